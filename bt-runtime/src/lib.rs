@@ -1,0 +1,3 @@
+//! Behavior trees compiled to static state machines.
+
+#![no_std]
