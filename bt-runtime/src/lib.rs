@@ -1,3 +1,77 @@
-//! Behavior trees compiled to static state machines.
+//! Behavior trees written inline in Rust and compiled to static state machines.
+//!
+//! ```
+//! use bt_runtime::prelude::*;
+//!
+//! struct Robot {
+//!     battery: u8,
+//!     driving: bool,
+//! }
+//!
+//! let mut tree = bt! {
+//!     for Robot {
+//!         reactive_sequence {
+//!             cond(|r| r.battery > 20),
+//!             action(|r| { r.driving = true; Status::Running }, halt = |r| r.driving = false),
+//!         }
+//!     }
+//! };
+//!
+//! let mut robot = Robot { battery: 90, driving: false };
+//! assert_eq!(tree.tick(&mut robot), Status::Running);
+//!
+//! robot.battery = 10;
+//! assert_eq!(tree.tick(&mut robot), Status::Failure);
+//! assert!(!robot.driving);
+//! ```
+//!
+//! [`bt!`] describes the language. A tree is a [`Behavior`], its leaves are closures, functions,
+//! [`Condition`]s, [`Effect`]s and [`Action`]s, and an [`Observer`] hears what it does.
+//!
+//! The crate is `no_std` and never allocates. Its one feature, `alloc`, implements [`Behavior`]
+//! and [`Observer`] for `Box`.
 
 #![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod behavior;
+mod clock;
+mod control;
+mod leaf;
+mod node;
+mod observer;
+mod status;
+mod support;
+
+pub use behavior::Behavior;
+pub use clock::Clock;
+pub use control::{Children, Control};
+pub use leaf::{Action, Condition, Effect};
+pub use node::{Node, Path, Role, Visit};
+pub use observer::{Change, Event, Observer};
+pub use status::Status;
+
+/// What nearly every user of a tree needs.
+///
+/// [`Children`] and [`Observer`] are left out because Bevy's prelude has the same names.
+pub mod prelude {
+    pub use crate::{Action, Behavior, Clock, Condition, Effect, Status, bt};
+}
+
+/// What generated code calls. It is not API, and changes with the compiler.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::support::*;
+}
+
+#[doc = include_str!("bt.md")]
+#[macro_export]
+macro_rules! bt {
+    // Only a declarative macro has `$crate`, which finds this crate under any name.
+    ($($tree:tt)*) => {
+        $crate::__private::compile! { $crate $($tree)* }
+    };
+}

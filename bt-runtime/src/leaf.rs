@@ -1,0 +1,84 @@
+use crate::Status;
+use crate::support::{ActionResult, EffectResult};
+
+/// A question about the context: the leaf of `cond`, `guard` and the gates.
+///
+/// Closures and functions from `&C` to `bool` are conditions too.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a condition on `{C}`",
+    label = "this needs to implement `Condition<{C}>`",
+    note = "a condition only reads the context; work belongs in `effect(..)` or `action(..)`"
+)]
+pub trait Condition<C: ?Sized> {
+    /// Whether the condition holds.
+    fn check(&mut self, ctx: &C) -> bool;
+}
+
+/// Work that is done within one tick: the leaf of `effect` and of the hooks.
+///
+/// Closures and functions on `&mut C` are effects too. They return `()` or `bool`, or either in a
+/// `Result` whose `Err` is failure.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an effect on `{C}`",
+    label = "this needs to implement `Effect<{C}>`",
+    note = "an effect is done within the tick, and returns `()`, `bool` or a `Result` of those; \
+            work that returns a `Status` belongs in `action(..)`"
+)]
+pub trait Effect<C: ?Sized> {
+    /// Does the work, and says whether it succeeded.
+    fn run(&mut self, ctx: &mut C) -> bool;
+}
+
+/// Work that may take many ticks, and may be interrupted: the leaf of `action`.
+///
+/// A run begins with [`start`](Self::start) and ends in exactly one way: a result other than
+/// [`Status::Running`], or one call of [`halt`](Self::halt).
+///
+/// Closures and functions on `&mut C` are actions too. They return `()`, `bool` or [`Status`], or
+/// one of those in a `Result` whose `Err` is failure.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an action on `{C}`",
+    label = "this needs to implement `Action<{C}>`",
+    note = "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`"
+)]
+pub trait Action<C: ?Sized> {
+    /// The first tick of a run. The value outlives its runs, so set up here what each one needs.
+    #[inline]
+    fn start(&mut self, ctx: &mut C) -> Status {
+        self.tick(ctx)
+    }
+
+    /// Every later tick of a run. It should return quickly rather than wait.
+    fn tick(&mut self, ctx: &mut C) -> Status;
+
+    /// Ends a run that was interrupted. It never follows a result.
+    #[inline]
+    fn halt(&mut self, ctx: &mut C) {
+        let _ = ctx;
+    }
+}
+
+// Without `do_not_recommend`, a struct that lacks the trait is told that it is not a closure.
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, F: FnMut(&C) -> bool> Condition<C> for F {
+    #[inline]
+    fn check(&mut self, ctx: &C) -> bool {
+        self(ctx)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, R: EffectResult, F: FnMut(&mut C) -> R> Effect<C> for F {
+    #[inline]
+    fn run(&mut self, ctx: &mut C) -> bool {
+        self(ctx).succeeded()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, R: ActionResult, F: FnMut(&mut C) -> R> Action<C> for F {
+    #[inline]
+    fn tick(&mut self, ctx: &mut C) -> Status {
+        self(ctx).status()
+    }
+}

@@ -1,0 +1,163 @@
+use core::fmt;
+
+use crate::support::Field;
+
+/// One row of a tree's constant table: a node as it is written in the source.
+///
+/// Every tree has the methods `nodes()`, which is the table in source order with the root first,
+/// and `running_nodes()`. An item also has the table as the constant `NODES`. Both stop at a
+/// `subtree`; [`Behavior::walk`](crate::Behavior::walk) goes on into it.
+///
+/// It displays as it is written, without its children: `"dock": timeout(30s)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub(crate) index: u16,
+    pub(crate) parent: u16,
+    pub(crate) role: Role,
+    pub(crate) kind: &'static str,
+    pub(crate) arguments: &'static str,
+    pub(crate) label: Option<&'static str>,
+    pub(crate) pattern: Option<&'static str>,
+    pub(crate) file: &'static str,
+    pub(crate) line: u32,
+    /// The node is running while its parent is and this field holds a number in this range.
+    pub(crate) places: (Field, u16, u16),
+}
+
+impl Node {
+    /// The position in its tree's table.
+    #[must_use]
+    pub const fn index(&self) -> usize {
+        self.index as usize
+    }
+
+    /// The parent's position in the same table, which is before this one. The root has none.
+    #[must_use]
+    pub const fn parent(&self) -> Option<usize> {
+        match self.index {
+            0 => None,
+            _ => Some(self.parent as usize),
+        }
+    }
+
+    /// The family that its kind belongs to.
+    #[must_use]
+    pub const fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The word that names its kind, such as `"reactive_sequence"`.
+    #[must_use]
+    pub const fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    /// The source between its parentheses, on one line. It is empty if there is none.
+    #[must_use]
+    pub const fn arguments(&self) -> &'static str {
+        self.arguments
+    }
+
+    /// The text of its `"label":`.
+    #[must_use]
+    pub const fn label(&self) -> Option<&'static str> {
+        self.label
+    }
+
+    /// For an arm of a `switch`, the source before its `=>`.
+    #[must_use]
+    pub const fn pattern(&self) -> Option<&'static str> {
+        self.pattern
+    }
+
+    /// The source file of its tree, as `file!()` gives it.
+    #[must_use]
+    pub const fn file(&self) -> &'static str {
+        self.file
+    }
+
+    /// The source line of its kind, counted from 1.
+    #[must_use]
+    pub const fn line(&self) -> u32 {
+        self.line
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(label) = self.label {
+            write!(f, "{label:?}: ")?;
+        }
+        f.write_str(self.kind)?;
+        if !self.arguments.is_empty() {
+            write!(f, "({})", self.arguments)?;
+        }
+        Ok(())
+    }
+}
+
+/// The families of node kinds, for tools that treat a family alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// `cond`.
+    Condition,
+    /// `effect`.
+    Effect,
+    /// `action` and `sleep`: a leaf whose run may take time.
+    Action,
+    /// `subtree`.
+    Subtree,
+    /// `success`, `failure` and `running`.
+    Constant,
+    /// A kind that takes any number of children, or a fixed number above one.
+    Composite,
+    /// A kind that takes one child.
+    Decorator,
+}
+
+/// A node, and the way to it through subtrees.
+///
+/// One tree may be a subtree in several places. Those share a table, and the path tells them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Path<'a> {
+    first: &'static Node,
+    rest: Option<&'a Path<'a>>,
+}
+
+impl<'a> Path<'a> {
+    pub(crate) const fn to(node: &'static Node) -> Self {
+        Self {
+            first: node,
+            rest: None,
+        }
+    }
+
+    pub(crate) const fn inside(&'a self, subtree: &'static Node) -> Self {
+        Self {
+            first: subtree,
+            rest: Some(self),
+        }
+    }
+
+    /// The node itself.
+    #[must_use]
+    pub fn node(self) -> &'static Node {
+        self.nodes().last().unwrap_or(self.first)
+    }
+
+    /// Each `subtree` node on the way, outermost first, and then the node itself.
+    pub fn nodes(self) -> impl Iterator<Item = &'static Node> + Clone + 'a {
+        core::iter::successors(Some(self), |path| path.rest.copied()).map(|path| path.first)
+    }
+}
+
+/// What [`Behavior::walk`](crate::Behavior::walk) tells about one node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Visit<'a> {
+    /// Which node it is.
+    pub path: Path<'a>,
+    /// Whether it is in a run.
+    pub running: bool,
+}

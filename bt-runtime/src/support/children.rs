@@ -1,0 +1,116 @@
+//! Running a `control`, whose value and whose children are both inside the tree.
+
+use super::{Field, Phase};
+use crate::control::sealed::Sealed;
+use crate::{Children, Control, Status};
+
+/// What a control asks of one of its children.
+pub enum Order {
+    Tick,
+    Halt,
+}
+
+/// Starts or ticks the control in `slot`.
+///
+/// Its children may reach any other part of the tree (under `halt_first` they halt a later
+/// branch), so they borrow all of it, and the control is moved out for the length of the call.
+#[inline(always)]
+pub fn drive<T, K: Control<C>, C: ?Sized>(
+    tree: &mut T,
+    ctx: &mut C,
+    phase: Phase,
+    slot: impl Fn(&mut T) -> &mut Option<K>,
+    places: &[Field],
+    read: impl Fn(&T, Field) -> u32,
+    obey: impl FnMut(&mut T, &mut C, Order, u32) -> Status,
+) -> Status {
+    let control = slot(tree).take();
+    let mut loan = Loan {
+        tree,
+        slot,
+        control,
+    };
+    let Some(control) = &mut loan.control else {
+        return Status::Failure;
+    };
+    let mut children = ChildList {
+        tree: &mut *loan.tree,
+        places,
+        read,
+        obey,
+    };
+    match phase {
+        Phase::Start => control.start(ctx, &mut children),
+        _ => control.tick(ctx, &mut children),
+    }
+}
+
+/// Puts a control back when its call is over, also by a panic.
+struct Loan<'a, T, K, S: Fn(&mut T) -> &mut Option<K>> {
+    tree: &'a mut T,
+    slot: S,
+    control: Option<K>,
+}
+
+impl<T, K, S: Fn(&mut T) -> &mut Option<K>> Drop for Loan<'_, T, K, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        core::mem::swap((self.slot)(self.tree), &mut self.control);
+    }
+}
+
+struct ChildList<'a, T, R, O> {
+    tree: &'a mut T,
+    /// Where each child keeps its place.
+    places: &'a [Field],
+    read: R,
+    obey: O,
+}
+
+impl<T, R, O> ChildList<'_, T, R, O> {
+    #[inline(always)]
+    #[track_caller]
+    #[expect(clippy::cast_possible_truncation, reason = "a tree has few nodes")]
+    fn checked(&self, index: usize) -> u32 {
+        let len = self.places.len();
+        assert!(
+            index < len,
+            "child {index} is out of range: the control has {len}"
+        );
+        index as u32
+    }
+}
+
+impl<T, R, O> Sealed for ChildList<'_, T, R, O> {}
+
+impl<T, C: ?Sized, R, O> Children<C> for ChildList<'_, T, R, O>
+where
+    R: Fn(&T, Field) -> u32,
+    O: FnMut(&mut T, &mut C, Order, u32) -> Status,
+{
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn is_running(&self, index: usize) -> bool {
+        self.checked(index);
+        (self.read)(self.tree, self.places[index]) != 0
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
+        let index = self.checked(index);
+        (self.obey)(self.tree, ctx, Order::Tick, index)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn halt(&mut self, index: usize, ctx: &mut C) {
+        let index = self.checked(index);
+        (self.obey)(self.tree, ctx, Order::Halt, index);
+    }
+}

@@ -1,0 +1,51 @@
+//! What generated code calls: every rule that does not depend on the shape of a tree.
+
+#![expect(
+    clippy::inline_always,
+    reason = "arguments are constants, and these functions vanish only once they are inlined"
+)]
+#![allow(
+    missing_docs,
+    clippy::must_use_candidate,
+    clippy::return_self_not_must_use
+)]
+
+mod checked;
+mod children;
+mod closures;
+mod results;
+mod state;
+mod table;
+mod viewed;
+mod watch;
+
+// Generated code names everything through this module, so that nothing in scope can shadow it.
+pub use core::default::Default;
+pub use core::marker::Sized;
+pub use core::ops::ControlFlow::{self, Break, Continue};
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, str, u32, usize};
+pub use core::time::Duration;
+pub use core::{compile_error, file};
+
+pub use bt_macros::compile;
+
+pub use self::checked::*;
+pub use self::children::*;
+pub use self::closures::*;
+pub use self::results::*;
+pub use self::state::*;
+pub use self::table::*;
+pub use self::viewed::*;
+pub use self::watch::*;
+pub use crate::Change::{Failed, Skipped, Started, Succeeded};
+pub use crate::Status::{Failure, Running, Success};
+pub use crate::{Action, Behavior, Clock, Condition, Control, Effect, Node, Role, Status};
+
+/// Marks a type parameter that a tree does not store, without affecting `Send` or `Sync`.
+pub type Unstored<T> = core::marker::PhantomData<fn() -> *const T>;
+
+/// The value of an [`Unstored`].
+pub const fn unstored<T: ?Sized>() -> Unstored<T> {
+    core::marker::PhantomData
+}

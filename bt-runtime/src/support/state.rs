@@ -1,0 +1,199 @@
+//! The state of a tree: a few bytes, which the compiler divides into fields and deadlines.
+
+use core::time::Duration;
+
+/// Where a number is kept. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    bit: u32,
+    width: u8,
+}
+
+#[inline(always)]
+pub const fn field(bit: u32, width: u8) -> Field {
+    Field { bit, width }
+}
+
+impl Field {
+    /// The place of something that never runs: it takes no room, and reads 0.
+    pub const EMPTY: Self = field(0, 0);
+
+    #[inline(always)]
+    const fn byte(self) -> usize {
+        self.bit as usize / 8
+    }
+
+    #[inline(always)]
+    const fn mask(self) -> u8 {
+        u8::MAX >> (8 - self.width) << (self.bit % 8)
+    }
+}
+
+/// All zeros is an idle tree that remembers nothing.
+///
+/// Bytes have no alignment, so a tree is never padded on their account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State<const BYTES: usize>(pub [u8; BYTES]);
+
+impl<const BYTES: usize> State<BYTES> {
+    pub const NEW: Self = Self([0; BYTES]);
+
+    #[inline(always)]
+    pub fn get(&self, field: Field) -> u32 {
+        match field.width {
+            0 => 0,
+            16 => u16::from_ne_bytes(self.read(field.byte())).into(),
+            32 => u32::from_ne_bytes(self.read(field.byte())),
+            _ => ((self.0[field.byte()] & field.mask()) >> (field.bit % 8)).into(),
+        }
+    }
+
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "the value fits the field")]
+    pub fn set(&mut self, field: Field, value: u32) {
+        match field.width {
+            16 => self.write(field.byte(), (value as u16).to_ne_bytes()),
+            32 => self.write(field.byte(), value.to_ne_bytes()),
+            _ => {
+                let byte = &mut self.0[field.byte()];
+                *byte = *byte & !field.mask() | (value as u8) << (field.bit % 8);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn swap(&mut self, a: Field, b: Field) {
+        let (in_a, in_b) = (self.get(a), self.get(b));
+        self.set(a, in_b);
+        self.set(b, in_a);
+    }
+
+    /// Takes one from a counter, unless it is at zero.
+    #[inline(always)]
+    pub fn spend(&mut self, field: Field) -> bool {
+        let mut left = self.get(field);
+        let spent = spend(&mut left);
+        if spent {
+            self.set(field, left);
+        }
+        spent
+    }
+
+    /// Sets the deadline in the twelve bytes from `byte`.
+    ///
+    /// A deadline takes half the room of a start and a length. Two kinds need care: a wait of no
+    /// length is over even if the clock goes back, and one that ends after `Duration::MAX` never is.
+    #[inline(always)]
+    pub fn begin_wait(&mut self, byte: usize, length: Duration, now: Duration) {
+        let (seconds, nanos) = match now.checked_add(length) {
+            _ if length.is_zero() => (0, 0),
+            Some(end) => (end.as_secs(), end.subsec_nanos()),
+            None => (u64::MAX, u32::MAX),
+        };
+        self.write(byte, seconds.to_ne_bytes());
+        self.write(byte + 8, nanos.to_ne_bytes());
+    }
+
+    #[inline(always)]
+    pub fn end_wait(&mut self, byte: usize) {
+        self.write(byte, [0; 12]);
+    }
+
+    #[inline(always)]
+    pub fn wait_is_over(&self, byte: usize, now: Duration) -> bool {
+        let seconds = u64::from_ne_bytes(self.read(byte));
+        let nanos = u32::from_ne_bytes(self.read(byte + 8));
+        (now.as_secs(), now.subsec_nanos()) >= (seconds, nanos)
+    }
+
+    // Unlike `copy_from_slice`, these two leave no call and no panic behind at any `opt-level`.
+    #[inline(always)]
+    fn read<const N: usize>(&self, byte: usize) -> [u8; N] {
+        match self.0.split_at_checked(byte) {
+            Some((_, tail)) => tail.first_chunk().copied().unwrap_or([0; N]),
+            None => [0; N],
+        }
+    }
+
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, byte: usize, bytes: [u8; N]) {
+        if let Some((_, tail)) = self.0.split_at_mut_checked(byte)
+            && let Some(chunk) = tail.first_chunk_mut()
+        {
+            *chunk = bytes;
+        }
+    }
+}
+
+/// Takes one from a counter, unless it is at zero.
+#[inline(always)]
+pub fn spend(left: &mut u32) -> bool {
+    let spent = *left != 0;
+    if spent {
+        *left -= 1;
+    }
+    spent
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+    const NANO: Duration = Duration::from_nanos(1);
+
+    #[test]
+    fn fields_leave_their_neighbours_alone() {
+        let fields = [(0, 3), (3, 1), (4, 4), (8, 8), (16, 16), (32, 32)];
+        for (bit, width) in fields {
+            let mut state = State([u8::MAX; 8]);
+            state.set(field(bit, width), 0);
+            for (other, other_width) in fields {
+                let full = u32::MAX >> (32 - other_width);
+                let expected = if other == bit { 0 } else { full };
+                assert_eq!(state.get(field(other, other_width)), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn a_counter_stops_at_zero() {
+        let (mut state, counter) = (State::<1>::NEW, field(2, 2));
+        state.set(counter, 2);
+        assert_eq!(
+            [(); 4].map(|()| state.spend(counter)),
+            [true, true, false, false]
+        );
+        assert_eq!(state, State::NEW);
+    }
+
+    fn is_over(began: Duration, length: Duration, now: Duration) -> bool {
+        let mut state = State::<13>::NEW;
+        state.begin_wait(1, length, began);
+        state.wait_is_over(1, now)
+    }
+
+    #[test]
+    fn a_wait_is_exact_over_the_whole_range_of_a_clock() {
+        for began in [
+            Duration::ZERO,
+            SECOND / 3,
+            Duration::MAX.saturating_sub(SECOND),
+        ] {
+            assert!(!is_over(
+                began,
+                SECOND,
+                (began + SECOND).saturating_sub(NANO)
+            ));
+            assert!(is_over(began, SECOND, began + SECOND));
+        }
+        assert!(is_over(Duration::ZERO, Duration::MAX, Duration::MAX));
+        assert!(!is_over(Duration::MAX, NANO, Duration::MAX));
+    }
+
+    #[test]
+    fn no_time_passes_on_a_clock_that_goes_back() {
+        assert!(!is_over(SECOND * 9, NANO, SECOND));
+        assert!(is_over(SECOND * 9, Duration::ZERO, SECOND));
+    }
+}

@@ -1,0 +1,85 @@
+//! A `subtree` that runs on a view of the context, whose type nobody has written down.
+
+use core::marker::PhantomData;
+
+use super::{AnyObserver, Request, Visitor};
+use crate::{Behavior, Status};
+
+/// Carries a type from where Rust can infer it to where it is needed.
+pub struct TypeOf<T: ?Sized>(PhantomData<fn() -> *const T>);
+
+impl<T: ?Sized> Clone for TypeOf<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for TypeOf<T> {}
+
+impl<T: ?Sized> TypeOf<T> {
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    #[inline(always)]
+    pub fn is_that_of(self, value: &mut T) -> &mut T {
+        value
+    }
+
+    /// Walks a tree as one that runs on a `T`.
+    pub fn walk(self, tree: &impl Behavior<T>, visit: &mut Visitor<'_>) {
+        tree.walk(visit);
+    }
+}
+
+/// A subtree of the expression form, with the closure that builds its view and calls it.
+pub struct Viewed<B, V: ?Sized, F> {
+    pub tree: B,
+    pub view: TypeOf<V>,
+    pub send: F,
+}
+
+impl<B: Clone, V: ?Sized, F: Clone> Clone for Viewed<B, V, F> {
+    fn clone(&self) -> Self {
+        Self {
+            tree: self.tree.clone(),
+            view: self.view,
+            send: self.send.clone(),
+        }
+    }
+}
+
+impl<B: Copy, V: ?Sized, F: Copy> Copy for Viewed<B, V, F> {}
+
+impl<C: ?Sized, V: ?Sized, B: Behavior<V>, F> Behavior<C> for Viewed<B, V, F>
+where
+    F: FnMut(&mut C, &mut B, Request, Option<&mut AnyObserver<'_>>) -> Status,
+{
+    #[inline(always)]
+    fn tick(&mut self, ctx: &mut C) -> Status {
+        (self.send)(ctx, &mut self.tree, Request::Tick, None)
+    }
+
+    #[inline(always)]
+    fn halt(&mut self, ctx: &mut C) {
+        (self.send)(ctx, &mut self.tree, Request::Halt, None);
+    }
+
+    fn reset(&mut self, ctx: &mut C) {
+        (self.send)(ctx, &mut self.tree, Request::Reset, None);
+    }
+
+    fn is_running(&self) -> bool {
+        self.tree.is_running()
+    }
+
+    fn tick_with(&mut self, ctx: &mut C, observer: &mut AnyObserver<'_>) -> Status {
+        (self.send)(ctx, &mut self.tree, Request::Tick, Some(observer))
+    }
+
+    fn halt_with(&mut self, ctx: &mut C, observer: &mut AnyObserver<'_>) {
+        (self.send)(ctx, &mut self.tree, Request::Halt, Some(observer));
+    }
+
+    fn walk(&self, visit: &mut Visitor<'_>) {
+        self.tree.walk(visit);
+    }
+}
