@@ -1,0 +1,13 @@
+//! Replays every case under `conformance/` on its tree, as an item and as an expression.
+
+mod replay;
+mod world;
+
+#[allow(clippy::wildcard_imports, reason = "files use different leaves")]
+mod cases {
+    use crate::replay::{Case, driver};
+    use crate::world::{A, C, E, World};
+    use bt_runtime::bt;
+
+    include!(concat!(env!("OUT_DIR"), "/conformance.rs"));
+}
