@@ -1,9 +1,45 @@
 //! The compiler behind `bt!`. Depend on `bt-runtime`, which re-exports it.
+//!
+//! A tree passes through five stages, each in a module of its own and with a type of its own:
+//!
+//! | Stage | Makes | Which is |
+//! |---|---|---|
+//! | `syntax` | `Tree` | what was written: typed nodes, and the Rust inside them as raw tokens |
+//! | `lower` | `Flows` | each node as a small graph of steps; after this no stage knows a kind |
+//! | `check` | `Diagnostics` | the proofs and the warnings |
+//! | `plan` | `Machine` | where each bit of state lives, and routines made of jumps |
+//! | `emit` | tokens | Rust |
+//!
+//! No stage fails. A mistake is recorded and replaced by a stand-in, so that one compile reports
+//! every mistake and code that uses the tree still has a type to use.
 
-/// Compiles the input of `bt!`.
+mod arena;
+mod check;
+mod diagnostics;
+mod emit;
+mod lower;
+mod outcome;
+mod plan;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use proc_macro2::TokenStream;
+
+/// Compiles the input of `bt!`, which comes after one token that names the runtime crate.
 #[proc_macro]
-pub fn compile(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    "::core::compile_error! { \"the compiler is not written yet\" }"
-        .parse()
-        .unwrap_or_default()
+pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand(input.into()).into()
+}
+
+fn expand(input: TokenStream) -> TokenStream {
+    let input = syntax::parse(input);
+    let mut output = emit::errors(&input.stray);
+    for (tree, mut diagnostics) in input.trees {
+        let flows = lower::lower(&tree);
+        check::check(&tree, &flows, &mut diagnostics);
+        let machine = plan::plan(&tree, &flows);
+        output.extend(emit::tree(&input.runtime, &tree, &machine, &diagnostics));
+    }
+    output
 }

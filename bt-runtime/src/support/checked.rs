@@ -3,7 +3,7 @@
 //! Each check returns its value as an associated type. When the check fails that type is unknown,
 //! so rustc has nothing to say about later uses of the tree, and the mistake is reported once.
 
-use super::Amount;
+use super::{Amount, TypeOf};
 use crate::{Action, Behavior, Clock, Condition, Control, Effect};
 
 macro_rules! checks {
@@ -36,4 +36,9 @@ checks! {
     AsControl<> where V: Control<C>;
     AsAmount<T> where V: Amount<C, T>;
     Timed<> where C: Clock;
+}
+
+#[inline(always)]
+pub fn timed<C: ?Sized, T: Timed<C>>(_: TypeOf<C>, tree: T) -> T::Checked {
+    tree.checked()
 }

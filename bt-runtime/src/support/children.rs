@@ -45,6 +45,20 @@ pub fn drive<T, K: Control<C>, C: ?Sized>(
     }
 }
 
+#[inline(always)]
+pub fn halt_control<C: ?Sized>(slot: &mut Option<impl Control<C>>, ctx: &mut C) {
+    if let Some(control) = slot {
+        control.halt(ctx);
+    }
+}
+
+#[inline(always)]
+pub fn reset_control<C: ?Sized>(slot: &mut Option<impl Control<C>>, _: &mut C) {
+    if let Some(control) = slot {
+        control.reset();
+    }
+}
+
 /// Puts a control back when its call is over, also by a panic.
 struct Loan<'a, T, K, S: Fn(&mut T) -> &mut Option<K>> {
     tree: &'a mut T,

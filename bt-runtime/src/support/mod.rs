@@ -15,18 +15,19 @@ mod children;
 mod closures;
 mod results;
 mod state;
+mod subtree;
 mod table;
-mod viewed;
 mod watch;
 
 // Generated code names everything through this module, so that nothing in scope can shadow it.
+pub use core::cmp::Ord;
 pub use core::default::Default;
+pub use core::file;
 pub use core::marker::Sized;
 pub use core::ops::ControlFlow::{self, Break, Continue};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u32, usize};
 pub use core::time::Duration;
-pub use core::{compile_error, file};
 
 pub use bt_macros::compile;
 
@@ -35,8 +36,8 @@ pub use self::children::*;
 pub use self::closures::*;
 pub use self::results::*;
 pub use self::state::*;
+pub use self::subtree::*;
 pub use self::table::*;
-pub use self::viewed::*;
 pub use self::watch::*;
 pub use crate::Change::{Failed, Skipped, Started, Succeeded};
 pub use crate::Status::{Failure, Running, Success};

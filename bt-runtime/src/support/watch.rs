@@ -1,7 +1,7 @@
 //! Reporting to an observer. Generated code is generic over [`Watch`], so it is compiled once
 //! without any reports for `tick`, and once with them for `tick_with`.
 
-use crate::{Behavior, Change, Event, Node, Observer, Path, Status};
+use crate::{Change, Event, Node, Observer, Path, Status};
 
 /// The parameter of `Behavior::tick_with`.
 pub type AnyObserver<'a> = dyn Observer + 'a;
@@ -81,33 +81,5 @@ impl Observer for Inside<'_> {
     fn observe(&mut self, event: Event<'_>) {
         let path = event.path.inside(self.subtree);
         self.outer.observe(Event { path, ..event });
-    }
-}
-
-/// What a tree asks of a subtree.
-#[derive(Clone, Copy)]
-pub enum Request {
-    Tick,
-    Halt,
-    Reset,
-}
-
-impl Request {
-    /// Only the status of a tick means anything.
-    #[inline(always)]
-    pub fn send<C: ?Sized, B: Behavior<C>>(
-        self,
-        tree: &mut B,
-        ctx: &mut C,
-        observer: Option<&mut AnyObserver<'_>>,
-    ) -> Status {
-        match (self, observer) {
-            (Self::Tick, None) => return tree.tick(ctx),
-            (Self::Tick, Some(observer)) => return tree.tick_with(ctx, observer),
-            (Self::Halt, None) => tree.halt(ctx),
-            (Self::Halt, Some(observer)) => tree.halt_with(ctx, observer),
-            (Self::Reset, _) => tree.reset(ctx),
-        }
-        Status::Failure
     }
 }

@@ -1,9 +1,54 @@
-//! A `subtree` that runs on a view of the context, whose type nobody has written down.
+//! Calling a `subtree`, also one that runs on a view whose type nobody has written down.
 
 use core::marker::PhantomData;
 
-use super::{AnyObserver, Request, Visitor};
+use super::{AnyObserver, Visitor};
 use crate::{Behavior, Status};
+
+/// What a tree asks of a subtree.
+#[derive(Clone, Copy)]
+pub enum Request {
+    Tick,
+    Halt,
+    Reset,
+}
+
+/// Every call of a subtree goes through this one trait, so that rustc finds the same fault in each
+/// and reports it once.
+pub trait Subtree<C: ?Sized> {
+    /// Only the status of a tick means anything.
+    fn answer(
+        &mut self,
+        ctx: &mut C,
+        request: Request,
+        observer: Option<&mut AnyObserver<'_>>,
+    ) -> Status;
+
+    fn walk(&self, context: TypeOf<C>, visit: &mut Visitor<'_>);
+}
+
+impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
+    #[inline(always)]
+    fn answer(
+        &mut self,
+        ctx: &mut C,
+        request: Request,
+        observer: Option<&mut AnyObserver<'_>>,
+    ) -> Status {
+        match (request, observer) {
+            (Request::Tick, None) => return self.tick(ctx),
+            (Request::Tick, Some(observer)) => return self.tick_with(ctx, observer),
+            (Request::Halt, None) => self.halt(ctx),
+            (Request::Halt, Some(observer)) => self.halt_with(ctx, observer),
+            (Request::Reset, _) => self.reset(ctx),
+        }
+        Status::Failure
+    }
+
+    fn walk(&self, _: TypeOf<C>, visit: &mut Visitor<'_>) {
+        Behavior::walk(self, visit);
+    }
+}
 
 /// Carries a type from where Rust can infer it to where it is needed.
 pub struct TypeOf<T: ?Sized>(PhantomData<fn() -> *const T>);
@@ -22,11 +67,6 @@ impl<T: ?Sized> TypeOf<T> {
     #[inline(always)]
     pub fn is_that_of(self, value: &mut T) -> &mut T {
         value
-    }
-
-    /// Walks a tree as one that runs on a `T`.
-    pub fn walk(self, tree: &impl Behavior<T>, visit: &mut Visitor<'_>) {
-        tree.walk(visit);
     }
 }
 
@@ -80,6 +120,6 @@ where
     }
 
     fn walk(&self, visit: &mut Visitor<'_>) {
-        self.tree.walk(visit);
+        Behavior::walk(&self.tree, visit);
     }
 }

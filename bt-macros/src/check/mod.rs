@@ -1,0 +1,26 @@
+//! What can be judged only from the whole tree: skips, proofs and warnings.
+
+mod claims;
+mod facts;
+mod paths;
+mod resources;
+mod skips;
+mod story;
+mod warnings;
+
+use crate::diagnostics::Diagnostics;
+use crate::lower::Flows;
+use crate::syntax::Tree;
+
+#[cfg(test)]
+pub(crate) use self::{claims::proves, resources::conflicts};
+
+pub(crate) fn check(tree: &Tree, flows: &Flows, diagnostics: &mut Diagnostics) {
+    // Next to a mistake that the parser found, a warning would most likely be its echo.
+    if diagnostics.errors.is_empty() {
+        warnings::check(tree, flows, diagnostics);
+    }
+    skips::check(tree, flows, diagnostics);
+    claims::check(tree, flows, diagnostics);
+    resources::check(tree, flows, diagnostics);
+}

@@ -1,0 +1,265 @@
+//! Every way that execution can go, as one graph over the whole tree.
+//!
+//! For `#[guarded_by]` a path is one tick, which may begin by resuming. For `#[after]` a path is one
+//! run of the tree, in which an action leads straight to each of its results. Counters and clocks
+//! are ignored, so there are more paths than can happen, and never fewer.
+
+use crate::arena::{Arena, id};
+use crate::lower::{Chooser, Flows, Next, Step, StepId, Test};
+use crate::outcome::{ByOutcome, Outcome};
+use crate::syntax::{CallId, Kind, NodeId, Period, ROOT, Tree};
+
+id!(PointId);
+
+pub(super) struct Paths {
+    pub(super) points: Arena<PointId, Point>,
+    pub(super) doors: Arena<NodeId, Doors>,
+    pub(super) origins: Vec<PointId>,
+}
+
+#[derive(Default)]
+pub(super) struct Point {
+    pub(super) edges: Vec<Edge>,
+    /// If not empty, the point is reached once all of these have been.
+    pub(super) awaits: Vec<PointId>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub(super) to: PointId,
+    pub(super) event: Option<Event>,
+}
+
+/// What is worth telling about an edge.
+#[derive(Clone, Copy)]
+pub(super) enum Event {
+    Checked {
+        condition: CallId,
+        held: bool,
+    },
+    Worked {
+        node: NodeId,
+        outcome: Outcome,
+    },
+    /// A later tick goes straight to a running child.
+    Resumed {
+        node: NodeId,
+        child: NodeId,
+    },
+    /// A run begins in the middle, because of an earlier one.
+    Remembered(NodeId),
+    /// A child that was dealt with on an earlier tick is not waited for.
+    PassedOver(NodeId),
+    Controlled {
+        node: NodeId,
+        child: NodeId,
+    },
+    /// A node with a mistake in it, which gets the benefit of the doubt.
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Doors {
+    pub(super) start: PointId,
+    pub(super) resume: PointId,
+    pub(super) ends: ByOutcome<PointId>,
+}
+
+pub(super) fn build(period: Period, tree: &Tree, flows: &Flows) -> Paths {
+    let mut points = Arena::default();
+    let mut point = || points.push(Point::default());
+    let doors = tree.nodes.map(|_| Doors {
+        start: point(),
+        resume: point(),
+        ends: ByOutcome::from_fn(|_| point()),
+    });
+    let mut origins = vec![doors[ROOT].start];
+    if period == Period::Tick && flows.nodes[ROOT].can(Outcome::Running) {
+        origins.push(doors[ROOT].resume);
+    }
+
+    let mut paths = Paths {
+        points,
+        doors,
+        origins,
+    };
+    for (node, flow) in flows.nodes.iter().filter(|(_, flow)| flow.reachable) {
+        let steps = flow
+            .graph
+            .steps
+            .map(|_| paths.points.push(Point::default()));
+        let (resting, doors) = (paths.points.push(Point::default()), paths.doors[node]);
+        Weaver {
+            paths: &mut paths,
+            period,
+            tree,
+            flows,
+            node,
+            doors,
+            steps,
+            resting,
+        }
+        .weave();
+    }
+    paths
+}
+
+/// Adds the edges of one node.
+struct Weaver<'a> {
+    paths: &'a mut Paths,
+    period: Period,
+    tree: &'a Tree,
+    flows: &'a Flows,
+    node: NodeId,
+    doors: Doors,
+    steps: Arena<StepId, PointId>,
+    resting: PointId,
+}
+
+impl Weaver<'_> {
+    fn weave(&mut self) {
+        let flow = &self.flows.nodes[self.node];
+        let unknown =
+            matches!(self.tree.nodes[self.node].kind, Kind::Invalid).then_some(Event::Unknown);
+        self.route(self.doors.start, flow.graph.start, unknown);
+        match self.period {
+            Period::Tick => self.route(self.doors.resume, flow.graph.resume, unknown),
+            Period::Run => self.route(self.doors.ends[Outcome::Running], flow.graph.resume, None),
+        }
+        let revisited = flow.graph.revisited();
+        for (id, step) in flow.steps() {
+            self.step(self.steps[id], step, revisited[id]);
+        }
+        if self.period == Period::Run && flow.graph.needs_all {
+            self.await_all_children();
+        }
+    }
+
+    fn step(&mut self, here: PointId, step: &Step, revisited: bool) {
+        let node = self.node;
+        match *step {
+            Step::Child { child, on, at_once } => {
+                let (doors, flow) = (self.paths.doors[child], &self.flows.nodes[child]);
+                self.edge(here, doors.start, None);
+                if self.period == Period::Tick && flow.can(Outcome::Running) {
+                    self.edge(
+                        self.resting,
+                        doors.resume,
+                        Some(Event::Resumed { node, child }),
+                    );
+                    if revisited {
+                        self.edge(here, doors.resume, None);
+                    }
+                }
+                let routes = flow
+                    .possible
+                    .outcomes
+                    .members()
+                    .map(|outcome| (outcome, on[outcome]));
+                for (outcome, next) in routes.chain(at_once) {
+                    self.route(doors.ends[outcome], next, None);
+                }
+            }
+            Step::Branch { test, yes, no } => {
+                for (passed, next) in [(true, yes), (false, no)] {
+                    let outcome = if passed {
+                        Outcome::Success
+                    } else {
+                        Outcome::Failure
+                    };
+                    let event = match test {
+                        Test::Holds(condition) => Some(Event::Checked {
+                            condition,
+                            held: passed,
+                        }),
+                        Test::Succeeds(_) => Some(Event::Worked { node, outcome }),
+                        Test::Revisits(..) if passed && self.period == Period::Run => continue,
+                        Test::Revisits(..) if passed => Some(Event::PassedOver(node)),
+                        _ => None,
+                    };
+                    self.route(here, next, event);
+                }
+            }
+            Step::Choose { by, ref targets } => {
+                for (value, &next) in targets.iter().enumerate() {
+                    self.route(
+                        here,
+                        next,
+                        (matches!(by, Chooser::Memory(_)) && value > 0)
+                            .then_some(Event::Remembered(node)),
+                    );
+                }
+            }
+            Step::Do { then, .. } | Step::Goto(then) => self.route(here, then, None),
+            Step::Wait { then, .. } => {
+                self.route(here, Next::End(Outcome::Running), None);
+                self.route(
+                    if self.period == Period::Run {
+                        here
+                    } else {
+                        self.resting
+                    },
+                    then,
+                    None,
+                );
+                self.route(self.resting, Next::End(Outcome::Running), None);
+            }
+            Step::Work(_) | Step::Control(_) => {
+                self.edge(self.resting, here, None);
+                for outcome in Outcome::STATUSES {
+                    self.route(
+                        here,
+                        Next::End(outcome),
+                        Some(Event::Worked { node, outcome }),
+                    );
+                }
+                for &child in &self.tree.nodes[node].children {
+                    let (doors, event) = (
+                        self.paths.doors[child],
+                        Some(Event::Controlled { node, child }),
+                    );
+                    self.edge(here, doors.start, event);
+                    if self.period == Period::Tick && self.flows.nodes[child].can(Outcome::Running)
+                    {
+                        self.edge(here, doors.resume, event);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The success of a `parallel` comes after that of each child, though no one path shows it.
+    fn await_all_children(&mut self) {
+        let passed = self.tree.nodes[self.node].children.iter().map(|&child| {
+            let passed = self.paths.points.push(Point {
+                edges: vec![Edge {
+                    to: self.doors.ends[Outcome::Success],
+                    event: None,
+                }],
+                awaits: Vec::new(),
+            });
+            for outcome in [Outcome::Success, Outcome::Skipped] {
+                self.edge(self.paths.doors[child].ends[outcome], passed, None);
+            }
+            passed
+        });
+        let passed = passed.collect();
+        self.paths.points[self.doors.ends[Outcome::Success]].awaits = passed;
+    }
+
+    fn route(&mut self, from: PointId, next: Next, event: Option<Event>) {
+        let to = match next {
+            _ if !self.flows.nodes[self.node].possible.contains(next) => return,
+            Next::Step(step) => self.steps[step],
+            Next::End(outcome) => self.doors.ends[outcome],
+            // Within a run, a child that is resumed has been followed to its results already.
+            Next::Resting if self.period == Period::Run => return,
+            Next::Resting => self.resting,
+        };
+        self.edge(from, to, event);
+    }
+
+    fn edge(&mut self, from: PointId, to: PointId, event: Option<Event>) {
+        self.paths.points[from].edges.push(Edge { to, event });
+    }
+}

@@ -1,0 +1,155 @@
+//! The public face of a tree, which is the same in both forms.
+
+use proc_macro2::TokenStream;
+
+use super::closures::bind_view;
+use super::instructions::read_field;
+use super::routine::name;
+use super::{Emitter, ends, number};
+use crate::plan::Job;
+use crate::syntax::{CallId, Callee, Closure, Purpose};
+
+impl Emitter<'_> {
+    /// The methods that need no context, and so work where its type could not be inferred.
+    pub(super) fn inherent_methods(&self, visibility: &TokenStream) -> TokenStream {
+        let root = self.machine.layout.regions.values().next();
+        let places = root
+            .into_iter()
+            .flat_map(|root| [Some(root.place), root.newcomer])
+            .flatten()
+            .map(read_field);
+        let is_running = if root.is_some() {
+            code!(#(#places != 0)||*)
+        } else {
+            code!(false)
+        };
+        let bytes = number(self.machine.layout.bytes);
+        code! {
+            /// Whether a run has started and not ended.
+            #[inline]
+            #visibility fn is_running(&self) -> __bt::bool {
+                #is_running
+            }
+
+            /// The tree's nodes in source order, without those inside its subtrees.
+            #[inline]
+            #visibility fn nodes(&self) -> &'static [__bt::Node] {
+                __NODES
+            }
+
+            /// Those of [`nodes`](Self::nodes) that are in a run.
+            #[inline]
+            #visibility fn running_nodes(&self) -> __bt::RunningNodes<#bytes> {
+                self.__state.running_nodes(__NODES)
+            }
+        }
+    }
+
+    /// The body of `impl Behavior`.
+    pub(super) fn behavior_methods(&self) -> TokenStream {
+        let context = self.context();
+        let [tick, halt, forget] = [Job::Tick, Job::Halt, Job::Forget].map(name);
+        let subtrees = self.subtrees().map(|subtree| self.walk_subtree(subtree));
+        code! {
+            #[inline]
+            fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
+                self.#tick(ctx, &mut __bt::Unobserved)
+            }
+
+            #[inline]
+            fn halt(&mut self, ctx: &mut #context) {
+                self.#halt(ctx, &mut __bt::Unobserved);
+            }
+
+            #[inline]
+            fn reset(&mut self, ctx: &mut #context) {
+                self.#halt(ctx, &mut __bt::Unobserved);
+                self.#forget(ctx, &mut __bt::Unobserved);
+            }
+
+            #[inline]
+            fn is_running(&self) -> __bt::bool {
+                Self::is_running(self)
+            }
+
+            #[inline]
+            fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
+                self.#tick(ctx, &mut __bt::Observed(__NODES, observer))
+            }
+
+            #[inline]
+            fn halt_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) {
+                self.#halt(ctx, &mut __bt::Observed(__NODES, observer));
+            }
+
+            #[inline]
+            fn walk(&self, visit: &mut __bt::Visitor<'_>) {
+                self.__state.walk(__NODES, visit, |node, visit| { #(#subtrees)* });
+            }
+        }
+    }
+
+    pub(super) fn subtrees(&self) -> impl Iterator<Item = CallId> {
+        let calls = self.tree.calls.iter();
+        calls
+            .filter(|(_, call)| {
+                matches!(
+                    (&call.purpose, &call.callee),
+                    (Purpose::Subtree, Callee::Value(_))
+                )
+            })
+            .map(|(id, _)| id)
+    }
+
+    fn walk_subtree(&self, id: CallId) -> TokenStream {
+        let (call, context) = (&self.tree.calls[id], self.context());
+        let (node, ends) = (number(call.node.0), ends(&call.tokens));
+        let place = self.storage.place(id, ends);
+        let context_type = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
+            // The view may use `self.name`, and needs a `self` that it can write to.
+            Some(view) => type_of_view(view, &context, true),
+            None => code!(__bt::TypeOf::<#context>::UNKNOWN),
+        };
+        code_at!(ends.0=> if node == #node { __bt::Subtree::walk(&#place, #context_type, visit); })
+    }
+}
+
+/// An expression for the type of a view, whose body is type-checked and never run.
+pub(super) fn type_of_view(view: &Closure, context: &TokenStream, in_item: bool) -> TokenStream {
+    let mut bind = bind_view(view);
+    let mut tree = code!(_);
+    if in_item {
+        (bind, tree) = (rename_self(bind), code!(tree));
+    }
+    let tree_type = if in_item { code!(&mut Self) } else { code!(()) };
+    code! {{
+        let view = __bt::TypeOf::UNKNOWN;
+        if let __bt::Some((ctx, #tree)) = __bt::None::<(&mut #context, #tree_type)> {
+            #bind
+            view.is_that_of(ctx);
+        }
+        view
+    }}
+}
+
+fn rename_self(tokens: TokenStream) -> TokenStream {
+    use proc_macro2::{Group, Ident, TokenTree};
+    let mut trees = tokens.into_iter().peekable();
+    let renamed = std::iter::from_fn(|| {
+        Some(match trees.next()? {
+            TokenTree::Ident(word)
+                if word == "self"
+                    && matches!(trees.peek(), Some(TokenTree::Punct(dot)) if dot.as_char() == '.') =>
+            {
+                Ident::new("tree", word.span()).into()
+            }
+            TokenTree::Group(group) => {
+                let mut renamed = Group::new(group.delimiter(), rename_self(group.stream()));
+                renamed.set_span(group.span());
+                renamed.into()
+            }
+            other => other,
+        })
+    });
+    renamed.collect()
+}

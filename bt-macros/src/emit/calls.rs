@@ -1,0 +1,182 @@
+//! Calling the user's code from a routine.
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::closures::{is_wrapped, trait_call};
+use super::routine::Writer;
+use super::{Emitter, ends, ident, number};
+use crate::plan::Job;
+use crate::syntax::{Amount, CallId, Callee, Kind, Purpose};
+
+/// What is asked of an action, a subtree or a control.
+#[derive(Clone, Copy)]
+pub(super) enum Request {
+    Start,
+    Tick,
+    Halt,
+    Reset,
+}
+
+impl Emitter<'_> {
+    /// The method of an item that holds a call's closure or view.
+    pub(super) fn wrapper_name(&self, id: CallId) -> Option<Ident> {
+        let call = &self.tree.calls[id];
+        let purpose = match call.purpose {
+            Purpose::Condition => "cond",
+            Purpose::Effect => "effect",
+            Purpose::Action => "action",
+            Purpose::Subtree => "subtree",
+            Purpose::Control => "control",
+            Purpose::Count => "count",
+            Purpose::Duration => "duration",
+            Purpose::Selector { .. } => "arm",
+        };
+        (self.tree.item.is_some() && is_wrapped(call))
+            .then(|| ident(&format!("__{purpose}_{}", call.node.0)))
+    }
+
+    /// `&mut` to a stored value.
+    pub(super) fn value(&self, id: CallId) -> TokenStream {
+        let ends = ends(&self.tree.calls[id].tokens);
+        let place = self.storage.place(id, ends);
+        code_at!(ends.0=> &mut #place)
+    }
+
+    /// The first node that needs a clock, which is blamed if the context has none.
+    pub(super) fn first_timed_node(&self) -> Option<Span> {
+        let is_timed = |kind| match kind {
+            Kind::Sleep(_)
+            | Kind::Timeout(_)
+            | Kind::Delay(_)
+            | Kind::Cooldown(_)
+            | Kind::Rate(_) => true,
+            Kind::Repeat { pause, .. } => pause.is_some(),
+            _ => false,
+        };
+        self.tree
+            .nodes
+            .values()
+            .find(|node| is_timed(node.kind))
+            .map(|node| node.word.span())
+    }
+}
+
+impl Writer<'_> {
+    /// Calls a condition, an effect, an amount or a selector.
+    pub(super) fn evaluate(&mut self, id: CallId) -> TokenStream {
+        self.needs.calls.insert(id);
+        let call = &self.emitter.tree.calls[id];
+        if let Some(wrapper) = self.emitter.wrapper_name(id) {
+            return code!(self.#wrapper(ctx));
+        }
+        let method = match call.purpose {
+            Purpose::Condition => "check",
+            Purpose::Effect => "run",
+            _ => "amount",
+        };
+        trait_call(
+            call,
+            method,
+            &self.emitter.value(id),
+            &code_at!(ends(&call.tokens).0=> ctx),
+        )
+    }
+
+    pub(super) fn duration(&mut self, amount: Amount<std::time::Duration>) -> TokenStream {
+        match amount {
+            Amount::Literal(length) => {
+                let seconds = proc_macro2::Literal::u64_unsuffixed(length.as_secs());
+                let nanos = number(length.subsec_nanos() as usize);
+                code!(__bt::Duration::new(#seconds, #nanos))
+            }
+            Amount::Computed(call) => self.evaluate(call),
+        }
+    }
+
+    /// Every reading has the same span, so that rustc reports a missing clock once.
+    pub(super) fn now(&mut self) -> TokenStream {
+        self.needs.clock = true;
+        code_at!(self.first_timed_node=> __bt::Clock::now(&*ctx))
+    }
+
+    /// Calls an action, a subtree or a control.
+    pub(super) fn request(&mut self, id: CallId, request: Request) -> TokenStream {
+        self.needs.calls.insert(id);
+        let call = &self.emitter.tree.calls[id];
+        let (span, wrapper) = (ends(&call.tokens).0, self.emitter.wrapper_name(id));
+        match (&call.purpose, request) {
+            (Purpose::Subtree, _) => {
+                let request = match request {
+                    Request::Start | Request::Tick => code!(__bt::Request::Tick),
+                    Request::Halt => code!(__bt::Request::Halt),
+                    Request::Reset => code!(__bt::Request::Reset),
+                };
+                let answer = if let Some(wrapper) = wrapper {
+                    code!(self.#wrapper(ctx, #request, observer))
+                } else {
+                    let value = self.emitter.value(id);
+                    code_at!(span=> __bt::Subtree::answer(#value, ctx, #request, observer))
+                };
+                let node = number(call.node.0);
+                code!(watch.enter(#node, |observer| #answer))
+            }
+            (Purpose::Control, _) if !matches!(call.callee, Callee::HalfTyped) => {
+                self.control(id, request)
+            }
+            (_, request) => {
+                let (phase, method) = match request {
+                    Request::Start => (code!(Start), "start"),
+                    Request::Tick => (code!(Tick), "tick"),
+                    Request::Halt | Request::Reset => (code!(Halt), "halt"),
+                };
+                match wrapper {
+                    Some(wrapper) => code!(self.#wrapper(ctx, __bt::Phase::#phase)),
+                    None => {
+                        trait_call(call, method, &self.emitter.value(id), &code_at!(span=> ctx))
+                    }
+                }
+            }
+        }
+    }
+
+    fn control(&mut self, id: CallId, request: Request) -> TokenStream {
+        let call = &self.emitter.tree.calls[id];
+        let (span, value) = (ends(&call.tokens).0, self.emitter.value(id));
+        let phase = match request {
+            Request::Start => code!(__bt::Phase::Start),
+            Request::Tick => code!(__bt::Phase::Tick),
+            Request::Halt => return code_at!(span=> __bt::halt_control(#value, ctx)),
+            Request::Reset => return code_at!(span=> __bt::reset_control(#value, ctx)),
+        };
+        let slot = self
+            .emitter
+            .storage
+            .place_in(&code!(tree), id, Span::call_site());
+        let children = self.emitter.tree.nodes[call.node].children.iter();
+        let places = children.map(|&child| {
+            super::instructions::field(
+                self.emitter
+                    .machine
+                    .places(child)
+                    .map(|(field, _)| field)
+                    .unwrap_or_default(),
+            )
+        });
+        let [tick, halt] =
+            [Job::TickChild(call.node), Job::HaltChild(call.node)].map(|job| self.routine(job));
+        code_at! {span=>
+            __bt::drive(
+                self,
+                ctx,
+                #phase,
+                |tree| &mut #slot,
+                const { &[#(#places),*] },
+                |tree, place| tree.__state.get(place),
+                |tree, ctx, order, child| match order {
+                    __bt::Order::Tick => tree.#tick(ctx, watch, child),
+                    __bt::Order::Halt => { tree.#halt(ctx, watch, child); __bt::Failure }
+                },
+            )
+        }
+    }
+}

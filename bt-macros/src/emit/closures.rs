@@ -1,0 +1,191 @@
+//! The code around a closure, a function or an `on`: the same in both forms, where an item makes
+//! it a method and an expression makes it a closure. So the user's tokens appear exactly once.
+
+use proc_macro2::{Span, TokenStream};
+
+use super::{ends, number};
+use crate::syntax::{Call, Callee, Closure, Fragment, Function, Purpose};
+
+/// A function of `ctx`, and of more for an action or a subtree.
+pub(super) struct Wrapper {
+    /// `&` or `&mut`.
+    pub(super) borrow: TokenStream,
+    pub(super) parameters: TokenStream,
+    pub(super) output: TokenStream,
+    pub(super) body: TokenStream,
+}
+
+/// Whether a call needs more than a trait's method on a stored value.
+pub(super) fn is_wrapped(call: &Call) -> bool {
+    call.view.is_some() || !matches!(call.callee, Callee::Value(_))
+}
+
+/// `value` is a `&mut` to the stored value, if the call has one.
+pub(super) fn wrapper(call: &Call, value: &TokenStream) -> Wrapper {
+    let writes = !matches!(
+        call.purpose,
+        Purpose::Condition | Purpose::Selector { writes: false, .. }
+    );
+    let view = call.view.as_ref().map(bind_view);
+    let result = match &call.callee {
+        Callee::Function(function) => call_function(call, function, writes),
+        Callee::Value(_) => call_value(call, value),
+        Callee::Constant => call.tokens.clone(),
+        Callee::HalfTyped => {
+            let tokens = &call.tokens;
+            code!(let _ = { #tokens }; loop {})
+        }
+    };
+    let (parameters, output) = match call.purpose {
+        Purpose::Condition | Purpose::Effect => (code!(), code!(__bt::bool)),
+        Purpose::Action | Purpose::Control => (code!(phase: __bt::Phase), code!(__bt::Status)),
+        Purpose::Subtree => (
+            code!(request: __bt::Request, observer: __bt::Option<&mut __bt::AnyObserver<'_>>),
+            code!(__bt::Status),
+        ),
+        Purpose::Count | Purpose::Selector { .. } => (code!(), code!(__bt::u32)),
+        Purpose::Duration => (code!(), code!(__bt::Duration)),
+    };
+    Wrapper {
+        borrow: if writes { code!(&mut) } else { code!(&) },
+        parameters,
+        output,
+        body: code!(#view #result),
+    }
+}
+
+/// Makes `ctx` the view. A `let` keeps alive the temporary in `&mut View { .. }`, which a closure
+/// could not return.
+pub(super) fn bind_view(view: &Closure) -> TokenStream {
+    let (parameter, body) = (&view.parameter, expression(&view.body));
+    let annotation = view.annotation.as_ref().map(|ty| code!(: #ty));
+    let output = view.output.as_ref().map(|ty| code!(: #ty));
+    code!(let ctx #output = { let #parameter #annotation = ctx; #body };)
+}
+
+fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream {
+    let (result, span) = (apply(function, writes), ends(&call.tokens).0);
+    match &call.purpose {
+        Purpose::Effect => code_at!(span=> __bt::EffectResult::succeeded(#result)),
+        Purpose::Action => {
+            let tick = code_at!(span=> __bt::ActionResult::status(#result));
+            let start = call.start.as_ref().map(|start| apply(start, true));
+            let start =
+                start.map(|start| code!(if let __bt::Phase::Start = phase { let () = #start; }));
+            let halt = call.halt.as_ref().map(|halt| {
+                let halt = apply(halt, true);
+                code_at!(ends(&halt).0=> __bt::EffectResult::succeeded(#halt);)
+            });
+            code! {
+                if let __bt::Phase::Halt = phase {
+                    #halt
+                    return __bt::Failure;
+                }
+                #start
+                #tick
+            }
+        }
+        Purpose::Selector { arms, .. } => {
+            let indices = (0..arms.len()).map(number);
+            code_at!(span=> match #result { #(#arms => #indices,)* })
+        }
+        _ => result,
+    }
+}
+
+fn apply(function: &Function, writes: bool) -> TokenStream {
+    let (first, last) = match function {
+        Function::Path(path) => ends(path),
+        Function::Closure(closure) => (closure.bars[0], ends(&closure.body.tokens).1),
+    };
+    let ctx = if writes {
+        code_at!(first=> &mut *ctx)
+    } else {
+        code_at!(first=> &*ctx)
+    };
+    let (callee, arguments) = match function {
+        Function::Path(path) => (path.clone(), ctx),
+        Function::Closure(closure) => {
+            let closure = rewritten(closure);
+            (
+                if writes {
+                    code_at!(first=> __bt::write)
+                } else {
+                    code_at!(first=> __bt::read)
+                },
+                code!(#ctx, #closure),
+            )
+        }
+    };
+    code_at!(last=> #callee(#arguments))
+}
+
+fn rewritten(
+    Closure {
+        bars,
+        parameter,
+        annotation,
+        output,
+        body,
+    }: &Closure,
+) -> TokenStream {
+    let [open, close] = bars.map(|span| code_at!(span=> |));
+    let annotation = annotation.as_ref().map(|ty| code!(: #ty));
+    let output = output.as_ref().map(|ty| code!(-> #ty));
+    let body = expression(body);
+    code!(#open #parameter #annotation #close #output #body)
+}
+
+/// rustc recovers from a syntax error at the end of the block that it is in.
+pub(super) fn expression(Fragment { tokens, parsed }: &Fragment) -> TokenStream {
+    if let Some(_) = parsed {
+        tokens.clone()
+    } else {
+        code_at!(ends(tokens).1=> { #tokens })
+    }
+}
+
+fn call_value(call: &Call, value: &TokenStream) -> TokenStream {
+    let span = ends(&call.tokens).0;
+    let ctx = code_at!(call.view.as_ref().map_or(span, |view| ends(&view.body.tokens).0)=> ctx);
+    match call.purpose {
+        Purpose::Action => {
+            let [start, tick, halt] =
+                ["start", "tick", "halt"].map(|method| trait_call(call, method, value, &ctx));
+            code! {
+                match phase {
+                    __bt::Phase::Start => #start,
+                    __bt::Phase::Tick => #tick,
+                    __bt::Phase::Halt => { #halt; __bt::Failure }
+                }
+            }
+        }
+        Purpose::Subtree => code_at!(span=> __bt::Subtree::answer(#value, #ctx, request, observer)),
+        Purpose::Condition => trait_call(call, "check", value, &ctx),
+        _ => trait_call(call, "run", value, &ctx),
+    }
+}
+
+/// A method of the trait that a stored value must implement, called so that the value is blamed.
+pub(super) fn trait_call(
+    call: &Call,
+    method: &str,
+    value: &TokenStream,
+    ctx: &TokenStream,
+) -> TokenStream {
+    let span = ends(&call.tokens).0;
+    let method = proc_macro2::Ident::new(method, Span::mixed_site().located_at(span));
+    match call.purpose {
+        Purpose::Condition => code_at!(span=> __bt::Condition::#method(#value, #ctx)),
+        Purpose::Effect => code_at!(span=> __bt::Effect::#method(#value, #ctx)),
+        Purpose::Action => code_at!(span=> __bt::Action::#method(#value, #ctx)),
+        Purpose::Subtree => code_at!(span=> __bt::Behavior::#method(#value, #ctx)),
+        Purpose::Control => code_at!(span=> __bt::Control::#method(#value, #ctx)),
+        Purpose::Count | Purpose::Selector { .. } => {
+            code_at!(span=> __bt::Amount::<_, __bt::u32>::#method(#value, #ctx))
+        }
+        Purpose::Duration => {
+            code_at!(span=> __bt::Amount::<_, __bt::Duration>::#method(#value, #ctx))
+        }
+    }
+}

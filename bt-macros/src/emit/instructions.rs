@@ -1,0 +1,159 @@
+//! The instructions and conditions of a routine, as statements and expressions.
+
+use proc_macro2::TokenStream;
+
+use super::calls::Request;
+use super::number;
+use super::routine::Writer;
+use crate::outcome::Outcome;
+use crate::plan::{Condition, Field, Instruction, Job, Slot, Span, Subject};
+
+impl Writer<'_> {
+    pub(super) fn instruction(&mut self, instruction: Instruction) -> TokenStream {
+        let expression = match instruction {
+            Instruction::ReportStart(node) => {
+                let node = number(node.0);
+                code!(watch.report(#node, __bt::Started))
+            }
+            Instruction::ReportEnd(node, outcome) => {
+                let node = number(node.0);
+                match outcome {
+                    Outcome::Success => code!(watch.report(#node, __bt::Succeeded)),
+                    Outcome::Failure => code!(watch.report(#node, __bt::Failed)),
+                    _ => code!(watch.report(#node, __bt::Skipped)),
+                }
+            }
+            Instruction::ReportHalt {
+                node,
+                from,
+                from_argument,
+            } => {
+                let (node, from) = (number(node.0), number(from));
+                if from_argument {
+                    code!(watch.halted(#node, __bt::Ord::max(from, #from)))
+                } else {
+                    code!(watch.halted(#node, #from))
+                }
+            }
+            Instruction::Set(slot, value) => {
+                let value = number(value as usize);
+                match slot {
+                    Slot::Field(whole) if is_byte(whole) => {
+                        let byte = self.read(slot);
+                        code!(#byte = #value)
+                    }
+                    _ => self.write(slot, &code!(#value)),
+                }
+            }
+            Instruction::Copy { from, to } => match from {
+                Slot::Field(from) => {
+                    let from = field(from);
+                    self.write(to, &code!(self.__state.get(#from)))
+                }
+                _ => self.write(to, &self.read(from)),
+            },
+            Instruction::Load(slot, call) => {
+                let (value, store) = (self.evaluate(call), self.write(slot, &code!(value)));
+                code!(let value = #value; #store)
+            }
+            Instruction::Swap(a, b) => {
+                let (a, b) = (field(a), field(b));
+                code!(self.__state.swap(#a, #b))
+            }
+            Instruction::Clear => code!(self.__state = __bt::State::NEW),
+            Instruction::BeginWait(timer, length) => {
+                let (timer, length, now) = (number(timer), self.duration(length), self.now());
+                code!(let length = #length; self.__state.begin_wait(#timer, length, #now))
+            }
+            Instruction::EndWait(timer) => {
+                let timer = number(timer);
+                code!(self.__state.end_wait(#timer))
+            }
+            Instruction::Hook(effect) => self.evaluate(effect),
+            Instruction::Halt(call) => self.request(call, Request::Halt),
+            Instruction::Reset(call) => self.request(call, Request::Reset),
+            Instruction::HaltRegion(region, from) => {
+                let (routine, from) = (self.routine(Job::HaltRegion(region)), number(from));
+                code!(self.#routine(ctx, watch, #from))
+            }
+        };
+        code!(#expression;)
+    }
+
+    pub(super) fn condition(&mut self, condition: &Condition) -> TokenStream {
+        match *condition {
+            Condition::Holds(call) | Condition::Succeeds(call) => self.evaluate(call),
+            Condition::IsOver(timer) => {
+                let (timer, now) = (number(timer), self.now());
+                code!(self.__state.wait_is_over(#timer, #now))
+            }
+            Condition::Spend(Slot::Field(counter)) => {
+                let counter = field(counter);
+                code!(self.__state.spend(#counter))
+            }
+            Condition::Spend(local) => {
+                let counter = self.read(local);
+                code!(__bt::spend(&mut #counter))
+            }
+            Condition::Within(slot, ref spans) => {
+                let (value, patterns) = (self.read(slot), spans.iter().copied().map(pattern));
+                code!(let #(#patterns)|* = #value)
+            }
+        }
+    }
+
+    pub(super) fn subject(&mut self, subject: Subject) -> TokenStream {
+        match subject {
+            Subject::Slot(slot) => self.read(slot),
+            Subject::Arm(selector) => self.evaluate(selector),
+        }
+    }
+
+    fn read(&self, slot: Slot) -> TokenStream {
+        match slot {
+            Slot::Field(place) => read_field(place),
+            Slot::Local(index) => {
+                let index = number(index);
+                code!(locals[#index])
+            }
+            Slot::Argument => self.argument.clone(),
+        }
+    }
+
+    fn write(&self, slot: Slot, value: &TokenStream) -> TokenStream {
+        if let Slot::Field(place) = slot {
+            let place = field(place);
+            return code!(self.__state.set(#place, #value));
+        }
+        let local = self.read(slot);
+        code!(#local = #value)
+    }
+}
+
+/// A whole byte is used directly, which reads better and compiles faster than a call.
+fn is_byte(field: Field) -> bool {
+    field.width == 8
+}
+
+pub(super) fn read_field(place: Field) -> TokenStream {
+    let (byte, whole) = (number(place.bit / 8), field(place));
+    if is_byte(place) {
+        code!(self.__state.0[#byte])
+    } else {
+        code!(self.__state.get(#whole))
+    }
+}
+
+pub(super) fn field(Field { bit, width }: Field) -> TokenStream {
+    let (bit, width) = (number(bit), number(width));
+    code!(__bt::field(#bit, #width))
+}
+
+pub(super) fn pattern(span: Span) -> TokenStream {
+    let (first, last) = (number(span.first as usize), number(span.last as usize));
+    match span.last {
+        u32::MAX => code!(#first..),
+        _ if span.first == span.last => code!(#first),
+        _ => code!(#first..=#last),
+    }
+}

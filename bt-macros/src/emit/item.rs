@@ -1,0 +1,266 @@
+//! The item form: a struct with a name, whose leaves have known types and whose closures are methods.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::GenericParam;
+
+use super::closures::{Wrapper, wrapper};
+use super::{Emitter, Method, ident, number};
+use crate::syntax::{CallId, Callee, Context, Item, Purpose};
+
+impl Emitter<'_> {
+    pub(super) fn item(&self, item: &Item, preamble: &TokenStream) -> TokenStream {
+        let Item {
+            name,
+            attributes,
+            visibility,
+            generics,
+            ..
+        } = item;
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let mut with_context = generics.clone();
+        let context_parameter = match &self.tree.context {
+            Context::AnyWith(bounds) => Some(code!(__C: #bounds)),
+            _ => None,
+        };
+        with_context.params.extend(
+            context_parameter
+                .clone()
+                .and_then(|parameter| syn::parse2::<GenericParam>(parameter).ok()),
+        );
+        let (behavior_generics, ..) = with_context.split_for_impl();
+
+        // What decides whether the type exists, or which lints apply, must cover its code too.
+        let covers_code = |attribute: &&syn::Attribute| {
+            ["cfg", "allow", "warn", "deny", "forbid"]
+                .iter()
+                .any(|name| attribute.path().is_ident(name))
+        };
+        let shared = attributes.iter().filter(covers_code);
+
+        let context_parameter = context_parameter.map(|parameter| code!(#parameter,));
+        let routines = self
+            .methods()
+            .into_iter()
+            .map(|method| self.declare(&method, context_parameter.as_ref()));
+        let wrappers = self
+            .tree
+            .calls
+            .ids()
+            .filter_map(|id| self.wrapper_method(id, context_parameter.as_ref()));
+        let (definition, table, context) = (self.definition(item), self.table(), self.context());
+        let (constructor, inherent) = (
+            self.constructor(item),
+            self.inherent_methods(&visibility.to_token_stream()),
+        );
+        let behavior = self.behavior_methods();
+        let default = item.parameters.is_empty().then(|| {
+            code! {
+                impl #impl_generics __bt::Default for #name #type_generics #where_clause {
+                    #[inline]
+                    fn default() -> Self {
+                        Self::new()
+                    }
+                }
+            }
+        });
+        code! {
+            #definition
+
+            #(#shared)*
+            const _: () = {
+                #preamble
+
+                impl #impl_generics #name #type_generics #where_clause {
+                    #(#routines)*
+                    #(#wrappers)*
+                }
+
+                impl #behavior_generics __bt::Behavior<#context> for #name #type_generics #where_clause {
+                    #behavior
+                }
+
+                impl #impl_generics #name #type_generics #where_clause {
+                    /// The tree's nodes in source order, without those inside its subtrees.
+                    #visibility const NODES: &'static [__bt::Node] = __NODES;
+
+                    #constructor
+                    #inherent
+                }
+
+                #default
+                #table
+            };
+        }
+    }
+
+    fn definition(&self, item: &Item) -> TokenStream {
+        let Item {
+            name,
+            attributes,
+            visibility,
+            generics,
+            ..
+        } = item;
+        let (runtime, where_clause) = (self.runtime, &generics.where_clause);
+        let private = code!(#runtime::__private);
+        let leaves = self.storage.tuple(|id| {
+            match (&self.tree.calls[id].callee, &self.tree.calls[id].purpose) {
+                (Callee::Value(Some(ty)), Purpose::Control) => code!(#private::Option<#ty>),
+                (Callee::Value(Some(ty)), _) => ty.clone(),
+                (_, Purpose::Duration) => code!(#private::Duration),
+                _ => code!(#private::u32),
+            }
+        });
+        let fields = stored_fields(item).map(|(name, ty)| {
+            // As generated code, a variable that is only written earns no `dead_code`.
+            let mut name = name.clone();
+            name.set_span(Span::call_site().located_at(name.span()));
+            code!(#name: #ty,)
+        });
+        let marker = unstored(item).map(|ty| code!(__unstored: #private::Unstored<#ty>,));
+        let (bytes, outline) = (number(self.machine.layout.bytes), self.outline());
+        let summary = (!attributes
+            .iter()
+            .any(|attribute| attribute.path().is_ident("doc")))
+        .then(|| code!(#[doc = "A behavior tree."]));
+        code! {
+            #(#attributes)*
+            #summary
+            #outline
+            #visibility struct #name #generics #where_clause {
+                __state: #private::State<#bytes>,
+                __leaves: #leaves,
+                #(#fields)*
+                #marker
+            }
+        }
+    }
+
+    fn constructor(&self, item: &Item) -> TokenStream {
+        let Item {
+            visibility,
+            constness,
+            ..
+        } = item;
+        let parameters = item.parameters.iter().map(|parameter| {
+            let (name, ty) = (&parameter.name, &parameter.ty);
+            code!(#name: #ty)
+        });
+        let leaves = self.storage.tuple(|id| {
+            let (call, value) = (&self.tree.calls[id], &self.tree.calls[id].tokens);
+            if matches!(call.purpose, Purpose::Control) {
+                code!(__bt::Some(#value))
+            } else {
+                value.clone()
+            }
+        });
+        let stored = item
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.stored)
+            .map(|parameter| &parameter.name);
+
+        // Variables are made first, as they are written first, but in a block, since values cannot see them.
+        let names: Vec<_> = item
+            .variables
+            .iter()
+            .map(|variable| &variable.name)
+            .collect();
+        let made: Vec<_> = (0..names.len())
+            .map(|index| ident(&format!("variable_{index}")))
+            .collect();
+        let (types, values) = (
+            item.variables.iter().map(|variable| &variable.ty),
+            item.variables.iter().map(|variable| &variable.initial),
+        );
+        let variables = (!names.is_empty()).then(
+            || code!(let (#(#made,)*) = { #(let #names: #types = #values;)* (#(#names,)*) };),
+        );
+        let marker = unstored(item).map(|_| code!(__unstored: __bt::unstored(),));
+        code! {
+            /// Builds the tree, idle.
+            #[inline]
+            #visibility #constness fn new(#(#parameters),*) -> Self {
+                #variables
+                Self { __state: __bt::State::NEW, __leaves: #leaves, #(#stored,)* #(#names: #made,)* #marker }
+            }
+        }
+    }
+
+    fn declare(
+        &self,
+        Method {
+            name,
+            inlining,
+            parameters,
+            output,
+            body,
+            ..
+        }: &Method,
+        context_parameter: Option<&TokenStream>,
+    ) -> TokenStream {
+        let context = self.context();
+        code! {
+            #inlining
+            fn #name<#context_parameter __W: __bt::Watch>(&mut self, ctx: &mut #context, watch: &mut __W, #parameters) -> #output {
+                #body
+            }
+        }
+    }
+
+    fn wrapper_method(
+        &self,
+        id: CallId,
+        context_parameter: Option<&TokenStream>,
+    ) -> Option<TokenStream> {
+        let (name, call, context) = (self.wrapper_name(id)?, &self.tree.calls[id], self.context());
+        let value = if matches!(call.callee, Callee::Value(_)) {
+            self.value(id)
+        } else {
+            code!()
+        };
+        let Wrapper {
+            borrow,
+            parameters,
+            output,
+            body,
+        } = wrapper(call, &value);
+        Some(code! {
+            #[inline(always)]
+            fn #name<#context_parameter>(&mut self, ctx: #borrow #context, #parameters) -> #output {
+                #body
+            }
+        })
+    }
+}
+
+fn stored_fields(item: &Item) -> impl Iterator<Item = (&Ident, &syn::Type)> {
+    let parameters = item
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.stored)
+        .map(|parameter| (&parameter.name, &parameter.ty));
+    parameters.chain(
+        item.variables
+            .iter()
+            .map(|variable| (&variable.name, &variable.ty)),
+    )
+}
+
+/// A type that mentions each generic parameter, since a struct must use them all.
+fn unstored(item: &Item) -> Option<TokenStream> {
+    let uses = item
+        .generics
+        .params
+        .iter()
+        .filter_map(|parameter| match parameter {
+            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+                Some(code!(&#lifetime ()))
+            }
+            GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
+            GenericParam::Const(_) => None,
+        });
+    let uses: Vec<_> = uses.collect();
+    (!uses.is_empty()).then(|| code!((#(#uses,)*)))
+}

@@ -1,0 +1,164 @@
+//! From a state machine to Rust. Everything has been judged by now, so nothing here can fail.
+//!
+//! Generated code names everything through `__bt`, an alias of the runtime's hidden module, so it
+//! does not depend on what the user has imported or shadowed.
+
+/// `quote!` whose locals and labels the user's code cannot see or capture.
+macro_rules! code {
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
+
+/// `code!` that rustc's errors blame on the user's tokens at a span. Lints still know that it was
+/// generated, and leave it alone.
+macro_rules! code_at {
+    ($span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($span)=> $($tokens)*)
+    };
+}
+
+mod behavior;
+mod calls;
+mod closures;
+mod expression;
+mod instructions;
+mod item;
+mod routine;
+mod storage;
+mod table;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+
+use self::storage::Storage;
+use crate::diagnostics::{Diagnostics, Warning};
+use crate::plan::Machine;
+use crate::syntax::{CallId, Context, Tree};
+
+pub(crate) fn tree(
+    runtime: &TokenTree,
+    tree: &Tree,
+    machine: &Machine,
+    diagnostics: &Diagnostics,
+) -> TokenStream {
+    let emitter = Emitter {
+        runtime,
+        tree,
+        machine,
+        storage: Storage::new(tree),
+    };
+    let (errors, warnings) = (
+        errors(diagnostics),
+        diagnostics.warnings.iter().map(warning),
+    );
+    let preamble = code! {
+        use #runtime::__private as __bt;
+        #errors
+        #(#warnings)*
+    };
+    match &tree.item {
+        Some(item) => emitter.item(item, &preamble),
+        None => emitter.expression(&preamble),
+    }
+}
+
+pub(crate) fn errors(diagnostics: &Diagnostics) -> TokenStream {
+    diagnostics
+        .errors
+        .iter()
+        .map(syn::Error::to_compile_error)
+        .collect()
+}
+
+/// Stable Rust gives a macro no way to warn, but it does warn about the use of a deprecated item.
+fn warning(
+    Warning {
+        lint,
+        span,
+        message,
+    }: &Warning,
+) -> TokenStream {
+    let (declared, used) = (
+        Ident::new(lint.name(), Span::call_site()),
+        Ident::new(lint.name(), *span),
+    );
+    let note = format!("{message} (`#[allow({})]` silences this)", lint.name());
+    code! {
+        const _: () = {
+            #[deprecated(note = #note)]
+            const fn #declared() {}
+            #used()
+        };
+    }
+}
+
+struct Emitter<'a> {
+    runtime: &'a TokenTree,
+    tree: &'a Tree,
+    machine: &'a Machine,
+    storage: Storage,
+}
+
+impl Emitter<'_> {
+    /// The type of the context. Where the user names none, it is the parameter `__C`.
+    fn context(&self) -> TokenStream {
+        if let (Context::Type(ty), Some(_)) = (&self.tree.context, &self.tree.item) {
+            as_written_in_an_impl(ty)
+        } else {
+            code!(__C)
+        }
+    }
+}
+
+/// `dyn Trait` means `dyn Trait + 'static` in `Behavior<..>`, but not behind `&mut`.
+fn as_written_in_an_impl(ty: &syn::Type) -> TokenStream {
+    match ty {
+        syn::Type::TraitObject(object)
+            if object
+                .bounds
+                .iter()
+                .any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_))) =>
+        {
+            code!((#ty))
+        }
+        syn::Type::TraitObject(_) => code!((#ty + 'static)),
+        _ => code!(#ty),
+    }
+}
+
+/// A generated method, which each form declares in its own way.
+struct Method {
+    name: Ident,
+    inlining: TokenStream,
+    /// Those after `ctx` and `watch`.
+    parameters: TokenStream,
+    output: TokenStream,
+    body: TokenStream,
+    needs: Needs,
+}
+
+/// What some code calls. In the expression form each becomes a bound.
+#[derive(Default)]
+struct Needs {
+    calls: BTreeSet<CallId>,
+    methods: BTreeSet<Ident>,
+    clock: bool,
+}
+
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+/// The spans of the first and the last token. Generated code that begins at one and ends at the
+/// other is underlined as the whole.
+fn ends(tokens: &TokenStream) -> (Span, Span) {
+    let mut spans = tokens.clone().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
+}

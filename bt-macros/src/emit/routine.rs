@@ -1,0 +1,362 @@
+//! Writing jumps in a language without `goto`.
+//!
+//! A jump forward to some code is a `break` out of a labelled block that ends just before it:
+//!
+//! ```text
+//! 'target: {
+//!     if done { break 'target; }
+//!     ..
+//! }
+//! // The target.
+//! ```
+//!
+//! The few jumps that go backward, or into another part of a long routine, go round a `loop` with
+//! a `match` at its top.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::calls::Request;
+use super::instructions::pattern;
+use super::{Emitter, Method, Needs, ident, number};
+use crate::arena::Arena;
+use crate::outcome::Outcome;
+use crate::plan::{Condition, Exit, Job, Label, Name, Routine};
+
+impl Emitter<'_> {
+    pub(super) fn methods(&self) -> Vec<Method> {
+        let first_timed_node = self.first_timed_node().unwrap_or_else(Span::call_site);
+        self.machine
+            .routines
+            .iter()
+            .flat_map(|routine| self.routine(routine, first_timed_node))
+            .collect()
+    }
+
+    fn routine(&self, routine: &Routine, first_timed_node: Span) -> Vec<Method> {
+        let argument = match routine.job {
+            Job::Tick | Job::Halt | Job::Forget => code!(),
+            Job::HaltRegion(_) => code!(from),
+            Job::TickChild(_) | Job::HaltChild(_) => code!(child),
+        };
+        let output = match routine.job {
+            Job::Tick | Job::TickChild(_) => code!(__bt::Status),
+            _ => code!(()),
+        };
+        let parameter = (!argument.is_empty()).then(|| code!(#argument: __bt::u32));
+        let count = number(routine.locals);
+        let locals =
+            (routine.locals > 0).then(|| code!(let mut locals: [__bt::u32; #count] = [0; #count];));
+
+        let jumps = Jumps::of(routine);
+        let write = |part: &Range<usize>| {
+            let (needs, breaks, argument) = (Needs::default(), HashMap::new(), argument.clone());
+            let mut writer = Writer {
+                emitter: self,
+                needs,
+                first_timed_node,
+                argument,
+                routine,
+                jumps: &jumps,
+                part: part.clone(),
+                breaks,
+                next: None,
+            };
+            (writer.part(), writer.needs)
+        };
+        let whole = |body, needs| {
+            let parameters = code!(#parameter);
+            Method {
+                name: name(routine.job),
+                inlining: code!(#[inline]),
+                parameters,
+                output: output.clone(),
+                body: code!(#locals #body),
+                needs,
+            }
+        };
+        if let [only] = &routine.parts[..] {
+            let (body, needs) = write(only);
+            let body = if jumps.landings.is_empty() {
+                body
+            } else {
+                code!(let mut at = 0; 'again: loop { #body })
+            };
+            return vec![whole(body, needs)];
+        }
+
+        let locals_parameter = locals
+            .is_some()
+            .then(|| code!(locals: &mut [__bt::u32; #count],));
+        let locals_argument = locals.is_some().then(|| code!(&mut locals,));
+        let mut methods = Vec::new();
+        let mut arms = Vec::new();
+        for (index, part) in routine.parts.iter().enumerate() {
+            let (name, (body, needs)) = (
+                ident(&format!("{}_part_{index}", name(routine.job))),
+                write(part),
+            );
+            let (first, last) = (number(part.start), number(part.end - 1));
+            let range = if part.end == routine.blocks.len() {
+                code!(_)
+            } else {
+                code!(#first..=#last)
+            };
+            arms.push(code!(#range => self.#name(ctx, watch, at, #locals_argument #argument)));
+            let (parameters, output) = (
+                code!(at: __bt::u32, #locals_parameter #parameter),
+                code!(__bt::ControlFlow<#output, __bt::u32>),
+            );
+            methods.push(Method {
+                name,
+                inlining: code!(#[inline(never)]),
+                parameters,
+                output,
+                body,
+                needs,
+            });
+        }
+        let body = code! {
+            let mut at = 0;
+            loop {
+                let flow = match at { #(#arms,)* };
+                match flow {
+                    __bt::Continue(next) => at = next,
+                    __bt::Break(result) => return result,
+                }
+            }
+        };
+        let needs = Needs {
+            methods: methods.iter().map(|method| method.name.clone()).collect(),
+            ..Needs::default()
+        };
+        methods.push(whole(body, needs));
+        methods
+    }
+}
+
+pub(super) fn name(job: Job) -> Ident {
+    ident(&match job {
+        Job::Tick => "__tick".to_owned(),
+        Job::Halt => "__halt".to_owned(),
+        Job::Forget => "__forget".to_owned(),
+        Job::HaltRegion(region) => format!("__halt_region_{}", region.0),
+        Job::TickChild(control) => format!("__tick_child_of_{}", control.0),
+        Job::HaltChild(control) => format!("__halt_child_of_{}", control.0),
+    })
+}
+
+/// How each block of a routine is reached.
+struct Jumps {
+    /// The blocks that a `break` cannot reach from everywhere.
+    landings: BTreeSet<Label>,
+    /// The blocks that are written inside the branch that leads to them, with no label.
+    inlined: Arena<Label, bool>,
+}
+
+impl Jumps {
+    fn of(routine: &Routine) -> Self {
+        let (mut landings, mut entrances) = (BTreeSet::new(), routine.blocks.map(|_| 0));
+        let is_bare_return = |label| {
+            matches!(
+                (
+                    &routine.blocks[label].instructions[..],
+                    &routine.blocks[label].exit
+                ),
+                ([], Exit::Return(_))
+            )
+        };
+        for part in &routine.parts {
+            for source in part.clone() {
+                for target in routine.blocks[Label(source)]
+                    .exit
+                    .targets()
+                    .into_iter()
+                    .filter(|&target| !is_bare_return(target))
+                {
+                    entrances[target] += 1;
+                    if !(source + 1..part.end).contains(&target.0) {
+                        landings.insert(target);
+                    }
+                }
+            }
+        }
+        let inlined = routine.blocks.iter().map(|(label, block)| {
+            let is_short = matches!(block.exit, Exit::Return(_) | Exit::Goto(_));
+            label.0 > 0
+                && (is_bare_return(label)
+                    || is_short && entrances[label] == 1 && !landings.contains(&label))
+        });
+        Self {
+            inlined: inlined.collect(),
+            landings,
+        }
+    }
+}
+
+/// Writes one part of a routine.
+pub(super) struct Writer<'a> {
+    pub(super) emitter: &'a Emitter<'a>,
+    pub(super) needs: Needs,
+    pub(super) first_timed_node: Span,
+    pub(super) argument: TokenStream,
+    routine: &'a Routine,
+    jumps: &'a Jumps,
+    part: Range<usize>,
+    /// For each label in use, the first block that breaks to it.
+    breaks: HashMap<Label, usize>,
+    /// The block being written, and the one that comes after it.
+    next: Option<(usize, Option<Label>)>,
+}
+
+impl Writer<'_> {
+    pub(super) fn routine(&mut self, job: Job) -> Ident {
+        self.needs.methods.insert(name(job));
+        name(job)
+    }
+
+    fn part(&mut self) -> TokenStream {
+        let labels: Vec<_> = self
+            .part
+            .clone()
+            .map(Label)
+            .filter(|&label| !self.jumps.inlined[label])
+            .collect();
+        let landings = self
+            .jumps
+            .landings
+            .range(Label(self.part.start)..Label(self.part.end));
+        let landings: Vec<_> = landings
+            .copied()
+            .filter(|landing| Some(landing) != labels.first())
+            .collect();
+
+        // The code so far, as pieces that each begin with some block. A label wraps as many of the
+        // last pieces as it takes to enclose every `break` to it.
+        let mut pieces: Vec<(usize, TokenStream)> = Vec::new();
+        if !landings.is_empty() {
+            self.breaks
+                .extend(landings.iter().map(|&landing| (landing, 0)));
+            let (numbers, names) = (
+                landings.iter().map(|landing| number(landing.0)),
+                landings.iter().map(|&landing| self.label(landing)),
+            );
+            pieces.push((0, code!(match at { #(#numbers => break #names,)* _ => {} })));
+        }
+        for (index, &label) in labels.iter().enumerate() {
+            if let Some(&first_break) = self.breaks.get(&label) {
+                let enclosed = pieces
+                    .split_off(pieces.partition_point(|(begins, _)| *begins <= first_break) - 1);
+                let (begins, name, enclosed) = (
+                    enclosed[0].0,
+                    self.label(label),
+                    enclosed.into_iter().map(|(_, piece)| piece),
+                );
+                pieces.push((begins, code!(#name: { #(#enclosed)* })));
+            }
+            self.next = Some((label.0 + 1, labels.get(index + 1).copied()));
+            pieces.push((label.0 + 1, self.block(label)));
+        }
+        pieces.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    fn block(&mut self, label: Label) -> TokenStream {
+        let block = &self.routine.blocks[label];
+        let instructions: TokenStream = block
+            .instructions
+            .iter()
+            .map(|&instruction| self.instruction(instruction))
+            .collect();
+        let exit = match block.exit {
+            Exit::Goto(target) => self.jump(target),
+            Exit::If(ref condition, yes, no) => {
+                let (test, yes, no) = (self.condition(condition), self.jump(yes), self.jump(no));
+                match condition {
+                    _ if no.is_empty() => code!(if #test { #yes }),
+                    Condition::Within(..) => code!(if #test { #yes } else { #no }),
+                    _ if yes.is_empty() => code!(if !#test { #no }),
+                    _ => code!(if #test { #yes } else { #no }),
+                }
+            }
+            Exit::Match(subject, ref arms, default) => {
+                let (subject, patterns) = (
+                    self.subject(subject),
+                    arms.iter().map(|(span, _)| pattern(*span)),
+                );
+                let (arms, default): (Vec<_>, _) = (
+                    arms.iter().map(|(_, target)| self.jump(*target)).collect(),
+                    self.jump(default),
+                );
+                code!(match #subject { #(#patterns => { #arms })* _ => { #default } })
+            }
+            Exit::Call {
+                call,
+                is_start,
+                targets,
+            } => {
+                let call = self.request(
+                    call,
+                    if is_start {
+                        Request::Start
+                    } else {
+                        Request::Tick
+                    },
+                );
+                let (statuses, arms) = (
+                    Outcome::STATUSES.map(status),
+                    targets.map(|target| self.jump(target)),
+                );
+                code!(match #call { #(#statuses => { #arms })* })
+            }
+            Exit::Return(outcome) => match (outcome.map(status), self.routine.parts.len()) {
+                (result, 1) => code!(return #result;),
+                (Some(result), _) => code!(return __bt::Break(#result);),
+                (None, _) => code!(return __bt::Break(());),
+            },
+        };
+        code!(#instructions #exit)
+    }
+
+    fn jump(&mut self, target: Label) -> TokenStream {
+        let (position, following) = self.next.expect("a block is being written");
+        let at = number(target.0);
+        if self.jumps.inlined[target] {
+            self.block(target)
+        } else if Some(target) == following {
+            code!()
+        } else if (position..self.part.end).contains(&target.0) {
+            self.breaks.entry(target).or_insert(position);
+            let name = self.label(target);
+            code!(break #name;)
+        } else if self.routine.parts.len() == 1 {
+            code!(at = #at; continue 'again;)
+        } else {
+            code!(return __bt::Continue(#at);)
+        }
+    }
+
+    fn label(&self, label: Label) -> syn::Lifetime {
+        let name = match self.routine.blocks[label].name {
+            Name::Start(node) => format!("'start_{}", node.0),
+            Name::Resume(node) => format!("'resume_{}", node.0),
+            Name::Wake(node, place) => format!("'wake_{}_at_{place}", node.0),
+            Name::End(node, outcome) => {
+                format!("'{}_of_{}", format!("{outcome:?}").to_lowercase(), node.0)
+            }
+            // These may occur more than once, so they take the block's own number.
+            Name::Halt => format!("'halt_{}", label.0),
+            Name::Other => format!("'step_{}", label.0),
+        };
+        syn::Lifetime::new(&name, Span::mixed_site())
+    }
+}
+
+fn status(outcome: Outcome) -> TokenStream {
+    match outcome {
+        Outcome::Success => code!(__bt::Success),
+        Outcome::Running => code!(__bt::Running),
+        Outcome::Failure | Outcome::Skipped => code!(__bt::Failure),
+    }
+}

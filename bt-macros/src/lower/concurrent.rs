@@ -1,0 +1,220 @@
+//! The rules for composites whose children run together.
+
+use super::builder::{Builder, SkipTally, number};
+use super::flow::Next::{self, End};
+use super::flow::{CounterId, Lifetime, Op, Overlap, Step, Test};
+use crate::outcome::Outcome::{Failure, Running, Skipped, Success};
+use crate::syntax::{Amount, NodeId};
+
+/// What each child's result does in one pass over the unfinished children.
+struct Pass<F> {
+    /// Whether the node can return `Running`, and so must remember who has finished.
+    repeats: bool,
+    tally: SkipTally,
+    /// Set in a pass that finds a child running.
+    busy: Option<CounterId>,
+    /// Given where the pass goes on, where to go after a success and after a failure.
+    count: F,
+}
+
+impl Builder<'_> {
+    /// A `parallel` that needs every child. The first failure puts that out of reach.
+    pub(super) fn parallel(&mut self) -> Next {
+        self.graph.needs_all = true;
+        let can_succeed = self
+            .children
+            .iter()
+            .all(|&child| self.flow(child).can(Success) || self.flow(child).can(Skipped));
+        let (busy, end) = self.unless_busy(can_succeed.then_some(End(Success)));
+        let count = |_: &mut Self, next| [next, End(Failure)];
+        self.pass(
+            Pass {
+                repeats: busy.is_some(),
+                tally: SkipTally::NONE,
+                busy,
+                count,
+            },
+            end,
+        )
+    }
+
+    pub(super) fn parallel_until(&mut self, successes: u32, failures: u32) -> Next {
+        let failures = failures.min(number(self.children.len()) - successes + 1);
+        let [succeeded, failed] =
+            [(Success, successes), (Failure, failures)].map(|(outcome, threshold)| {
+                let is_in_reach = self.count_children(outcome) >= threshold as usize;
+                is_in_reach.then(|| (self.budget(Amount::Literal(threshold - 1)), End(outcome)))
+            });
+        let count = |builder: &mut Self, next| {
+            [succeeded, failed].map(|threshold| {
+                threshold.map_or(next, |(budget, end)| budget.spend(builder, next, end))
+            })
+        };
+
+        // If all finish in one pass, one of the thresholds is met and the pass has no end.
+        let repeats = self.count_children(Running) + self.count_children(Skipped) > 0;
+        let undecided = if repeats {
+            Running
+        } else if failed.is_some() {
+            Failure
+        } else {
+            Success
+        };
+        let tally = self.skip_tally(Lifetime::Tick);
+        let end = tally.end(self, undecided);
+        let start = self.pass(
+            Pass {
+                repeats,
+                tally,
+                busy: None,
+                count,
+            },
+            end,
+        );
+        [succeeded, failed]
+            .into_iter()
+            .flatten()
+            .fold(start, |next, (budget, _)| budget.fill(self, next))
+    }
+
+    pub(super) fn parallel_all(&mut self, failures: u32) -> Next {
+        self.graph.needs_all = failures == 1;
+        let flows = || self.children.iter().map(|&child| self.flow(child));
+        let can_finish = flows().all(|child| {
+            child
+                .possible
+                .outcomes
+                .members()
+                .any(|outcome| outcome != Running)
+        });
+        let must_fail = flows()
+            .filter(|child| !child.can(Success) && !child.can(Skipped))
+            .count()
+            >= failures as usize;
+        let can_fail = self.count_children(Failure) >= failures as usize;
+
+        let tally = self.skip_tally(Lifetime::Tick);
+        let tolerated = (can_fail && !must_fail).then(|| self.counter(failures, Lifetime::Run));
+        let passed = tally.end(self, if must_fail { Failure } else { Success });
+        let verdict = tolerated.map_or(passed, |left| {
+            self.branch(Test::Equals(left, 0), End(Failure), passed)
+        });
+        let (busy, end) = self.unless_busy(can_finish.then_some(verdict));
+        let count = |builder: &mut Self, next| {
+            [
+                next,
+                tolerated.map_or(next, |left| builder.branch(Test::Spend(left), next, next)),
+            ]
+        };
+        let start = self.pass(
+            Pass {
+                repeats: busy.is_some(),
+                tally,
+                busy,
+                count,
+            },
+            end,
+        );
+        self.set(tolerated, failures, start)
+    }
+
+    /// The end of a pass: `Running` if a child is, and otherwise `finished`, if that can happen.
+    fn unless_busy(&mut self, finished: Option<Next>) -> (Option<CounterId>, Next) {
+        if self.count_children(Running) == 0 {
+            return (None, finished.unwrap_or(End(Failure)));
+        }
+        let busy = self.counter(1, Lifetime::Tick);
+        let end = finished.map_or(End(Running), |finished| {
+            self.branch(Test::Equals(busy, 0), finished, End(Running))
+        });
+        (Some(busy), end)
+    }
+
+    fn pass(&mut self, pass: Pass<impl Fn(&mut Self, Next) -> [Next; 2]>, end: Next) -> Next {
+        let Pass {
+            repeats,
+            tally,
+            busy,
+            count,
+        } = pass;
+        let mut finished_flags = Vec::new();
+        let first = self.children.iter().rev().fold(end, |next, &child| {
+            let finished = repeats.then(|| self.counter(1, Lifetime::Run));
+            finished_flags.push(finished);
+            let present = tally.mark(self, next);
+            let [succeeded, failed] = count(self, present).map(|next| self.set(finished, 1, next));
+            let running = self.set(busy, 1, present);
+            let tick = self.child(
+                child,
+                &[
+                    (Success, succeeded),
+                    (Failure, failed),
+                    (Running, running),
+                    (Skipped, next),
+                ],
+            );
+            finished.map_or(tick, |finished| {
+                self.branch(Test::Revisits(finished, 1), present, tick)
+            })
+        });
+        let first = tally.clear(self, first);
+        self.graph.resume = self.set(busy, 0, first);
+        self.graph.overlap = Overlap::Parallel;
+        finished_flags
+            .into_iter()
+            .fold(self.graph.resume, |next, finished| {
+                self.set(finished, 0, next)
+            })
+    }
+
+    pub(super) fn pipeline(&mut self, rates: &[NodeId]) -> Next {
+        // The furthest child is always a running one, so only those that can run are numbered.
+        let mut rank = number(self.count_children(Running));
+        let last = rank.saturating_sub(1);
+        let furthest = (last > 0).then(|| self.counter(last, Lifetime::Run));
+        let tally = self.skip_tally(Lifetime::Tick);
+        let end = tally.end(self, Success);
+        let first = self.children.iter().rev().fold(end, |next, &child| {
+            let present = tally.mark(self, next);
+            let mut running = End(Running);
+            if let Some(furthest) = furthest.filter(|_| self.flow(child).can(Running)) {
+                rank -= 1;
+                running = self.set(Some(furthest).filter(|_| rank > 0), rank, running);
+                if rank < last {
+                    let pass_over = self.branch(Test::Revisits(furthest, rank + 1), next, running);
+                    running = tally.mark(self, pass_over);
+                }
+            }
+            self.child(
+                child,
+                &[(Success, present), (Skipped, next), (Running, running)],
+            )
+        });
+        self.graph.resume = tally.clear(self, first);
+        self.graph.overlap = Overlap::Free;
+
+        let start = self.set(furthest, 0, self.graph.resume);
+        rates
+            .iter()
+            .fold(start, |next, &rate| self.adopt_timer(rate, next))
+    }
+
+    /// The wait of a `rate` lasts for a run of its pipeline, and is over when that begins.
+    fn adopt_timer(&mut self, rate: NodeId, then: Next) -> Next {
+        let timer = self
+            .flow(rate)
+            .graph
+            .steps
+            .values()
+            .find_map(|step| match step {
+                Step::Branch {
+                    test: Test::IsOver(timer),
+                    ..
+                } => Some(*timer),
+                _ => None,
+            });
+        let timer = timer.expect("a rate in a pipeline has a timer");
+        self.flows.timers[timer].owner = self.node;
+        self.then(Op::EndWait(timer), then)
+    }
+}

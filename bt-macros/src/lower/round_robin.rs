@@ -1,0 +1,104 @@
+//! The rules for `round_robin`, which follow Nav2's: a failure counts for the whole run, and a
+//! skip only for its tick.
+
+use super::builder::{Builder, number};
+use super::flow::Next::{self, End};
+use super::flow::{Chooser, CounterId, Lifetime, Op, Test};
+use crate::outcome::Outcome::{Failure, Skipped, Success};
+
+impl Builder<'_> {
+    pub(super) fn round_robin(&mut self) -> Next {
+        let (count, place) = (number(self.children.len()), self.place());
+        let tally = self.skip_tally(Lifetime::Run);
+        let exhausted = tally.end(self, Failure);
+        let exhausted = self.then(Op::Set(place, 0), exhausted);
+        // Without skips nothing need be counted: the remembered place changes only on success, so
+        // coming back round to it means that every child has failed.
+        let turns = (self.count_children(Skipped) > 0).then(|| {
+            [Lifetime::Run, Lifetime::Tick].map(|lifetime| self.counter(count - 1, lifetime))
+        });
+
+        let mut entries = Vec::new();
+        self.looping(|builder, first| {
+            builder
+                .children
+                .iter()
+                .enumerate()
+                .rev()
+                .fold(first, |next, (index, &child)| {
+                    let following = (number(index) + 1) % count;
+                    let succeeded = builder.then(Op::Set(place, following), End(Success));
+                    let (failed, skipped) = if let Some([in_run, in_tick]) = turns {
+                        let skipped = builder.branch(Test::Spend(in_tick), next, exhausted);
+                        (
+                            builder.branch(Test::Spend(in_run), skipped, skipped),
+                            skipped,
+                        )
+                    } else {
+                        (
+                            builder.branch(Test::Equals(place, following), exhausted, next),
+                            next,
+                        )
+                    };
+                    let failed = tally.mark(builder, failed);
+                    let entry = builder.child(
+                        child,
+                        &[(Success, succeeded), (Failure, failed), (Skipped, skipped)],
+                    );
+                    entries.push(entry);
+                    entry
+                })
+        });
+        entries.reverse();
+
+        let mut start = self.choose(Chooser::Memory(place), entries);
+        if let Some([in_run, in_tick]) = turns {
+            let refill = Op::Copy {
+                from: in_run,
+                to: in_tick,
+            };
+            self.graph.resume = self.then(refill, Next::Resting);
+            start = self.then(refill, start);
+            start = self.then(Op::Set(in_run, count - 1), start);
+        }
+        tally.clear(self, start)
+    }
+
+    pub(super) fn round_robin_without_wrap(&mut self) -> Next {
+        let place = self.place();
+        // It is skipped only by a tick that skips every child, from the first one on.
+        let all_skipped = (self.count_children(Skipped) == self.children.len())
+            .then(|| self.counter(1, Lifetime::Tick));
+        let end = all_skipped.map_or(End(Failure), |all| {
+            self.branch(Test::Equals(all, 1), End(Skipped), End(Failure))
+        });
+        let mut next = self.then(Op::Set(place, 0), end);
+
+        let mut entries = Vec::new();
+        for (index, &child) in self.children.iter().enumerate().rev() {
+            let failed = self.set(all_skipped, 0, next);
+            let skipped = self.set(all_skipped.filter(|_| index == 0), 1, next);
+            let is_last = index + 1 == self.children.len();
+            let succeeded = if is_last {
+                failed
+            } else {
+                self.then(Op::Set(place, number(index + 1)), End(Success))
+            };
+            next = self.child(
+                child,
+                &[(Success, succeeded), (Failure, failed), (Skipped, skipped)],
+            );
+            entries.push(next);
+        }
+        entries.reverse();
+        let start = self.choose(Chooser::Memory(place), entries);
+        self.set(all_skipped, 0, start)
+    }
+
+    /// The child that the next run begins with, which a halt makes the first one again.
+    fn place(&mut self) -> CounterId {
+        let place = self.counter(number(self.children.len() - 1), Lifetime::Tree);
+        self.graph.on_halt = Some(Op::Set(place, 0));
+        place
+    }
+}

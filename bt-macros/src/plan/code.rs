@@ -1,0 +1,158 @@
+//! The state machine: routines made of blocks that jump to one another.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::layout::{Field, Layout, Places, RegionId, Span};
+use crate::arena::{Arena, id};
+use crate::outcome::Outcome;
+use crate::syntax::{Amount, CallId, NodeId};
+
+id!(Label);
+
+pub(crate) struct Machine {
+    pub(crate) layout: Layout,
+    /// A routine comes after those that it calls.
+    pub(crate) routines: Vec<Routine>,
+}
+
+impl Machine {
+    pub(crate) fn places(&self, node: NodeId) -> Option<(Field, Span)> {
+        self.layout.nodes[node]
+            .places
+            .map(|Places { region, span }| (self.layout.regions[region].place, span))
+    }
+}
+
+pub(crate) struct Routine {
+    pub(crate) job: Job,
+    /// In order, with the entry first. Only a real loop jumps backwards.
+    pub(crate) blocks: Arena<Label, Block>,
+    /// How many numbers it keeps for the length of one call.
+    pub(crate) locals: usize,
+    /// The blocks of each function that it is written as. A routine of ordinary size is one.
+    pub(crate) parts: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Job {
+    Tick,
+    Halt,
+    /// What `reset` does after halting.
+    Forget,
+    /// Halts what rests in a region, and those of its ancestors whose number is the argument or more.
+    HaltRegion(RegionId),
+    /// For a control; the argument is the index of the child.
+    TickChild(NodeId),
+    HaltChild(NodeId),
+}
+
+#[derive(Clone)]
+pub(crate) struct Block {
+    pub(crate) name: Name,
+    pub(crate) instructions: Vec<Instruction>,
+    pub(crate) exit: Exit,
+}
+
+/// What a block is for, which its label will say.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Name {
+    Start(NodeId),
+    Resume(NodeId),
+    /// A later tick of the wait at this place.
+    Wake(NodeId, u32),
+    End(NodeId, Outcome),
+    Halt,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Field(Field),
+    Local(usize),
+    Argument,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Instruction {
+    ReportStart(NodeId),
+    ReportEnd(NodeId, Outcome),
+    /// Reports a node, and its ancestors whose number is at least `from` and, if the routine takes
+    /// one, at least its argument.
+    ReportHalt {
+        node: NodeId,
+        from: usize,
+        from_argument: bool,
+    },
+    Set(Slot, u32),
+    Copy {
+        from: Slot,
+        to: Slot,
+    },
+    Load(Slot, CallId),
+    Swap(Field, Field),
+    Clear,
+    /// A timer is known by the first of its bytes.
+    BeginWait(usize, Amount<Duration>),
+    EndWait(usize),
+    Hook(CallId),
+    Halt(CallId),
+    Reset(CallId),
+    HaltRegion(RegionId, usize),
+}
+
+#[derive(Clone)]
+pub(crate) enum Exit {
+    Goto(Label),
+    If(Condition, Label, Label),
+    Match(Subject, Vec<(Span, Label)>, Label),
+    /// Starts or ticks an action, a subtree or a control. The targets are in the order of
+    /// [`Outcome::STATUSES`].
+    Call {
+        call: CallId,
+        is_start: bool,
+        targets: [Label; 3],
+    },
+    Return(Option<Outcome>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Condition {
+    Holds(CallId),
+    Succeeds(CallId),
+    IsOver(usize),
+    Spend(Slot),
+    Within(Slot, Vec<Span>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    Slot(Slot),
+    Arm(CallId),
+}
+
+impl Exit {
+    pub(crate) fn targets(&self) -> Vec<Label> {
+        let mut targets = Vec::new();
+        self.clone().redirect(|target| {
+            targets.push(target);
+            target
+        });
+        targets
+    }
+
+    pub(super) fn redirect(&mut self, mut replacement: impl FnMut(Label) -> Label) {
+        let mut replace = |target: &mut Label| *target = replacement(*target);
+        match self {
+            Self::Goto(target) => replace(target),
+            Self::If(_, yes, no) => [yes, no].into_iter().for_each(replace),
+            Self::Match(_, arms, default) => arms
+                .iter_mut()
+                .map(|(_, target)| target)
+                .chain([default])
+                .for_each(replace),
+            Self::Call { targets, .. } => targets.iter_mut().for_each(replace),
+            Self::Return(_) => {}
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! From graphs to a state machine: the bits that it keeps, and the routines that work on them.
+
+mod assembler;
+mod code;
+mod halting;
+mod layout;
+mod packing;
+mod resting;
+mod ticking;
+mod tidy;
+
+use std::collections::BTreeMap;
+
+use self::assembler::Assembler;
+pub(crate) use self::code::*;
+pub(crate) use self::layout::{Field, Span};
+use crate::lower::{Flows, number};
+use crate::syntax::{NodeId, Purpose, ROOT, Tree};
+
+pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
+    let layout = layout::lay_out(tree, flows);
+    let mut routines = BTreeMap::new();
+    let mut pending = vec![Job::Tick, Job::Halt, Job::Forget];
+    while let Some(job) = pending.pop() {
+        routines.entry(job).or_insert_with(|| {
+            let mut assembler = Assembler::new(tree, flows, &layout);
+            assembler.write(job);
+            pending.append(&mut assembler.callees);
+            assembler.finish(job)
+        });
+    }
+    Machine {
+        layout,
+        routines: routines.into_values().collect(),
+    }
+}
+
+impl Assembler<'_> {
+    fn write(&mut self, job: Job) {
+        match job {
+            Job::Tick => self.tick_and_return(ROOT),
+            Job::Halt => self.halt(ROOT),
+            Job::Forget => self.forget(),
+            Job::HaltRegion(region) => self.halt_region(region),
+            Job::TickChild(control) => self.for_the_child_asked_for(control, Self::tick_and_return),
+            Job::HaltChild(control) => self.for_the_child_asked_for(control, Self::interrupt),
+        }
+    }
+
+    fn for_the_child_asked_for(&mut self, control: NodeId, write: fn(&mut Self, NodeId)) {
+        let children = &self.tree.nodes[control].children;
+        let arms: Vec<_> = (0..children.len())
+            .map(|index| (Span::only(number(index)), self.label()))
+            .collect();
+        self.dispatch(Subject::Slot(Slot::Argument), arms.clone(), None);
+        for (&child, (_, label)) in children.iter().zip(arms) {
+            self.begin(label);
+            write(self, child);
+        }
+    }
+
+    fn forget(&mut self) {
+        self.add(Instruction::Clear);
+        for (id, _) in self
+            .tree
+            .calls
+            .iter()
+            .filter(|(_, call)| matches!(call.purpose, Purpose::Subtree | Purpose::Control))
+        {
+            // A block each, so that a long list can be cut into parts.
+            let next = self.label();
+            self.goto(next);
+            self.begin(next);
+            self.add(Instruction::Reset(id));
+        }
+    }
+}

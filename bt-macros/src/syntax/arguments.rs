@@ -1,0 +1,366 @@
+//! Reading what is between a node's parentheses.
+//!
+//! A row of the table asks for the arguments that its kind takes. Whatever it does not ask for is
+//! a mistake, and what it did ask for is the list of alternatives to offer.
+
+use std::time::Duration;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Expr, Token};
+
+use super::callee::{bare_path, is_closure, visible};
+use super::literals::{self, Mistake};
+use super::tree::{Amount, Call, CallId, Callee, Fragment, Function, NodeId, Purpose};
+use super::{Parser, tokens};
+use crate::diagnostics::{any_of, suggestion};
+use crate::outcome::Outcome;
+
+pub(super) struct Argument {
+    pub(super) name: Option<Ident>,
+    pub(super) value: Fragment,
+}
+
+impl Argument {
+    fn word(&self) -> Option<&Ident> {
+        self.name
+            .as_ref()
+            .or_else(|| bare_path(&self.value)?.get_ident())
+    }
+
+    fn is_flag(&self, flag: &str) -> bool {
+        self.name.is_none() && self.word().is_some_and(|word| word == flag)
+    }
+}
+
+pub(super) fn split(input: ParseStream<'_>) -> Vec<Argument> {
+    let mut arguments = Vec::new();
+    while !input.is_empty() {
+        let is_named =
+            input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
+        let name = is_named
+            .then(|| input.call(Ident::parse_any).ok())
+            .flatten();
+        if is_named {
+            let _ = input.parse::<Token![=]>();
+        }
+        let value = tokens::expression(input, |input| input.peek(Token![,]));
+        let _ = input.parse::<Token![,]>();
+        arguments.push(Argument { name, value });
+    }
+    arguments
+}
+
+pub(super) struct Arguments<'a> {
+    pub(super) parser: &'a mut Parser,
+    pub(super) node: NodeId,
+    pub(super) unread: Vec<Argument>,
+    /// The patterns of a `switch`, each with its guard.
+    pub(super) arms: Vec<TokenStream>,
+    /// How each optional argument that was asked for is written.
+    pub(super) offered: Vec<String>,
+}
+
+impl Arguments<'_> {
+    pub(super) fn flag(&mut self, flag: &str) -> bool {
+        self.offered.push(flag.to_owned());
+        self.take(|argument| argument.is_flag(flag)).is_some()
+    }
+
+    pub(super) fn forever(&mut self) -> bool {
+        self.take(|argument| argument.is_flag("forever")).is_some()
+    }
+
+    /// `success` or `failure`.
+    pub(super) fn result(&mut self) -> Option<Outcome> {
+        let argument = self.required("a result", "failure")?;
+        let word = bare_path(&argument)
+            .and_then(syn::Path::get_ident)
+            .map(Ident::to_string);
+        match word.as_deref() {
+            Some("success") => Some(Outcome::Success),
+            Some("failure") => Some(Outcome::Failure),
+            _ => self.refuse(
+                &argument,
+                "expected a result",
+                "write `success` or `failure`",
+            ),
+        }
+    }
+
+    pub(super) fn count(&mut self) -> Option<Amount<u32>> {
+        let count = self.required("a count", "3")?;
+        if bare_path(&count).is_some_and(|path| path.is_ident("forever")) {
+            let fix =
+                "write a count, or put `retry(forever)` around it, which waits for the next tick";
+            return self.refuse(
+                &count,
+                "`recovery` starts over within one tick, so `forever` could hang",
+                fix,
+            );
+        }
+        if is_negative(&count) {
+            return self.refuse(
+                &count,
+                "a count cannot be negative",
+                "`repeat` and `retry` take `forever` for no limit",
+            );
+        }
+        self.amount(&count, Purpose::Count, literals::count)
+    }
+
+    pub(super) fn duration(&mut self) -> Option<Amount<Duration>> {
+        let duration = self.required("a duration", "250ms")?;
+        self.duration_in(&duration)
+    }
+
+    pub(super) fn pause(&mut self) -> Option<Amount<Duration>> {
+        let pause = self.named("pause")?;
+        self.duration_in(&pause)
+    }
+
+    pub(super) fn threshold(&mut self, name: &str) -> Option<u32> {
+        let threshold = self.named(name)?;
+        let children = self.parser.nodes[self.node].children.len();
+        let number = literal(&threshold).and_then(|number| literals::count(number).ok());
+        let problem = match number {
+            Some(0) => format!("a `{name}` threshold of 0 is met before any child has run"),
+            Some(number) if children > 0 && number as usize > children => {
+                format!(
+                    "a `{name}` threshold of {number} is more than the number of children, {children}"
+                )
+            }
+            Some(number) => return Some(number),
+            None => {
+                format!("the `{name}` threshold must be a positive number, written as a literal")
+            }
+        };
+        self.refuse(
+            &threshold,
+            &problem,
+            &format!("write a number from 1 to {}", children.max(1)),
+        )
+    }
+
+    /// The closure of a `switch`, and whether it is called only `once`.
+    pub(super) fn selector(&mut self) -> Option<(CallId, bool)> {
+        let (selector, once) = (
+            self.required("a closure to match on", "|ctx| ctx.mode"),
+            self.flag("once"),
+        );
+        let function = self
+            .parser
+            .function(selector.as_ref()?, "what a `switch` matches on")?;
+        let purpose = Purpose::Selector {
+            arms: std::mem::take(&mut self.arms),
+            writes: once,
+        };
+        Some((
+            self.register(purpose, Callee::Function(function), &selector?),
+            once,
+        ))
+    }
+
+    pub(super) fn call(&mut self, purpose: Purpose) -> Option<CallId> {
+        let fragment = match purpose {
+            Purpose::Condition => self.required("a condition", "|ctx| ctx.is_ready"),
+            Purpose::Effect => self.required("an effect", "|ctx| ctx.beep()"),
+            Purpose::Subtree => self.required("a tree", "Patrol::new()"),
+            Purpose::Control => self.required("a value that implements `Control`", "MyControl"),
+            _ => self.required("an action", "Navigate"),
+        }?;
+        let callee = self.parser.callee(&fragment, &purpose)?;
+        Some(self.register(purpose, callee, &fragment))
+    }
+
+    /// A call that may have `on`, and for an action `start` and `halt`.
+    pub(super) fn leaf(&mut self, purpose: Purpose) -> Option<CallId> {
+        let is_action = matches!(purpose, Purpose::Action);
+        let id = self.call(purpose);
+        let view = self.named("on").and_then(|view| {
+            if is_closure(&view) {
+                return self.parser.closure(&view);
+            }
+            let problem =
+                "`on` must be a closure written in place, because its body is copied into the call";
+            self.refuse(&view, problem, "write `on = |ctx| &mut ctx.part`")
+        });
+        let [start, halt] =
+            ["start", "halt"].map(|phase| is_action.then(|| self.phase(phase, id)).flatten());
+
+        let call = &mut self.parser.calls[id?];
+        (call.view, call.start, call.halt) = (view, start, halt);
+        id
+    }
+
+    /// Reports each argument that nothing asked for.
+    pub(super) fn finish(mut self) {
+        let kind = self.parser.nodes[self.node].word.clone();
+        for argument in std::mem::take(&mut self.unread) {
+            let word = argument.word().map(Ident::to_string).unwrap_or_default();
+            let takes = match self.offered.as_slice() {
+                [] => "remove it".to_owned(),
+                offered => format!("`{kind}` may have {}", any_of(offered)),
+            };
+            let written = if argument.name.is_some() {
+                format!("{word} = ..")
+            } else {
+                word.clone()
+            };
+            let (problem, fix) = match word.as_str() {
+                "" => (format!("`{kind}` does not take this argument"), takes),
+                _ if self.offered.contains(&written) => {
+                    (format!("`{word}` is given twice"), "remove one".into())
+                }
+                "halt" | "start" if kind == "effect" || kind == "cond" => (
+                    format!("`{kind}` is done within the tick, so it has no `{word}`"),
+                    "use `action(..)`".into(),
+                ),
+                _ => (
+                    format!("`{kind}` has no argument `{word}`"),
+                    suggestion(&written, &self.offered, takes),
+                ),
+            };
+            match (&argument.name, argument.value.tokens.is_empty()) {
+                (Some(name), _) => self.parser.diagnostics.error(name, problem, fix),
+                (None, true) => self.parser.diagnostics.error(
+                    &kind,
+                    "an argument is empty",
+                    "remove the extra `,`",
+                ),
+                (None, false) => {
+                    self.parser
+                        .diagnostics
+                        .error(&argument.value.tokens, problem, fix);
+                }
+            }
+        }
+    }
+
+    fn phase(&mut self, phase: &str, action: Option<CallId>) -> Option<Function> {
+        let fragment = self.named(phase)?;
+        let action = &mut self.parser.calls[action?];
+        if let Callee::Value(_) = action.callee {
+            // In the expression form a lower-case name was kept as a value in case it is one.
+            let name = syn::parse2::<syn::Path>(action.tokens.clone()).ok();
+            let is_lower_case = name
+                .and_then(|mut name| name.segments.pop())
+                .is_some_and(|last| super::callee::is_lower_case(&last.ident));
+            if self.parser.item.is_some() || !is_lower_case {
+                let problem =
+                    format!("`{phase} = ..` goes with a closure, and this action is a value");
+                return self.refuse(
+                    &fragment,
+                    &problem,
+                    &format!("implement `Action::{phase}` for its type"),
+                );
+            }
+            action.callee = Callee::Function(Function::Path(action.tokens.clone()));
+        }
+        self.parser.function(&fragment, &format!("`{phase}`"))
+    }
+
+    fn duration_in(&mut self, duration: &Fragment) -> Option<Amount<Duration>> {
+        if is_negative(duration) {
+            return self.refuse(duration, "a duration cannot be negative", "remove the `-`");
+        }
+        let spaced =
+            |input: ParseStream<'_>| Ok((input.parse::<syn::Lit>()?, input.parse::<Ident>()?));
+        if let Ok((number, unit)) = syn::parse::Parser::parse2(spaced, duration.tokens.clone()) {
+            let fix = format!("write `{}{unit}`", number.to_token_stream());
+            return self.refuse(
+                duration,
+                "a unit of time follows its number without a space",
+                &fix,
+            );
+        }
+        self.amount(duration, Purpose::Duration, literals::duration)
+    }
+
+    fn amount<T>(
+        &mut self,
+        amount: &Fragment,
+        purpose: Purpose,
+        read: fn(&syn::Lit) -> Result<T, Mistake>,
+    ) -> Option<Amount<T>> {
+        match literal(amount).map(read) {
+            Some(Ok(value)) => Some(Amount::Literal(value)),
+            Some(Err(Mistake(problem, fix))) => self.refuse(amount, &problem, &fix),
+            None => {
+                let callee = self.parser.callee(amount, &purpose)?;
+                Some(Amount::Computed(self.register(purpose, callee, amount)))
+            }
+        }
+    }
+
+    fn register(&mut self, purpose: Purpose, callee: Callee, source: &Fragment) -> CallId {
+        let tokens = source.tokens.clone();
+        self.parser.calls.push(Call {
+            node: self.node,
+            purpose,
+            callee,
+            tokens,
+            view: None,
+            start: None,
+            halt: None,
+        })
+    }
+
+    /// The first argument that has no name.
+    fn required(&mut self, what: &str, example: &str) -> Option<Fragment> {
+        let found =
+            self.take(|argument| argument.name.is_none() && !argument.value.tokens.is_empty());
+        if found.is_none() {
+            let kind = &self.parser.nodes[self.node].word;
+            self.parser.diagnostics.error(
+                kind,
+                format!("`{kind}` needs {what}"),
+                format!("write `{kind}({example})`, for example"),
+            );
+        }
+        found.map(|argument| argument.value)
+    }
+
+    fn named(&mut self, name: &str) -> Option<Fragment> {
+        self.offered.push(format!("{name} = .."));
+        let argument = self.take(|argument| {
+            argument
+                .name
+                .as_ref()
+                .is_some_and(|written| written == name)
+        })?;
+        if argument.value.tokens.is_empty() {
+            self.parser.diagnostics.error(
+                argument.name,
+                format!("`{name}` has no value"),
+                "write one after the `=`",
+            );
+            return None;
+        }
+        Some(argument.value)
+    }
+
+    fn take(&mut self, wanted: impl Fn(&Argument) -> bool) -> Option<Argument> {
+        let position = self.unread.iter().position(wanted)?;
+        Some(self.unread.remove(position))
+    }
+
+    fn refuse<T>(&mut self, at: &Fragment, problem: &str, fix: &str) -> Option<T> {
+        self.parser.diagnostics.error(&at.tokens, problem, fix);
+        None
+    }
+}
+
+fn literal(fragment: &Fragment) -> Option<&syn::Lit> {
+    match visible(fragment.parsed.as_ref()?) {
+        Expr::Lit(literal) => Some(&literal.lit),
+        _ => None,
+    }
+}
+
+fn is_negative(fragment: &Fragment) -> bool {
+    let parsed = fragment.parsed.as_ref().map(visible);
+    matches!(parsed, Some(Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. })) if matches!(visible(expr), Expr::Lit(_)))
+}

@@ -1,0 +1,167 @@
+//! The attributes of nodes and of items.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token};
+
+use super::tokens;
+use super::tree::{Attributes, Claim, ConditionName, Fact, Period};
+use crate::diagnostics::{Diagnostics, Lint, any_of, suggestion};
+
+const NODE_ATTRIBUTES: [&str; 4] = ["after", "guarded_by", "uses", "allow"];
+
+pub(super) fn of_node(written: &[Attribute], diagnostics: &mut Diagnostics) -> Attributes {
+    let mut attributes = Attributes::default();
+    for attribute in written {
+        let name = path_text(attribute.path());
+        match name.as_str() {
+            "after" | "guarded_by" => {
+                let period = if name == "after" {
+                    Period::Run
+                } else {
+                    Period::Tick
+                };
+                let names = list::<WrittenFact>(attribute, "IsReady, \"a label\"", diagnostics);
+                attributes
+                    .claims
+                    .extend(names.into_iter().map(|WrittenFact(fact, tokens)| Claim {
+                        period,
+                        fact,
+                        tokens,
+                    }));
+            }
+            "uses" => attributes
+                .uses
+                .extend(list::<Ident>(attribute, "arm, wheels", diagnostics)),
+            "allow" => {
+                for entry in list::<Meta>(attribute, "no_effect", diagnostics) {
+                    match lint(&entry) {
+                        Some(lint) => attributes.allowed.push(lint),
+                        None if entry.path().is_ident("reason") => {}
+                        None => {
+                            let (written, names) =
+                                (path_text(entry.path()), Lint::ALL.map(Lint::name));
+                            let fix = suggestion(
+                                &written,
+                                names,
+                                format!("a node can allow {}", any_of(names)),
+                            );
+                            diagnostics.error(
+                                entry,
+                                format!("`{written}` is not a warning of `bt!`"),
+                                fix,
+                            );
+                        }
+                    }
+                }
+            }
+            "doc" => {
+                let fix =
+                    "write a `//` comment, or a `\"label\":` that diagrams and traces will show";
+                diagnostics.error(attribute, "a node cannot have a doc comment", fix);
+            }
+            _ => {
+                let fix = suggestion(
+                    &name,
+                    NODE_ATTRIBUTES,
+                    format!("a node may have {}", any_of(NODE_ATTRIBUTES)),
+                );
+                diagnostics.error(attribute.path(), format!("unknown attribute `{name}`"), fix);
+            }
+        }
+    }
+    attributes
+}
+
+/// Takes what is meant for `bt!` out of an item's attributes, which go on to its type, and
+/// returns the warnings that they allow.
+pub(super) fn of_item(
+    written: &mut Vec<Attribute>,
+    has_parameters: bool,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Lint> {
+    let mut allowed = Vec::new();
+    written.retain_mut(|attribute| match path_text(attribute.path()).as_str() {
+        "allow" => retain_entries(attribute, |entry| {
+            allowed.extend(lint(entry));
+            lint(entry).is_none()
+        }),
+        "derive" => retain_entries(attribute, |entry| {
+            let is_default = entry.path().is_ident("Default");
+            if is_default && has_parameters {
+                diagnostics.error(
+                    entry,
+                    "a tree with parameters cannot derive `Default`",
+                    "implement it by calling `new`",
+                );
+            }
+            !is_default
+        }),
+        name if NODE_ATTRIBUTES.contains(&name) => {
+            diagnostics.error(
+                attribute.path(),
+                format!("`#[{name}]` goes on a node, not on an item"),
+                "move it inside the braces",
+            );
+            false
+        }
+        _ => true,
+    });
+    allowed
+}
+
+/// Filters an attribute's list, and says whether anything but a `reason` is left.
+fn retain_entries(attribute: &mut Attribute, keep: impl FnMut(&Meta) -> bool) -> bool {
+    let entries = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+    let (Ok(entries), Meta::List(list)) = (entries, &mut attribute.meta) else {
+        return true;
+    };
+    let kept: Punctuated<Meta, Token![,]> = entries.into_iter().filter(keep).collect();
+    list.tokens = kept.to_token_stream();
+    kept.iter().any(|entry| !entry.path().is_ident("reason"))
+}
+
+fn lint(entry: &Meta) -> Option<Lint> {
+    Lint::ALL
+        .into_iter()
+        .find(|lint| matches!(entry, Meta::Path(path) if path.is_ident(lint.name())))
+}
+
+fn list<T: Parse>(attribute: &Attribute, example: &str, diagnostics: &mut Diagnostics) -> Vec<T> {
+    match attribute.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated) {
+        Ok(entries) if !entries.is_empty() => entries.into_iter().collect(),
+        _ => {
+            let name = path_text(attribute.path());
+            diagnostics.error(
+                &attribute.meta,
+                format!("`{name}` takes a list of names"),
+                format!("write `#[{name}({example})]`"),
+            );
+            Vec::new()
+        }
+    }
+}
+
+/// A path in one spelling, however it was spaced.
+pub(crate) fn path_text(path: &syn::Path) -> String {
+    path.to_token_stream()
+        .to_string()
+        .split_whitespace()
+        .collect()
+}
+
+struct WrittenFact(Fact, TokenStream);
+
+impl Parse for WrittenFact {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let begin = input.cursor();
+        let held = input.parse::<Option<Token![!]>>()?.is_none();
+        let name = match input.parse::<Option<syn::LitStr>>()? {
+            Some(label) => ConditionName::Label(label.value()),
+            None => ConditionName::Path(path_text(&input.parse::<syn::ExprPath>()?.path)),
+        };
+        Ok(Self(Fact { name, held }, tokens::since(begin, input)))
+    }
+}

@@ -1,0 +1,302 @@
+//! What surrounds the root node: nothing, `for Context { .. }`, or a whole `tree` item.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Token;
+use syn::parse::{ParseStream, Parser as _};
+use syn::punctuated::Punctuated;
+
+use super::nodes::{Position, TooLarge, next_token, stand_in};
+use super::tree::{Attributes, Context, Item, Parameter, ROOT, Tree, Variable};
+use super::{Parser, attributes, tokens};
+use crate::arena::Arena;
+use crate::diagnostics::Diagnostics;
+
+syn::custom_keyword!(tree);
+
+/// Whether the input is items, or an attempt at one.
+pub(super) fn is_item(input: ParseStream<'_>) -> bool {
+    let ahead = input.fork();
+    let _ = ahead.call(syn::Attribute::parse_outer);
+    let is_visible = !matches!(ahead.parse(), Ok(syn::Visibility::Inherited));
+    let is_declared =
+        ahead.peek(Token![const]) || ahead.peek(Token![struct]) || ahead.peek(Token![fn]);
+    let is_named = ahead.peek(syn::Ident)
+        && (ahead.peek2(Token![for]) || ahead.peek2(syn::token::Paren) && ahead.peek3(Token![for]));
+    is_visible || is_declared || is_named || ahead.peek(tree) && !ahead.peek2(syn::token::Paren)
+}
+
+pub(super) fn expression(input: ParseStream<'_>) -> (Tree, Diagnostics) {
+    let mut parser = Parser::default();
+    let ahead = input.fork();
+    if ahead.call(syn::Attribute::parse_outer).is_err() || !ahead.peek(Token![for]) {
+        parser.root(input, Attributes::default());
+        return parser.finish(Context::Inferred);
+    }
+
+    let written = parser.attributes(input);
+    let outer = attributes::of_node(&written, &mut parser.diagnostics);
+    let named = context(input).and_then(|context| match context {
+        Context::AnyWith(bounds) => Err(syn::Error::new_spanned(
+            bounds,
+            "only an item's context can be `impl Trait`\nhelp: name a type, or write `tree Name for impl .. { .. }`",
+        )),
+        context => Ok((context, body(input)?)),
+    });
+    match named {
+        Ok((context, inside)) => {
+            parser.names_context = true;
+            parser.root(&inside, outer);
+            if !input.is_empty() {
+                parser.diagnostics.error(
+                    next_token(input),
+                    "expected the end of the tree",
+                    "remove this",
+                );
+            }
+            parser.finish(context)
+        }
+        Err(error) => {
+            parser.diagnostics.errors.push(error);
+            parser.finish(Context::Inferred)
+        }
+    }
+}
+
+/// `Err` if not even the name could be read. With a name, the type is defined whatever follows.
+pub(super) fn item(input: ParseStream<'_>) -> syn::Result<(Tree, Diagnostics)> {
+    let mut parser = Parser {
+        names_context: true,
+        ..Parser::default()
+    };
+    let (attributes, visibility, constness) = (
+        input.call(syn::Attribute::parse_outer)?,
+        input.parse()?,
+        input.parse()?,
+    );
+    if input.parse::<tree>().is_err() {
+        parser.diagnostics.error(
+            next_token(input),
+            "expected `tree`",
+            "an item is written `tree Name for Context { .. }`",
+        );
+        if input.peek2(syn::Ident) {
+            input.parse::<TokenTree>()?;
+        }
+    }
+    let name = input
+        .parse()
+        .map_err(|error| parser.diagnostics.errors.pop().unwrap_or(error))?;
+    let generics = syn::Generics::default();
+    let mut item = Item {
+        attributes,
+        visibility,
+        constness,
+        name,
+        generics,
+        parameters: Vec::new(),
+        variables: Vec::new(),
+    };
+
+    let header = header(input, &mut item);
+    let allowed = attributes::of_item(
+        &mut item.attributes,
+        !item.parameters.is_empty(),
+        &mut parser.diagnostics,
+    );
+    parser.item = Some(item);
+    match header.and_then(|context| Ok((context, body(input)?))) {
+        Ok((context, inside)) => {
+            parser.variables(&inside);
+            parser.root(
+                &inside,
+                Attributes {
+                    allowed,
+                    ..Attributes::default()
+                },
+            );
+            Ok(parser.finish(context))
+        }
+        Err(error) => {
+            parser.diagnostics.errors.push(error);
+            tokens::until(input, |input| input.peek(syn::token::Brace));
+            tokens::group(input, Delimiter::Brace);
+            Ok(parser.finish(Context::AnyWith(TokenStream::new())))
+        }
+    }
+}
+
+/// `<generics>(parameters) for Context where ..`
+fn header(input: ParseStream<'_>, item: &mut Item) -> syn::Result<Context> {
+    item.generics = input.parse()?;
+    if let Some(parentheses) = tokens::group(input, Delimiter::Parenthesis) {
+        let list = |input: ParseStream<'_>| {
+            Punctuated::<_, Token![,]>::parse_terminated_with(input, parameter)
+        };
+        item.parameters = list.parse2(parentheses.stream())?.into_iter().collect();
+    }
+    if !input.peek(Token![for]) {
+        let help = format!(
+            "add `for Context` before this, where `Context` is the type that `{}` is ticked with",
+            item.name
+        );
+        return Err(input.error(format!("a `tree` item must name its context\nhelp: {help}")));
+    }
+    let context = context(input)?;
+    item.generics.where_clause = input.parse()?;
+    Ok(context)
+}
+
+fn parameter(input: ParseStream<'_>) -> syn::Result<Parameter> {
+    // Parameters and variables are always writable.
+    input.parse::<Option<Token![mut]>>()?;
+    let name: Ident = input.parse()?;
+    if input.parse::<Token![:]>().is_err() {
+        return Err(syn::Error::new(
+            name.span(),
+            format!(
+                "`{name}` needs a type, because the tree may store it\nhelp: write `{name}: Type`"
+            ),
+        ));
+    }
+    Ok(Parameter {
+        name,
+        ty: input.parse()?,
+        stored: false,
+    })
+}
+
+fn context(input: ParseStream<'_>) -> syn::Result<Context> {
+    input.parse::<Token![for]>()?;
+    let mut ty = input.parse()?;
+    while let syn::Type::Group(invisible) = ty {
+        ty = *invisible.elem;
+    }
+    Ok(match ty {
+        syn::Type::ImplTrait(any) => Context::AnyWith(any.bounds.into_token_stream()),
+        ty => Context::Type(Box::new(ty)),
+    })
+}
+
+fn body(input: ParseStream<'_>) -> syn::Result<syn::parse::ParseBuffer<'_>> {
+    if !input.peek(syn::token::Brace) {
+        return Err(input.error("expected `{`\nhelp: the root node goes in braces after the context: `for Context { .. }`"));
+    }
+    let inside;
+    syn::braced!(inside in input);
+    Ok(inside)
+}
+
+impl Parser {
+    fn variables(&mut self, input: ParseStream<'_>) {
+        while input.parse::<Token![let]>().is_ok() {
+            match variable(input) {
+                Ok(variable) => self.declare(variable),
+                Err(error) => {
+                    self.diagnostics.errors.push(error);
+                    self.lost_a_variable = true;
+                    tokens::until(input, |input| input.peek(Token![;]));
+                }
+            }
+            let _ = input.parse::<Token![;]>();
+        }
+    }
+
+    fn declare(&mut self, variable: Variable) {
+        let Some(item) = &mut self.item else { return };
+        let name = &variable.name;
+        if item.field_names().any(|declared| declared == name) {
+            self.diagnostics.error(
+                name,
+                format!("`self.{name}` is already declared"),
+                "give this variable another name",
+            );
+        } else {
+            item.variables.push(variable);
+        }
+    }
+
+    /// `outer` is what was written before the braces, which counts as written on the root.
+    fn root(&mut self, input: ParseStream<'_>, outer: Attributes) {
+        let closing = next_token(input);
+        let listed = self.list(
+            input,
+            Position {
+                parent: None,
+                level: 1,
+                angled: false,
+            },
+            false,
+        );
+        tokens::rest(input);
+        if let Err(TooLarge) = listed {
+            (self.nodes, self.calls) = Default::default();
+            return;
+        }
+        if self.nodes.len() == 0 {
+            return self.diagnostics.error(
+                closing,
+                "a tree needs a root node",
+                "write one, such as `sequence { .. }`",
+            );
+        }
+
+        let roots: Vec<_> = self
+            .nodes
+            .ids()
+            .filter(|&id| self.nodes[id].parent.is_none())
+            .collect();
+        if let [_, second, ..] = roots[..] {
+            self.diagnostics.error(
+                &self.nodes[second].word,
+                "a tree has one root node",
+                "put the nodes in a `sequence { .. }`",
+            );
+            self.nodes[ROOT].kind = super::Kind::Invalid;
+            for &stray in &roots[1..] {
+                self.nodes[stray].parent = Some(ROOT);
+                self.nodes[ROOT].children.push(stray);
+            }
+        }
+        let attributes = &mut self.nodes[ROOT].attributes;
+        attributes.claims.extend(outer.claims);
+        attributes.uses.extend(outer.uses);
+        attributes.allowed.extend(outer.allowed);
+    }
+
+    fn finish(mut self, context: Context) -> (Tree, Diagnostics) {
+        if self.nodes.len() == 0 {
+            self.nodes = Arena::from_iter([stand_in(
+                Ident::new("invalid", proc_macro2::Span::call_site()),
+                None,
+            )]);
+        }
+        (
+            Tree {
+                item: self.item,
+                context,
+                nodes: self.nodes,
+                calls: self.calls,
+            },
+            self.diagnostics,
+        )
+    }
+}
+
+fn variable(input: ParseStream<'_>) -> syn::Result<Variable> {
+    let Parameter { name, ty, .. } = parameter(input)?;
+    let missing = |what: &str| {
+        syn::Error::new(
+            name.span(),
+            format!("`{name}` needs {what}\nhelp: write `let {name}: Type = value;`"),
+        )
+    };
+    input
+        .parse::<Token![=]>()
+        .map_err(|_| missing("a first value"))?;
+    let initial = tokens::expression(input, |input| input.peek(Token![;])).tokens;
+    if initial.is_empty() || !input.peek(Token![;]) {
+        return Err(missing("a value and a `;`"));
+    }
+    Ok(Variable { name, ty, initial })
+}

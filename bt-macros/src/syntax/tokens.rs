@@ -1,0 +1,119 @@
+//! Taking the user's Rust out of the input without changing it.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use syn::buffer::Cursor;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Parser};
+
+use super::tree::Fragment;
+
+/// The tokens from `begin` up to where `input` now stands.
+pub(super) fn since(mut begin: Cursor<'_>, input: ParseStream<'_>) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while begin < input.cursor()
+        && let Some((token, next)) = begin.token_tree()
+    {
+        tokens.extend([token]);
+        begin = next;
+    }
+    tokens
+}
+
+/// Takes tokens until the input ends or `stop` says so.
+pub(super) fn until(input: ParseStream<'_>, stop: impl Fn(ParseStream<'_>) -> bool) -> TokenStream {
+    std::iter::from_fn(|| {
+        if stop(input) {
+            None
+        } else {
+            input.parse::<TokenTree>().ok()
+        }
+    })
+    .collect()
+}
+
+pub(super) fn rest(input: ParseStream<'_>) -> TokenStream {
+    until(input, |_| false)
+}
+
+/// Takes an expression that ends where `stop` says.
+///
+/// A comma may be part of one, as in `Map::<K, V>::new()`, so syn finds the end if it can.
+pub(super) fn expression(
+    input: ParseStream<'_>,
+    stop: impl Fn(ParseStream<'_>) -> bool,
+) -> Fragment {
+    let (begin, ahead) = (input.cursor(), input.fork());
+    match ahead.parse::<syn::Expr>() {
+        Ok(parsed) if ahead.is_empty() || stop(&ahead) => {
+            input.advance_to(&ahead);
+            Fragment {
+                tokens: since(begin, input),
+                parsed: Some(parsed),
+            }
+        }
+        _ => Fragment {
+            tokens: until(input, stop),
+            parsed: None,
+        },
+    }
+}
+
+/// Takes a group if one with this delimiter is next.
+pub(super) fn group(input: ParseStream<'_>, delimiter: Delimiter) -> Option<Group> {
+    let ahead = input.fork();
+    match ahead.parse() {
+        Ok(TokenTree::Group(group)) if group.delimiter() == delimiter => {
+            input.advance_to(&ahead);
+            Some(group)
+        }
+        _ => None,
+    }
+}
+
+/// Removes the invisible groups that `macro_rules!` puts around a fragment such as `$leaf:expr`.
+pub(super) fn unwrapped(tokens: TokenStream) -> TokenStream {
+    let mut trees = tokens.clone().into_iter();
+    match (trees.next(), trees.next()) {
+        (Some(TokenTree::Group(only)), None) if only.delimiter() == Delimiter::None => {
+            unwrapped(only.stream())
+        }
+        _ => tokens,
+    }
+}
+
+/// Runs a parser that reports its own mistakes, and so has no `Err` to return.
+pub(super) fn read<T: Default>(
+    tokens: TokenStream,
+    reader: impl FnOnce(ParseStream<'_>) -> T,
+) -> T {
+    let mut value = T::default();
+    let parser = |input: ParseStream<'_>| {
+        value = reader(input);
+        rest(input);
+        Ok(())
+    };
+    // The only error left is about tokens that a failed attempt did not reach.
+    let _ = parser.parse2(tokens);
+    value
+}
+
+/// The tokens as text on one line. rustc keeps the spacing of a stream that was never taken apart.
+pub(super) fn one_line(tokens: &TokenStream) -> String {
+    let text = tokens.to_string();
+    let lines: Vec<_> = text.lines().map(str::trim).collect();
+    lines.join(" ").trim_end_matches(',').to_owned()
+}
+
+/// The first group that lies more than `limit` groups deep, found without recursion.
+pub(super) fn deeper_than(limit: usize, tokens: TokenStream) -> Option<Group> {
+    let mut open = vec![tokens.into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) if open.len() > limit => return Some(group),
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+    }
+    None
+}

@@ -1,0 +1,318 @@
+//! A tree as it was written.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use proc_macro2::{Ident, TokenStream};
+
+use crate::arena::{Arena, id};
+use crate::diagnostics::Lint;
+use crate::outcome::Outcome;
+
+id! {
+    /// Nodes are numbered in source order, so a node comes before everything below it.
+    NodeId
+}
+id!(CallId);
+
+pub(crate) const ROOT: NodeId = NodeId(0);
+
+pub(crate) struct Tree {
+    /// `None` for the expression form.
+    pub(crate) item: Option<Item>,
+    pub(crate) context: Context,
+    pub(crate) nodes: Arena<NodeId, Node>,
+    pub(crate) calls: Arena<CallId, Call>,
+}
+
+impl Tree {
+    /// A node's parent, then its parent's parent, and so on.
+    pub(crate) fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.nodes[node].parent, |&node| self.nodes[node].parent)
+    }
+
+    /// The numbers of a node and of everything below it.
+    pub(crate) fn extent(&self, node: NodeId) -> Range<usize> {
+        let last_children = std::iter::successors(Some(node), |&node| {
+            self.nodes[node].children.last().copied()
+        });
+        node.0..last_children.last().unwrap_or(node).0 + 1
+    }
+}
+
+pub(crate) enum Context {
+    Inferred,
+    Type(Box<syn::Type>),
+    /// `for impl Drive + Clock`, without the `impl`.
+    AnyWith(TokenStream),
+}
+
+pub(crate) struct Item {
+    pub(crate) attributes: Vec<syn::Attribute>,
+    pub(crate) visibility: syn::Visibility,
+    pub(crate) constness: Option<syn::Token![const]>,
+    pub(crate) name: Ident,
+    pub(crate) generics: syn::Generics,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) variables: Vec<Variable>,
+}
+
+impl Item {
+    /// Everything that may follow `self.`.
+    pub(crate) fn field_names(&self) -> impl Iterator<Item = &Ident> {
+        let parameters = self.parameters.iter().map(|parameter| &parameter.name);
+        parameters.chain(self.variables.iter().map(|variable| &variable.name))
+    }
+}
+
+pub(crate) struct Parameter {
+    pub(crate) name: Ident,
+    pub(crate) ty: syn::Type,
+    /// Whether a closure names it, as `self.name`.
+    pub(crate) stored: bool,
+}
+
+pub(crate) struct Variable {
+    pub(crate) name: Ident,
+    pub(crate) ty: syn::Type,
+    pub(crate) initial: TokenStream,
+}
+
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    /// The word that names the kind. Messages about the whole node point here.
+    pub(crate) word: Ident,
+    pub(crate) role: Role,
+    /// The source between its parentheses, for people to read.
+    pub(crate) arguments: String,
+    pub(crate) label: Option<String>,
+    /// The source before its `=>` in a `switch`, for people to read.
+    pub(crate) pattern: Option<String>,
+    pub(crate) attributes: Attributes,
+    pub(crate) parent: Option<NodeId>,
+    pub(crate) children: Vec<NodeId>,
+}
+
+impl Node {
+    pub(crate) fn line(&self) -> usize {
+        self.word.span().start().line
+    }
+
+    /// The node as written, without its children.
+    pub(crate) fn heading(&self) -> String {
+        let label = self
+            .label
+            .as_ref()
+            .map(|label| format!("{label:?}: "))
+            .unwrap_or_default();
+        match self.arguments.as_str() {
+            "" => format!("{label}{}", self.word),
+            arguments => format!("{label}{}({arguments})", self.word),
+        }
+    }
+
+    /// The node as a message names it.
+    pub(crate) fn mention(&self) -> String {
+        match self.heading() {
+            long if long.chars().count() > 48 => {
+                format!("`{}(..)` on line {}", self.word, self.line())
+            }
+            heading if self.children.is_empty() => format!("`{heading}`"),
+            heading => format!("`{heading}` on line {}", self.line()),
+        }
+    }
+}
+
+/// The twin of `bt_runtime::Role`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Condition,
+    Effect,
+    Action,
+    Subtree,
+    Constant,
+    Composite,
+    Decorator,
+}
+
+#[derive(Default)]
+pub(crate) struct Attributes {
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) uses: Vec<Ident>,
+    pub(crate) allowed: Vec<Lint>,
+}
+
+/// One name in `#[after(..)]` or `#[guarded_by(..)]`.
+pub(crate) struct Claim {
+    pub(crate) period: Period,
+    pub(crate) fact: Fact,
+    pub(crate) tokens: TokenStream,
+}
+
+/// How recently a condition must have been checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Period {
+    /// `#[after]`.
+    Run,
+    /// `#[guarded_by]`.
+    Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fact {
+    pub(crate) name: ConditionName,
+    pub(crate) held: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum ConditionName {
+    Path(String),
+    Label(String),
+}
+
+/// A node's kind and arguments. Kinds that differ only by a mirror or a constant share a variant,
+/// where `passes` is the result on which the node goes on: success for a sequence, and failure
+/// for a fallback.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// Stands in for a node with a mistake in it.
+    Invalid,
+    Cond(CallId),
+    Effect(CallId),
+    /// `action` and `subtree`.
+    Work(CallId),
+    Control(CallId),
+    Constant(Outcome),
+    Sleep(Amount<Duration>),
+    Sequence {
+        passes: Outcome,
+        stepwise: bool,
+    },
+    Reactive {
+        passes: Outcome,
+        halt_first: bool,
+    },
+    SequenceWithMemory,
+    Parallel {
+        success: Option<u32>,
+        failure: Option<u32>,
+    },
+    ParallelAll {
+        failure: Option<u32>,
+    },
+    Pipeline,
+    RoundRobin {
+        wraps: bool,
+    },
+    IfThenElse,
+    WhileDoElse,
+    Switch {
+        selector: CallId,
+        once: bool,
+    },
+    TryCatch,
+    Recovery(Amount<u32>),
+    Inverter,
+    Force(Outcome),
+    IfSkipped(Outcome),
+    /// Gives `result` in the child's stead when the condition is `when`.
+    Gate {
+        condition: CallId,
+        when: bool,
+        result: Outcome,
+        every_tick: bool,
+    },
+    /// `rounds` is `None` for `forever`.
+    Repeat {
+        passes: Outcome,
+        rounds: Option<Amount<u32>>,
+        pause: Option<Amount<Duration>>,
+    },
+    /// `repeat_while`, and without an effect `keep_running_until_failure`.
+    RepeatWhile(Option<CallId>),
+    RunOnce {
+        remember: bool,
+    },
+    Hook {
+        effect: CallId,
+        on: Trigger,
+    },
+    Timeout(Amount<Duration>),
+    Delay(Amount<Duration>),
+    Cooldown(Amount<Duration>),
+    Rate(Amount<Duration>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    Result(Outcome),
+    Halt,
+    Any,
+}
+
+/// A count or a duration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Amount<T> {
+    Literal(T),
+    Computed(CallId),
+}
+
+/// A piece of the user's Rust that the tree calls.
+pub(crate) struct Call {
+    pub(crate) node: NodeId,
+    pub(crate) purpose: Purpose,
+    pub(crate) callee: Callee,
+    /// The callee as written, which type errors should point at.
+    pub(crate) tokens: TokenStream,
+    pub(crate) view: Option<Closure>,
+    pub(crate) start: Option<Function>,
+    pub(crate) halt: Option<Function>,
+}
+
+pub(crate) enum Purpose {
+    Condition,
+    Effect,
+    Action,
+    Subtree,
+    Control,
+    Count,
+    Duration,
+    /// Picks an arm of a `switch`, by each one's pattern and guard.
+    Selector {
+        arms: Vec<TokenStream>,
+        writes: bool,
+    },
+}
+
+pub(crate) enum Callee {
+    Function(Function),
+    /// Built once and stored. An item knows the type of each one that is not an amount.
+    Value(Option<TokenStream>),
+    /// An amount that an item can read from a constant, and so need not store.
+    Constant,
+    /// A value in an item that does not parse yet, and so has no type to be stored as.
+    HalfTyped,
+}
+
+pub(crate) enum Function {
+    Closure(Box<Closure>),
+    Path(TokenStream),
+}
+
+/// The parts of `|parameter: annotation| -> output body`.
+pub(crate) struct Closure {
+    pub(crate) bars: [proc_macro2::Span; 2],
+    pub(crate) parameter: TokenStream,
+    pub(crate) annotation: Option<syn::Type>,
+    pub(crate) output: Option<syn::Type>,
+    pub(crate) body: Fragment,
+}
+
+/// An expression, kept as the tokens that the user wrote.
+#[derive(Clone)]
+pub(crate) struct Fragment {
+    pub(crate) tokens: TokenStream,
+    /// `None` while it is half-typed. It still reaches the expansion, where rustc reports it and
+    /// an editor can complete it.
+    pub(crate) parsed: Option<syn::Expr>,
+}

@@ -1,0 +1,107 @@
+//! What to say about a word that is not a node kind.
+
+use super::kinds::{self, KINDS, Row};
+use crate::diagnostics::nearest;
+
+/// Other libraries' names, in lower case and without underscores, and what to write here.
+const OTHER_NAMES: &[(&[&str], &str)] = &[
+    (&["selector", "select", "priority", "or", "any"], "fallback"),
+    (&["seq", "and", "all"], "sequence"),
+    (&["reactiveselector", "reactiveselect"], "reactive_fallback"),
+    (&["sequencestar", "memorysequence"], "sequence_with_memory"),
+    (&["asyncsequence"], "sequence(stepwise)"),
+    (&["asyncfallback"], "fallback(stepwise)"),
+    (&["whenall"], "parallel"),
+    (&["whenany"], "parallel(success = 1)"),
+    (&["if", "ifelse"], "if_then_else"),
+    (&["while"], "while_do_else"),
+    (
+        &[
+            "match", "switch2", "switch3", "switch4", "switch5", "switch6",
+        ],
+        "switch",
+    ),
+    (&["recoverynode"], "recovery"),
+    (&["pipeline"], "pipeline_sequence"),
+    (&["invert", "not", "negate"], "inverter"),
+    (&["alwayssucceed", "succeeder"], "force_success"),
+    (&["alwaysfail", "failer"], "force_failure"),
+    (&["alwayssuccess", "succeed"], "success"),
+    (&["alwaysfailure", "fail"], "failure"),
+    (&["waitforever"], "running"),
+    (
+        &[
+            "retryuntilsuccessful",
+            "retryuntilsuccesful",
+            "untilsuccess",
+        ],
+        "retry",
+    ),
+    (&["loop", "repeater"], "repeat"),
+    (
+        &["untilfail", "untilfailure", "repeatuntilfail"],
+        "keep_running_until_failure",
+    ),
+    (&["precondition"], "guard"),
+    (&["ratecontroller"], "rate"),
+    (&["wait"], "sleep"),
+    (&["condition", "check", "scriptcondition"], "cond"),
+    (&["script", "setblackboard"], "effect"),
+    (&["task", "leaf"], "action"),
+    (&["tree", "subtreeplus"], "subtree"),
+];
+
+pub(super) struct Guess {
+    pub(super) fix: String,
+    /// The kind that was probably meant, which says how to read its children.
+    pub(super) row: Option<&'static Row>,
+}
+
+pub(super) fn guess(word: &str, has_children: bool) -> Guess {
+    let folded = word.to_lowercase().replace('_', "");
+    let ours = KINDS
+        .iter()
+        .map(|row| row.word)
+        .find(|ours| ours.replace('_', "") == folded);
+    let theirs = OTHER_NAMES
+        .iter()
+        .find(|(names, _)| names.contains(&folded.as_str()));
+    if let Some(written) = ours.or(theirs.map(|(_, written)| *written)) {
+        let row = written.split('(').next().and_then(kinds::find);
+        return Guess {
+            fix: format!("`bt!` calls it `{written}`"),
+            row,
+        };
+    }
+
+    let could_be_a_type = word.starts_with(char::is_uppercase) && !has_children;
+    if !could_be_a_type && let Some(near) = nearest(word, KINDS.iter().map(|row| row.word)) {
+        return Guess {
+            fix: format!("did you mean `{near}`?"),
+            row: kinds::find(near),
+        };
+    }
+
+    let fix = if has_children {
+        format!("a node of your own is written `control({word}) {{ .. }}`")
+    } else {
+        bare_leaf_fix(word)
+    };
+    Guess { fix, row: None }
+}
+
+pub(super) fn bare_leaf_fix(leaf: &str) -> String {
+    format!("a leaf says what it is: write `action({leaf})`, `cond({leaf})` or `effect({leaf})`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_translation_is_a_kind() {
+        for name in OTHER_NAMES.iter().flat_map(|(names, _)| *names) {
+            assert!(guess(name, true).row.is_some(), "{name}");
+        }
+    }
+}
