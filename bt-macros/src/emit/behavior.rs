@@ -105,11 +105,12 @@ impl Emitter<'_> {
         let (call, context) = (&self.tree.calls[id], self.context());
         let (node, ends) = (number(call.node.0), ends(&call.tokens));
         let place = self.storage.place(id, ends);
-        let context_type = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
-            // The view may use `self.name`, and needs a `self` that it can write to.
-            Some(view) => type_of_view(view, &context, true),
-            None => code!(__bt::TypeOf::<#context>::UNKNOWN),
-        };
+        // An expression stores such a subtree together with its view.
+        let view = call.view.as_ref().filter(|_| self.tree.item.is_some());
+        let context_type = view.map_or_else(
+            || code!(__bt::TypeOf::<#context>::UNKNOWN),
+            |view| type_of_view(view, &context, true),
+        );
         code_at!(ends.0=> if node == #node { __bt::Subtree::walk(&#place, #context_type, visit); })
     }
 }

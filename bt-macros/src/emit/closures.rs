@@ -138,7 +138,7 @@ fn rewritten(
 
 /// rustc recovers from a syntax error at the end of the block that it is in.
 pub(super) fn expression(Fragment { tokens, parsed }: &Fragment) -> TokenStream {
-    if let Some(_) = parsed {
+    if parsed.is_some() {
         tokens.clone()
     } else {
         code_at!(ends(tokens).1=> { #tokens })

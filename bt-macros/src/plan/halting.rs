@@ -33,7 +33,9 @@ impl Assembler<'_> {
             .iter()
             .filter_map(|&child| self.layout.nodes[child].places);
         if self.layout.forks(node, self.tree) {
-            children.iter().for_each(|&child| self.interrupt(child));
+            for &child in children {
+                self.interrupt(child);
+            }
         } else if let Some(Places { region, span }) = places.next() {
             self.make_way_for_hooks(node);
             let last = places.next_back().map_or(span.last, |last| last.span.last);
