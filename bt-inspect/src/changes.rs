@@ -1,0 +1,102 @@
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use crate::outline::NodeId;
+use crate::text::{Palette, STATE_WIDTH, Source, Visible};
+use crate::tracker::{Step, Tracker};
+use crate::{Place, State};
+
+/// What one tick or halt changed: a piece of a log.
+///
+/// A node that does just what it did on the tick before is left out, so a guard that keeps holding
+/// is quiet. A run that starts and ends within the tick appears once, with its result.
+///
+/// It displays as a line for each change, and as nothing if there is none.
+#[derive(Clone, Debug)]
+pub struct Changes<'a> {
+    tick: u64,
+    lines: Vec<(Place<'a>, State)>,
+    palette: Palette,
+}
+
+impl<'a> Changes<'a> {
+    pub(crate) fn new(tracker: &'a Tracker) -> Self {
+        let (earlier, steps) = tracker.steps.split_at(tracker.call_start);
+        let (now, before) = (by_node(&tracker.steps), by_node(&tracker.previous_steps));
+        let is_halt = !earlier.is_empty();
+
+        // From the end, each node's first step is its last, and only that can leave it running.
+        let mut seen = HashSet::new();
+        let mut lines: Vec<_> = steps
+            .iter()
+            .rev()
+            .filter(|step| seen.insert(step.node) || step.state != State::Running)
+            .filter(|step| is_halt || now.get(&step.node) != before.get(&step.node))
+            .map(|step| (tracker.outline.place(step.node), step.state))
+            .collect();
+        lines.reverse();
+
+        Self {
+            tick: tracker.tick,
+            lines,
+            palette: Palette::default(),
+        }
+    }
+
+    /// Whether nothing changed.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Each node that changed and its new state, in the order in which they did.
+    pub fn iter(&self) -> impl Iterator<Item = (Place<'a>, State)> {
+        self.lines.iter().copied()
+    }
+
+    /// Whether to display with ANSI colours. [`Terminal`](crate::Terminal) decides this for you.
+    #[must_use]
+    pub fn colored(mut self, colored: bool) -> Self {
+        self.palette = Palette { colored };
+        self
+    }
+}
+
+fn by_node(steps: &[Step]) -> HashMap<NodeId, Vec<State>> {
+    let mut states = HashMap::<_, Vec<_>>::new();
+    for step in steps {
+        states.entry(step.node).or_default().push(step.state);
+    }
+    states
+}
+
+/// The source line, and the subtrees on the way, since each use of a subtree has the same lines.
+fn whereabouts(place: Place<'_>) -> String {
+    let mut subtrees = place.path();
+    subtrees.pop();
+    let names = subtrees
+        .iter()
+        .map(|subtree| subtree.label().unwrap_or(subtree.arguments()));
+    let (source, names) = (Source(place.node()), names.collect::<Vec<_>>().join(" › "));
+    if subtrees.is_empty() {
+        source.to_string()
+    } else {
+        format!("{source} in {}", Visible(&names))
+    }
+}
+
+impl fmt::Display for Changes<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tick = self.tick;
+        for (place, state) in self.iter() {
+            let state = self.palette.of(state, state);
+            let source = self.palette.dim(whereabouts(place));
+            let indent = "  ".repeat(place.depth());
+            writeln!(
+                f,
+                "tick {tick:<5} {state:STATE_WIDTH$}  {indent}{place}  {source}"
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,247 @@
+// The tree, with its root on the left and a row for each leaf. Drawn from the top down, a few
+// hundred leaves would be too wide to read.
+
+const CARD_HEIGHT = 40;
+const ROW_HEIGHT = 48;
+const COLUMN_GAP = 32;
+const MARGIN = 16;
+/** A parent stays this near its first child, so that the two are on the screen together. */
+const MAX_PARENT_DROP = 3 * ROW_HEIGHT;
+/** A larger tree opens with its subtrees folded. */
+const MAX_UNFOLDED_NODES = 60;
+/** The tree opens no smaller than this, and scrolls instead. */
+const MIN_LEGIBLE_ZOOM = 0.8;
+
+/**
+ * @typedef {object} Card
+ * @property {HTMLElement} element
+ * @property {HTMLElement | undefined} foldButton
+ * @property {boolean} folded
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ */
+
+class TreeView {
+  #pane = find("tree-pane", HTMLElement);
+  #sheet = find("tree", HTMLElement);
+  #follow = find("follow", HTMLInputElement);
+  /** @type {Card[]} By the node's id. */
+  #cards = [];
+  /** @type {SVGPathElement[]} All the edges of one state are one path. */
+  #edges = [];
+  /** @type {TreeNode[]} */
+  #visible = [];
+  #size = { width: 0, height: 0 };
+  #zoom = 1;
+  #tick;
+  #recording;
+  #commands;
+
+  /**
+   * @param {Recording} recording
+   * @param {Commands} commands
+   */
+  constructor(recording, commands) {
+    this.#recording = recording;
+    this.#commands = commands;
+    this.#tick = recording.first;
+
+    for (const node of recording.nodes) this.#addCard(node);
+    for (const card of this.#cards) card.width = card.element.offsetWidth;
+    for (const state of [IDLE, SKIPPED, SUCCEEDED, HALTED, FAILED, RUNNING]) {
+      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+      path.dataset.state = STATES[state];
+      this.#edges[state] = find("edges", SVGElement).appendChild(path);
+    }
+
+    /** @param {TreeNode} node */
+    const isSubtree = (node) => node.role === "subtree" && node.children.length > 0;
+    find("fold-subtrees", HTMLElement).hidden = !recording.nodes.some(isSubtree);
+    onClick("fold-subtrees", () => this.#foldWhere(isSubtree));
+    onClick("unfold-all", () => this.#foldWhere(() => false));
+    onClick("tree-in", () => this.#setZoom(this.#zoom * 1.25));
+    onClick("tree-out", () => this.#setZoom(this.#zoom / 1.25));
+    onClick("tree-fit", () => this.#setZoom(this.#fittingZoom()));
+
+    this.#foldWhere((node) => isSubtree(node) && recording.nodes.length > MAX_UNFOLDED_NODES);
+    this.#setZoom(Math.max(MIN_LEGIBLE_ZOOM, this.#fittingZoom()));
+    this.#pane.scrollTo(0, 0);
+  }
+
+  /** @param {number} tick */
+  show(tick) {
+    this.#tick = tick;
+    const active = this.#paint();
+    const isLost = active.length > 0 && !active.some((card) => this.#isInView(card));
+    if (this.#follow.checked && isLost) this.#scrollTo(active[0]);
+  }
+
+  /**
+   * Outlines `node`, after unfolding and scrolling to it.
+   * @param {TreeNode | undefined} node
+   */
+  select(node) {
+    this.#sheet.querySelector(".selected")?.classList.remove("selected");
+    if (!node) return;
+    const card = this.#cards[node.id];
+    card.element.classList.add("selected");
+    if (card.element.hidden) {
+      for (let above = node.parent; above; above = above.parent) this.#cards[above.id].folded = false;
+      this.#layOut();
+    }
+    if (!this.#isInView(card)) this.#scrollTo(card);
+  }
+
+  /** @param {TreeNode} node */
+  #addCard(node) {
+    const heading = element("span", "line", node.label || node.kind);
+    if (node.pattern) heading.prepend(element("code", "pattern", `${node.pattern} => `));
+    const lines = element("span", "lines", heading, element("code", "line", node.label ? callOf(node) : node.args));
+    const box = element("div", "card", element("b", "icon"), lines);
+    box.dataset.role = node.role;
+    box.title = tooltipOf(node);
+    box.addEventListener("click", () => this.#commands.select(box.matches(".selected") ? undefined : node));
+
+    const foldButton = node.children.length > 0 ? box.appendChild(element("button", "fold")) : undefined;
+    foldButton?.addEventListener("click", (event) => {
+      event.stopPropagation();
+      this.#toggleFold(this.#cards[node.id]);
+    });
+    this.#cards[node.id] = { element: this.#sheet.appendChild(box), foldButton, folded: false, x: 0, y: 0, width: 0 };
+  }
+
+  /** @param {Card} card */
+  #toggleFold(card) {
+    const before = card.y;
+    card.folded = !card.folded;
+    this.#layOut();
+    this.#pane.scrollBy(0, (card.y - before) * this.#zoom);
+  }
+
+  /** @param {(node: TreeNode) => boolean} isFolded */
+  #foldWhere(isFolded) {
+    for (const node of this.#recording.nodes) this.#cards[node.id].folded = isFolded(node);
+    this.#layOut();
+    this.show(this.#tick);
+  }
+
+  #layOut() {
+    this.#visible = [];
+    this.#size = { width: 0, height: MARGIN };
+    for (const card of this.#cards) card.element.hidden = true;
+    for (const node of this.#recording.nodes) {
+      if (!node.parent) this.#place(node, MARGIN);
+    }
+    this.#size.height += MARGIN - (ROW_HEIGHT - CARD_HEIGHT);
+    this.#setZoom(this.#zoom);
+    this.#paint();
+    this.#commands.showLanes(this.#visible);
+  }
+
+  /**
+   * Puts `node` and what is below it in the next free rows, and returns its own top.
+   * @param {TreeNode} node
+   * @param {number} x
+   * @returns {number}
+   */
+  #place(node, x) {
+    const card = this.#cards[node.id];
+    this.#visible.push(node);
+    const right = x + card.width + COLUMN_GAP;
+    const tops = card.folded ? [] : node.children.map((child) => this.#place(child, right));
+    if (tops.length > 0) {
+      card.y = tops[0] + Math.min((tops[tops.length - 1] - tops[0]) / 2, MAX_PARENT_DROP);
+    } else {
+      card.y = this.#size.height;
+      this.#size.height += ROW_HEIGHT;
+    }
+    card.x = x;
+    this.#size.width = Math.max(this.#size.width, card.folded ? right + MARGIN : x + card.width + MARGIN);
+
+    card.element.hidden = false;
+    card.element.style.translate = `${card.x}px ${card.y}px`;
+    if (card.foldButton) {
+      card.foldButton.textContent = card.folded ? `+${node.descendants}` : "−";
+      card.foldButton.title = card.folded ? "Unfold" : "Fold";
+      card.foldButton.ariaExpanded = String(!card.folded);
+    }
+    return card.y;
+  }
+
+  /** Colours the cards and edges, and returns the cards at the tips of the running branches. */
+  #paint() {
+    const paths = STATES.map(() => "");
+    /** @type {Set<Card>} */
+    const tips = new Set();
+    for (const node of this.#visible) {
+      const card = this.#cards[node.id];
+      const standing = this.#recording.standing(node, this.#tick);
+      paint(card.element, standing);
+      if (standing.state === RUNNING) tips.add(card);
+      if (node.parent) {
+        const parent = this.#cards[node.parent.id];
+        if (standing.state === RUNNING) tips.delete(parent);
+        paths[standing.fresh ? standing.state : IDLE] += elbow(parent, card);
+      }
+    }
+    paths.forEach((path, state) => {
+      if (this.#edges[state].getAttribute("d") !== path) this.#edges[state].setAttribute("d", path);
+    });
+    return [...tips];
+  }
+
+  #fittingZoom() {
+    const { offsetWidth, offsetHeight } = this.#pane;
+    return Math.min(1, (offsetWidth - 1) / this.#size.width, (offsetHeight - 1) / this.#size.height);
+  }
+
+  /**
+   * Keeps the middle of the pane where it is.
+   * @param {number} zoom
+   */
+  #setZoom(zoom) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#pane;
+    const factor = clamp(zoom, 0.02, 2) / this.#zoom;
+    this.#zoom *= factor;
+    const { width, height } = this.#size;
+    this.#sheet.style.cssText = `width: ${width}px; height: ${height}px; scale: ${this.#zoom}`;
+    find("tree-extent", HTMLElement).style.cssText = `width: ${width * this.#zoom}px; height: ${height * this.#zoom}px`;
+    this.#pane.scrollTo(
+      (scrollLeft + clientWidth / 2) * factor - clientWidth / 2,
+      (scrollTop + clientHeight / 2) * factor - clientHeight / 2,
+    );
+  }
+
+  /** @param {Card} card */
+  #isInView({ x, y, width }) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#pane;
+    const zoom = this.#zoom;
+    return x * zoom >= scrollLeft && (x + width) * zoom <= scrollLeft + clientWidth
+      && y * zoom >= scrollTop && (y + CARD_HEIGHT) * zoom <= scrollTop + clientHeight;
+  }
+
+  /**
+   * Scrolls no further right than it must, since the card's ancestors are on its left.
+   * @param {Card} card
+   */
+  #scrollTo({ x, y, width }) {
+    const { clientWidth, clientHeight } = this.#pane;
+    this.#pane.scrollTo(
+      (x + width + COLUMN_GAP) * this.#zoom - clientWidth,
+      (y + CARD_HEIGHT / 2) * this.#zoom - clientHeight / 2,
+    );
+  }
+}
+
+/**
+ * The SVG path from a parent's right side to its child's left.
+ * @param {Card} parent
+ * @param {Card} child
+ */
+function elbow(parent, child) {
+  const [from, to] = [parent.y + CARD_HEIGHT / 2, child.y + CARD_HEIGHT / 2];
+  const trunk = child.x - COLUMN_GAP / 2;
+  const bend = clamp(to - from, -7, 7);
+  return `M${parent.x + parent.width} ${from}H${trunk}V${to - bend}q0 ${bend} ${Math.abs(bend)} ${bend}H${child.x}`;
+}

@@ -1,0 +1,126 @@
+use std::io;
+
+use console::Term;
+
+use crate::{Changes, State, View};
+
+/// Standard output or standard error, showing a live view with a log above it.
+///
+/// It uses colour if the stream is a terminal that has it, and follows `NO_COLOR`, `CLICOLOR` and
+/// `CLICOLOR_FORCE`.
+///
+/// ```no_run
+/// use bt_inspect::{Inspector, Terminal};
+/// use bt_runtime::prelude::*;
+///
+/// let mut tree = Inspector::new(bt! { for u32 { repeat(100) { effect(|n| *n += 1) } } });
+/// let mut terminal = Terminal::stdout();
+/// while tree.tick(&mut 0) == Status::Running {
+///     terminal.log(tree.changes())?;
+///     terminal.draw(tree.view())?;
+/// }
+/// # std::io::Result::Ok(())
+/// ```
+#[derive(Debug)]
+pub struct Terminal {
+    term: Term,
+    colored: bool,
+    /// How many rows of the screen the last view takes.
+    drawn_rows: usize,
+    /// The states in the last view that went to a stream which cannot be redrawn.
+    printed: Vec<State>,
+}
+
+impl Terminal {
+    /// Writes to standard output.
+    #[must_use]
+    pub fn stdout() -> Self {
+        Self::new(Term::buffered_stdout(), console::colors_enabled())
+    }
+
+    /// Writes to standard error.
+    #[must_use]
+    pub fn stderr() -> Self {
+        Self::new(Term::buffered_stderr(), console::colors_enabled_stderr())
+    }
+
+    fn new(term: Term, colored: bool) -> Self {
+        Self {
+            term,
+            colored,
+            drawn_rows: 0,
+            printed: Vec::new(),
+        }
+    }
+
+    /// Draws `view` over the last one, leaving out the quietest nodes if the window is too small.
+    ///
+    /// A file or a pipe gets the whole view instead, whenever a state differs from the last.
+    ///
+    /// # Errors
+    ///
+    /// If the stream cannot be written.
+    pub fn draw(&mut self, view: View<'_>) -> io::Result<()> {
+        let view = view.colored(self.colored);
+        if self.term.is_term() && !console::is_dumb() {
+            self.redraw(view)?;
+        } else {
+            self.append(view)?;
+        }
+        self.term.flush()
+    }
+
+    /// Prints `changes` in the place of the view, which the next [`draw`](Self::draw) puts below.
+    ///
+    /// # Errors
+    ///
+    /// If the stream cannot be written.
+    pub fn log(&mut self, changes: Changes<'_>) -> io::Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.erase()?;
+        self.term
+            .write_str(&changes.colored(self.colored).to_string())?;
+        self.term.flush()
+    }
+
+    fn redraw(&mut self, view: View<'_>) -> io::Result<()> {
+        // The cursor cannot go back to a row that has scrolled away, or count rows that wrapped.
+        // The heading takes one row, and the cursor another.
+        let (rows, columns) = self.term.size();
+        let mut lines = view.lines(usize::from(rows).saturating_sub(2));
+        lines.insert(0, heading(view));
+
+        self.erase()?;
+        for line in &lines {
+            self.term
+                .write_line(&console::truncate_str(line, columns.into(), "…"))?;
+        }
+        self.drawn_rows = lines.len();
+        Ok(())
+    }
+
+    fn append(&mut self, view: View<'_>) -> io::Result<()> {
+        let states: Vec<_> = view.states().map(|(_, state)| state).collect();
+        if states != self.printed {
+            self.term
+                .write_line(&format!("{}\n{view}", heading(view)))?;
+            self.printed = states;
+        }
+        Ok(())
+    }
+
+    fn erase(&mut self) -> io::Result<()> {
+        if self.drawn_rows > 0 {
+            self.term.move_cursor_up(self.drawn_rows)?;
+            self.term.clear_to_end_of_screen()?;
+            self.drawn_rows = 0;
+        }
+        Ok(())
+    }
+}
+
+fn heading(view: View<'_>) -> String {
+    format!("── tick {} ──", view.tick())
+}

@@ -1,0 +1,225 @@
+//! Headless Chromium, driven with real key presses and clicks over its `DevTools` pipe.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use base64::prelude::*;
+use bt_inspect::Replay;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::output_path;
+
+/// Only so that a hung browser fails the test.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Chromium wants the pipe on descriptors 3 and 4, which a shell can arrange.
+const LAUNCH: &str = r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
+
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+];
+
+/// One open page. The test fails if it throws, logs an error, or asks for any other file.
+pub(crate) struct Browser {
+    process: Child,
+    messages: Receiver<Value>,
+    session: Option<Value>,
+    last_id: u64,
+    is_loaded: bool,
+    _profile: TempDir,
+}
+
+impl Browser {
+    pub(crate) fn open(name: &str, replay: Replay<'_>) -> Self {
+        let path = output_path(name).with_extension("html");
+        replay.save(&path).unwrap();
+
+        let mut browser = Self::launch();
+        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
+        let attach = json!({ "targetId": target["targetId"], "flatten": true });
+        browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
+        for domain in ["Log", "Network", "Page", "Runtime"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        let screen =
+            json!({ "width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        browser.call("Emulation.setDeviceMetricsOverride", screen);
+
+        let url = format!("file://{}", path.display());
+        browser.load("Page.navigate", json!({ "url": url }));
+        browser
+    }
+
+    pub(crate) fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    /// The value of a JavaScript expression, or of the promise that it gives.
+    pub(crate) fn eval(&mut self, expression: &str) -> Value {
+        let request =
+            json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        let mut answer = self.call("Runtime.evaluate", request);
+        assert_eq!(answer["exceptionDetails"], Value::Null, "in {expression}");
+        answer["result"]["value"].take()
+    }
+
+    /// A property, such as `dataset.state`, of each element that matches `selector`.
+    pub(crate) fn all(&mut self, selector: &str, property: &str) -> Vec<String> {
+        let elements = format!("[...document.querySelectorAll({selector:?})]");
+        let values = self.eval(&format!(
+            "{elements}.map((found) => String(found.{property}))"
+        ));
+        serde_json::from_value(values).unwrap()
+    }
+
+    /// Returns once the JavaScript expression `condition` holds.
+    pub(crate) fn wait_for(&mut self, condition: &str) {
+        self.eval(&format!(
+            "(async () => {{ while (!({condition})) await new Promise(requestAnimationFrame) }})()"
+        ));
+    }
+
+    /// Presses a key, such as `"End"` or `"Shift+ArrowLeft"`.
+    pub(crate) fn press(&mut self, key: &str) {
+        let (modifiers, key) = key.strip_prefix("Shift+").map_or((0, key), |key| (8, key));
+        for kind in ["keyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({ "type": kind, "key": key, "modifiers": modifiers }),
+            );
+        }
+    }
+
+    pub(crate) fn click(&mut self, selector: &str) {
+        self.drag(selector, 0.5, 0.5);
+    }
+
+    /// Drags across an element, between two fractions of its width.
+    pub(crate) fn drag(&mut self, selector: &str, from: f64, to: f64) {
+        let element = format!("document.querySelector({selector:?})");
+        self.eval(&format!(
+            "{element}.scrollIntoView({{ block: 'nearest', inline: 'nearest' }})"
+        ));
+        let area = self.eval(&format!("{element}.getBoundingClientRect().toJSON()"));
+        let [left, top, width, height] =
+            ["x", "y", "width", "height"].map(|side| area[side].as_f64().unwrap());
+        for (kind, fraction) in [
+            ("mousePressed", from),
+            ("mouseMoved", to),
+            ("mouseReleased", to),
+        ] {
+            let (x, y) = (left + width * fraction, top + height / 2.0);
+            let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub(crate) fn screenshot(&mut self, name: &str) {
+        let image = self.call("Page.captureScreenshot", json!({}));
+        let image = BASE64_STANDARD
+            .decode(image["data"].as_str().unwrap())
+            .unwrap();
+        fs::write(output_path(name).with_extension("png"), image).unwrap();
+    }
+
+    fn launch() -> Self {
+        let profile = TempDir::new().unwrap();
+        let is_root = profile.path().metadata().unwrap().uid() == 0;
+        let mut process = Command::new("sh")
+            .args(["-c", LAUNCH, "sh"])
+            .args(FLAGS)
+            .args(is_root.then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+
+        let (sender, messages) = mpsc::channel();
+        let pipe = BufReader::new(process.stdout.take().unwrap());
+        thread::spawn(move || {
+            let mut messages = pipe
+                .split(0)
+                .map_while(|bytes| serde_json::from_slice(&bytes.ok()?).ok());
+            messages.try_for_each(|message| sender.send(message))
+        });
+        Self {
+            process,
+            messages,
+            session: None,
+            last_id: 0,
+            is_loaded: false,
+            _profile: profile,
+        }
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
+        self.is_loaded = false;
+        self.call(method, params);
+        while !self.is_loaded {
+            self.receive();
+        }
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.send(method, params);
+        loop {
+            let mut message = self.receive();
+            if message["id"] == self.last_id {
+                assert_eq!(message["error"], Value::Null, "from {method}");
+                return message["result"].take();
+            }
+        }
+    }
+
+    fn send(&mut self, method: &str, params: Value) {
+        self.last_id += 1;
+        let mut message = json!({ "id": self.last_id, "method": method });
+        message["params"] = params;
+        if let Some(session) = &self.session {
+            message["sessionId"] = session.clone();
+        }
+        // A browser that has gone is reported by `receive`.
+        let pipe = self.process.stdin.as_mut().unwrap();
+        let _ = pipe.write_all(format!("{message}\0").as_bytes());
+    }
+
+    fn receive(&mut self) -> Value {
+        let message = self.messages.recv_timeout(PATIENCE);
+        let message = message.expect("`chromium` should be on the PATH, and answer");
+        let params = &message["params"];
+        match message["method"].as_str() {
+            Some("Page.loadEventFired") => self.is_loaded = true,
+            Some("Runtime.exceptionThrown") => panic!("the page threw {params:#}"),
+            Some("Log.entryAdded") => assert_ne!(params["entry"]["level"], "error", "{params:#}"),
+            Some("Network.requestWillBeSent") => {
+                assert_eq!(params["type"], "Document", "{params:#}");
+            }
+            _ => {}
+        }
+        message
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.session = None;
+        self.send("Browser.close", json!({}));
+        while self.messages.recv_timeout(PATIENCE).is_ok() {}
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}

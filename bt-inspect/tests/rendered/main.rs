@@ -1,0 +1,20 @@
+//! What Graphviz and Chromium make of the output: `cargo test -p bt-inspect -- --ignored`.
+//!
+//! The pages, diagrams and screenshots are left in `target/tmp/rendered`.
+
+#![cfg(unix)]
+
+mod browser;
+mod graphviz;
+mod page;
+#[path = "../trees/mod.rs"]
+mod trees;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn output_path(name: &str) -> PathBuf {
+    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rendered");
+    fs::create_dir_all(&directory).unwrap();
+    directory.join(name)
+}
