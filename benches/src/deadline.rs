@@ -1,0 +1,30 @@
+use std::time::Duration;
+
+use bt_runtime::Clock;
+
+/// The timer of the hand-written machines.
+///
+/// A `Duration` would take 16 bytes to a tree's 12, and lose time in a crowd for that alone.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
+pub(crate) struct Deadline {
+    seconds: u64,
+    nanos: u32,
+}
+
+impl Deadline {
+    #[inline]
+    pub(crate) fn after(length: Duration, clock: &impl Clock) -> Self {
+        let end = clock.now() + length;
+        Self {
+            seconds: end.as_secs(),
+            nanos: end.subsec_nanos(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_passed(&self, clock: &impl Clock) -> bool {
+        let now = clock.now();
+        (now.as_secs(), now.subsec_nanos()) >= (self.seconds, self.nanos)
+    }
+}
