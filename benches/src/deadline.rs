@@ -15,7 +15,7 @@ pub(crate) struct Deadline {
 impl Deadline {
     #[inline]
     pub(crate) fn after(length: Duration, clock: &impl Clock) -> Self {
-        let end = clock.now() + length;
+        let end = clock.now().saturating_add(length);
         Self {
             seconds: end.as_secs(),
             nanos: end.subsec_nanos(),
@@ -25,6 +25,12 @@ impl Deadline {
     #[inline]
     pub(crate) fn has_passed(&self, clock: &impl Clock) -> bool {
         let now = clock.now();
-        (now.as_secs(), now.subsec_nanos()) >= (self.seconds, self.nanos)
+        join(now.as_secs(), now.subsec_nanos()) >= join(self.seconds, self.nanos)
     }
+}
+
+/// Comparing one wide number takes half the instructions of comparing a pair.
+#[inline]
+fn join(seconds: u64, nanos: u32) -> u128 {
+    u128::from(seconds) << 64 | u128::from(nanos)
 }

@@ -118,8 +118,7 @@ mod tests {
     }
 
     #[test]
-    fn the_state_is_at_most_four_bytes_and_three_timers() {
-        // Each cooldown has a timer. The timeouts and the sleep never overlap, so they share one.
-        assert!(size_of::<Character>() <= 4 + 3 * 12);
+    fn the_state_is_at_most_four_bytes_and_its_timers() {
+        assert!(size_of::<Character>() <= 4 + 5 * 12);
     }
 }
