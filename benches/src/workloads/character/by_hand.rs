@@ -72,10 +72,7 @@ impl Behavior<Npc> for ByHand {
             At::Bash | At::Slash | At::Aim | At::Chase if npc.must_leave::<FIGHT>() => {
                 self.pre_empt(npc)
             }
-            At::Bash => match Bash.tick(npc) {
-                Running => Running,
-                status => self.after_bash(status, npc),
-            },
+            At::Bash => self.resume_bash(npc),
             At::Slash => match Slash.tick(npc) {
                 Running => Running,
                 Success => self.next_round(Slash, npc, Self::succeed),
@@ -278,7 +275,11 @@ impl ByHand {
     }
 
     #[inline(never)]
-    fn after_bash(&mut self, status: Status, npc: &mut Npc) -> Status {
+    fn resume_bash(&mut self, npc: &mut Npc) -> Status {
+        let status = Bash.tick(npc);
+        if status == Running {
+            return Running;
+        }
         self.bash_ready = Deadline::after(Duration::from_secs(4), npc);
         if status == Success {
             self.succeed(npc)
