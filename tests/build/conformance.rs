@@ -27,8 +27,10 @@ pub(crate) fn tests(directory: &Path) -> Result<String, Box<dyn Error>> {
         let module = path.file_stem().unwrap_or_default().display();
         let text = fs::read_to_string(&path)?;
         writeln!(code, "mod {module} {{\nuse super::*;")?;
-        for case in cases(&text).map_err(|error| format!("{}:{error}", path.display()))? {
-            code += &test(&path, &case);
+        let cases = cases(&text).map_err(|error| format!("{}:{error}", path.display()))?;
+        for (index, case) in cases.iter().enumerate() {
+            code += crate::lint_sample(index);
+            code += &test(&path, case);
         }
         code += "}\n";
     }

@@ -1,9 +1,12 @@
 //! Writes the trees that the tests compile but nobody types.
 
 mod conformance;
+mod random;
+mod wide;
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -12,5 +15,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=conformance");
     let cases = conformance::tests("conformance".as_ref())?;
     fs::write(out.join("conformance.rs"), cases)?;
+
+    let triples = random::triples(setting("BT_SEED", 1)?, setting("BT_TREES", 44)?);
+    fs::write(out.join("random.rs"), triples)?;
+
+    fs::write(out.join("wide.rs"), wide::trees())?;
     Ok(())
+}
+
+/// The attribute that hides most generated trees from clippy, which takes as long over them as the
+/// compiler does, and finds the same in each.
+fn lint_sample(index: usize) -> &'static str {
+    if index.is_multiple_of(15) {
+        ""
+    } else {
+        "#[cfg(not(clippy))]\n"
+    }
+}
+
+fn setting<T: FromStr>(name: &str, default: T) -> Result<T, String> {
+    println!("cargo::rerun-if-env-changed={name}");
+    let Some(text) = env::var_os(name) else {
+        return Ok(default);
+    };
+    let number = text.to_str().and_then(|text| text.parse().ok());
+    number.ok_or_else(|| format!("{name} must be a whole number, not `{}`", text.display()))
 }
