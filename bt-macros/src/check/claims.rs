@@ -10,7 +10,7 @@ use crate::arena::Arena;
 use crate::diagnostics::{Diagnostics, suggestion};
 use crate::lower::Flows;
 use crate::syntax::{
-    CallId, Claim, ConditionName, Fact, Kind, NodeId, Period, Purpose, Tree, path_text,
+    CallId, Claim, ConditionName, Fact, Kind, NodeId, Period, Purpose, Tree, bare_path, path_text,
 };
 
 /// Finding a story takes a search of the tree, and nobody reads a hundred of them.
@@ -176,11 +176,9 @@ fn names(tree: &Tree) -> Arena<CallId, Vec<ConditionName>> {
         if !matches!(call.purpose, Purpose::Condition) {
             return Vec::new();
         }
-        let path = syn::parse2::<syn::ExprPath>(call.tokens.clone())
-            .ok()
-            .filter(|_| call.view.is_none());
+        let path = bare_path(&call.source).filter(|_| call.view.is_none());
         let label = tree.nodes[call.node].label.clone();
-        path.map(|path| ConditionName::Path(path_text(&path.path)))
+        path.map(|path| ConditionName::Path(path_text(path)))
             .into_iter()
             .chain(label.map(ConditionName::Label))
             .collect()

@@ -89,7 +89,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn subtrees(&self) -> impl Iterator<Item = CallId> {
+    fn subtrees(&self) -> impl Iterator<Item = CallId> {
         let calls = self.tree.calls.iter();
         calls
             .filter(|(_, call)| {
@@ -103,15 +103,15 @@ impl Emitter<'_> {
 
     fn walk_subtree(&self, id: CallId) -> TokenStream {
         let (call, context) = (&self.tree.calls[id], self.context());
-        let (node, ends) = (number(call.node.0), ends(&call.tokens));
-        let place = self.storage.place(id, ends);
+        let (node, ends) = (number(call.node.0), ends(&call.source.tokens));
+        let place = self.storage.borrow("self", id, false, ends);
         // An expression stores such a subtree together with its view.
         let view = call.view.as_ref().filter(|_| self.tree.item.is_some());
         let context_type = view.map_or_else(
             || code!(__bt::TypeOf::<#context>::UNKNOWN),
             |view| type_of_view(view, &context, true),
         );
-        code_at!(ends.0=> if node == #node { __bt::Subtree::walk(&#place, #context_type, visit); })
+        code_at!(ends.0=> if node == #node { __bt::Subtree::walk(#place, #context_type, visit); })
     }
 }
 

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::closures::{is_wrapped, trait_call};
-use super::routine::Writer;
+use super::routine;
 use super::{Emitter, ends, ident, number};
 use crate::plan::Job;
-use crate::syntax::{Amount, CallId, Callee, Kind, Purpose};
+use crate::syntax::{Amount, CallId, Callee, Kind, Purpose, Tree};
 
 /// What is asked of an action, a subtree or a control.
 #[derive(Clone, Copy)]
@@ -37,36 +37,14 @@ impl Emitter<'_> {
 
     /// `&mut` to a stored value.
     pub(super) fn value(&self, id: CallId) -> TokenStream {
-        let ends = ends(&self.tree.calls[id].tokens);
-        let place = self.storage.place(id, ends);
-        code_at!(ends.0=> &mut #place)
+        self.storage
+            .borrow("self", id, true, ends(&self.tree.calls[id].source.tokens))
     }
 
-    /// The first node that needs a clock, which is blamed if the context has none.
-    pub(super) fn first_timed_node(&self) -> Option<Span> {
-        let is_timed = |kind| match kind {
-            Kind::Sleep(_)
-            | Kind::Timeout(_)
-            | Kind::Delay(_)
-            | Kind::Cooldown(_)
-            | Kind::Rate(_) => true,
-            Kind::Repeat { pause, .. } => pause.is_some(),
-            _ => false,
-        };
-        self.tree
-            .nodes
-            .values()
-            .find(|node| is_timed(node.kind))
-            .map(|node| node.word.span())
-    }
-}
-
-impl Writer<'_> {
     /// Calls a condition, an effect, an amount or a selector.
-    pub(super) fn evaluate(&mut self, id: CallId) -> TokenStream {
-        self.needs.calls.insert(id);
-        let call = &self.emitter.tree.calls[id];
-        if let Some(wrapper) = self.emitter.wrapper_name(id) {
+    pub(super) fn evaluate(&self, id: CallId) -> TokenStream {
+        let call = &self.tree.calls[id];
+        if let Some(wrapper) = self.wrapper_name(id) {
             return code!(self.#wrapper(ctx));
         }
         let method = match call.purpose {
@@ -77,12 +55,12 @@ impl Writer<'_> {
         trait_call(
             call,
             method,
-            &self.emitter.value(id),
-            &code_at!(ends(&call.tokens).0=> ctx),
+            &self.value(id),
+            &code_at!(ends(&call.source.tokens).0=> ctx),
         )
     }
 
-    pub(super) fn duration(&mut self, amount: Amount<std::time::Duration>) -> TokenStream {
+    pub(super) fn duration(&self, amount: Amount<std::time::Duration>) -> TokenStream {
         match amount {
             Amount::Literal(length) => {
                 let seconds = proc_macro2::Literal::u64_unsuffixed(length.as_secs());
@@ -94,16 +72,15 @@ impl Writer<'_> {
     }
 
     /// Every reading has the same span, so that rustc reports a missing clock once.
-    pub(super) fn now(&mut self) -> TokenStream {
-        self.needs.clock = true;
-        code_at!(self.first_timed_node=> __bt::Clock::now(&*ctx))
+    pub(super) fn now(&self) -> TokenStream {
+        let span = self.first_timed_node.unwrap_or_else(Span::call_site);
+        code_at!(span=> __bt::Clock::now(&*ctx))
     }
 
     /// Calls an action, a subtree or a control.
-    pub(super) fn request(&mut self, id: CallId, request: Request) -> TokenStream {
-        self.needs.calls.insert(id);
-        let call = &self.emitter.tree.calls[id];
-        let (span, wrapper) = (ends(&call.tokens).0, self.emitter.wrapper_name(id));
+    pub(super) fn request(&self, id: CallId, request: Request) -> TokenStream {
+        let call = &self.tree.calls[id];
+        let (span, wrapper) = (ends(&call.source.tokens).0, self.wrapper_name(id));
         match (&call.purpose, request) {
             (Purpose::Subtree, _) => {
                 let request = match request {
@@ -114,7 +91,7 @@ impl Writer<'_> {
                 let answer = if let Some(wrapper) = wrapper {
                     code!(self.#wrapper(ctx, #request, observer))
                 } else {
-                    let value = self.emitter.value(id);
+                    let value = self.value(id);
                     code_at!(span=> __bt::Subtree::answer(#value, ctx, #request, observer))
                 };
                 let node = number(call.node.0);
@@ -131,45 +108,39 @@ impl Writer<'_> {
                 };
                 match wrapper {
                     Some(wrapper) => code!(self.#wrapper(ctx, __bt::Phase::#phase)),
-                    None => {
-                        trait_call(call, method, &self.emitter.value(id), &code_at!(span=> ctx))
-                    }
+                    None => trait_call(call, method, &self.value(id), &code_at!(span=> ctx)),
                 }
             }
         }
     }
 
-    fn control(&mut self, id: CallId, request: Request) -> TokenStream {
-        let call = &self.emitter.tree.calls[id];
-        let (span, value) = (ends(&call.tokens).0, self.emitter.value(id));
+    fn control(&self, id: CallId, request: Request) -> TokenStream {
+        let call = &self.tree.calls[id];
+        let (span, value) = (ends(&call.source.tokens).0, self.value(id));
         let phase = match request {
             Request::Start => code!(__bt::Phase::Start),
             Request::Tick => code!(__bt::Phase::Tick),
             Request::Halt => return code_at!(span=> __bt::halt_control(#value, ctx)),
             Request::Reset => return code_at!(span=> __bt::reset_control(#value, ctx)),
         };
-        let slot = self
-            .emitter
-            .storage
-            .place_in(&code!(tree), id, Span::call_site());
-        let children = self.emitter.tree.nodes[call.node].children.iter();
+        let slot = self.storage.borrow("tree", id, true, (span, span));
+        let children = self.tree.nodes[call.node].children.iter();
         let places = children.map(|&child| {
             super::instructions::field(
-                self.emitter
-                    .machine
+                self.machine
                     .places(child)
                     .map(|(field, _)| field)
                     .unwrap_or_default(),
             )
         });
         let [tick, halt] =
-            [Job::TickChild(call.node), Job::HaltChild(call.node)].map(|job| self.routine(job));
+            [Job::TickChild(call.node), Job::HaltChild(call.node)].map(routine::name);
         code_at! {span=>
             __bt::drive(
                 self,
                 ctx,
                 #phase,
-                |tree| &mut #slot,
+                |tree| #slot,
                 const { &[#(#places),*] },
                 |tree, place| tree.__state.get(place),
                 |tree, ctx, order, child| match order {
@@ -179,4 +150,18 @@ impl Writer<'_> {
             )
         }
     }
+}
+
+pub(super) fn first_timed_node(tree: &Tree) -> Option<Span> {
+    let is_timed = |kind| match kind {
+        Kind::Sleep(_) | Kind::Timeout(_) | Kind::Delay(_) | Kind::Cooldown(_) | Kind::Rate(_) => {
+            true
+        }
+        Kind::Repeat { pause, .. } => pause.is_some(),
+        _ => false,
+    };
+    tree.nodes
+        .values()
+        .find(|node| is_timed(node.kind))
+        .map(|node| node.word.span())
 }

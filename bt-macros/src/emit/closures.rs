@@ -30,9 +30,9 @@ pub(super) fn wrapper(call: &Call, value: &TokenStream) -> Wrapper {
     let result = match &call.callee {
         Callee::Function(function) => call_function(call, function, writes),
         Callee::Value(_) => call_value(call, value),
-        Callee::Constant => call.tokens.clone(),
+        Callee::Constant => call.source.tokens.clone(),
         Callee::HalfTyped => {
-            let tokens = &call.tokens;
+            let tokens = &call.source.tokens;
             code!(let _ = { #tokens }; loop {})
         }
     };
@@ -64,7 +64,7 @@ pub(super) fn bind_view(view: &Closure) -> TokenStream {
 }
 
 fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream {
-    let (result, span) = (apply(function, writes), ends(&call.tokens).0);
+    let (result, span) = (apply(function, writes), ends(&call.source.tokens).0);
     match &call.purpose {
         Purpose::Effect => code_at!(span=> __bt::EffectResult::succeeded(#result)),
         Purpose::Action => {
@@ -145,8 +145,20 @@ pub(super) fn expression(Fragment { tokens, parsed }: &Fragment) -> TokenStream 
     }
 }
 
+/// A value as it is built. `expr as Type` names the type of a leaf, and so guides inference as a
+/// cast would not; only an amount is really cast.
+pub(super) fn value(call: &Call) -> TokenStream {
+    let is_amount = matches!(call.purpose, Purpose::Count | Purpose::Duration);
+    match &call.source.parsed {
+        Some(syn::Expr::Cast(syn::ExprCast { expr, ty, .. })) if !is_amount => {
+            code!(__bt::identity::<#ty>(#expr))
+        }
+        _ => expression(&call.source),
+    }
+}
+
 fn call_value(call: &Call, value: &TokenStream) -> TokenStream {
-    let span = ends(&call.tokens).0;
+    let span = ends(&call.source.tokens).0;
     let ctx = code_at!(call.view.as_ref().map_or(span, |view| ends(&view.body.tokens).0)=> ctx);
     match call.purpose {
         Purpose::Action => {
@@ -173,7 +185,7 @@ pub(super) fn trait_call(
     value: &TokenStream,
     ctx: &TokenStream,
 ) -> TokenStream {
-    let span = ends(&call.tokens).0;
+    let span = ends(&call.source.tokens).0;
     let method = proc_macro2::Ident::new(method, Span::mixed_site().located_at(span));
     match call.purpose {
         Purpose::Condition => code_at!(span=> __bt::Condition::#method(#value, #ctx)),

@@ -1,43 +1,33 @@
 //! The expression form: a struct that is generic over its leaves, whose types only rustc knows.
 //!
-//! Each method has a trait of its own, so that it can have bounds of its own. One `impl` with a
-//! bound for every leaf would take rustc a time that grows with the square of the tree.
+//! Each tuple of leaves has a trait, whose associated types say what its members can do. The tree
+//! then needs one bound, however large it is. A bound for each leaf on each method would take rustc
+//! a time that grows with the square of the tree.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 
 use super::behavior::type_of_view;
-use super::closures::{Wrapper, is_wrapped, wrapper};
-use super::storage::{Pattern, leaf_parameter};
-use super::{Emitter, Method, Needs, ends, ident, number};
-use crate::syntax::{Call, CallId, Callee, Context, Function, Purpose};
+use super::closures::{self, Wrapper, is_wrapped, wrapper};
+use super::storage::{Group, Member};
+use super::{Emitter, ends, ident, number};
+use crate::syntax::{Call, Callee, Context, Function, Purpose};
 
 impl Emitter<'_> {
     pub(super) fn expression(&self, preamble: &TokenStream) -> TokenStream {
-        let methods = self.methods();
-        // Naming every method here lets rustc prove them side by side, rather than one inside
-        // another, which a deep tree would take past its recursion limit.
-        let all = Needs {
-            calls: self.subtrees().collect(),
-            methods: methods.iter().map(|method| method.name.clone()).collect(),
-            clock: false,
-        };
-        let (behavior_header, behavior) = (
-            self.impl_header(&code!(__bt::Behavior), &all),
-            self.behavior_methods(),
+        let outermost = self.storage.outermost();
+        let (leaves_trait, traits) = (outermost.trait_name(), self.traits(outermost));
+        let clock = self.first_timed_node.map(|_| code!(+ __bt::Clock));
+        let (context, bound) = (
+            code!(__C: ?__bt::Sized #clock,),
+            code!(__Leaves: #leaves_trait<__C>),
         );
-        let is_timed = methods.iter().any(|method| method.needs.clock);
-        let methods = methods.iter().map(|method| self.declare_with_trait(method));
-        let (table, inherent, bytes) = (
-            self.table(),
-            self.inherent_methods(&code!()),
-            number(self.machine.layout.bytes),
-        );
+        let methods = self.methods(&context, &code!(where #bound));
+        let (behavior, inherent) = (self.behavior_methods(), self.inherent_methods(&code!()));
+        let (table, bytes) = (self.table(), number(self.machine.layout.bytes));
 
-        let leaves = self.storage.tuple(|id| self.leaf(&self.tree.calls[id]));
+        let leaves = outermost.tuple(&|id| self.leaf(&self.tree.calls[id]));
         let mut tree = code!(__Tree { __state: __bt::State::NEW, __leaves: #leaves });
-        if let (Context::Type(context), Some(span), true) =
-            (&self.tree.context, self.first_timed_node(), is_timed)
-        {
+        if let (Context::Type(context), Some(span)) = (&self.tree.context, self.first_timed_node) {
             tree = code_at!(span=> __bt::timed(__bt::TypeOf::<#context>::UNKNOWN, #tree));
         }
         code! {{
@@ -49,94 +39,79 @@ impl Emitter<'_> {
                 __leaves: __Leaves,
             }
 
-            #(#methods)*
-
-            #behavior_header {
-                #behavior
-            }
-
             impl<__Leaves> __Tree<__Leaves> {
+                #methods
                 #inherent
             }
 
+            impl<#context #bound> __bt::Behavior<__C> for __Tree<__Leaves> {
+                #behavior
+            }
+
+            #traits
             #table
             #tree
         }}
     }
 
-    fn declare_with_trait(
-        &self,
-        Method {
-            name,
-            inlining,
-            parameters,
-            output,
-            body,
-            needs,
-        }: &Method,
-    ) -> TokenStream {
-        let signature = code!(fn #name<__W: __bt::Watch>(&mut self, ctx: &mut __C, watch: &mut __W, #parameters) -> #output);
-        let name = trait_name(name);
-        let header = self.impl_header(&code!(#name), needs);
+    /// The trait of a group and of each group inside it.
+    fn traits(&self, group: Group<'_>) -> TokenStream {
+        let (mut names, mut bounds, mut opened, mut own, mut inner) =
+            (vec![], vec![], vec![], vec![], code!());
+        for (index, member) in group.members().enumerate() {
+            let name = ident(&format!("Member{index}"));
+            let (bound, is_lent) = match member {
+                Member::Leaf(id) => (
+                    bound(&self.tree.calls[id].purpose),
+                    matches!(self.tree.calls[id].purpose, Purpose::Control),
+                ),
+                Member::Group(group) => {
+                    inner.extend(self.traits(group));
+                    let name = group.trait_name();
+                    (code!(#name<__C>), false)
+                }
+            };
+            let stored = |ty| {
+                if is_lent {
+                    code!(__bt::Option<#ty>)
+                } else {
+                    ty
+                }
+            };
+            opened.push(stored(code!(Self::#name)));
+            own.push(stored(code!(#name)));
+            bounds.push(bound);
+            names.push(name);
+        }
+        let name = group.trait_name();
         code! {
             trait #name<__C: ?__bt::Sized> {
-                #signature;
+                #(type #names: #bounds;)*
+                fn open(&self) -> &(#(#opened,)*);
+                fn open_mut(&mut self) -> &mut (#(#opened,)*);
             }
 
-            #header {
-                #inlining
-                #signature {
-                    #body
+            impl<__C: ?__bt::Sized, #(#names: #bounds),*> #name<__C> for (#(#own,)*) {
+                #(type #names = #names;)*
+
+                #[inline(always)]
+                fn open(&self) -> &Self {
+                    self
+                }
+
+                #[inline(always)]
+                fn open_mut(&mut self) -> &mut Self {
+                    self
                 }
             }
-        }
-    }
 
-    fn impl_header(&self, implemented: &TokenStream, needs: &Needs) -> TokenStream {
-        let Pattern { parameters, tuple } = self.storage.pattern(&needs.calls, |id| {
-            let leaf = leaf_parameter(id);
-            if matches!(self.tree.calls[id].purpose, Purpose::Control) {
-                code!(__bt::Option<#leaf>)
-            } else {
-                code!(#leaf)
-            }
-        });
-        let leaves = needs.calls.iter().map(|&id| self.bound(id));
-        let methods = needs.methods.iter().map(trait_name);
-        let clock = needs.clock.then(|| code!(__C: __bt::Clock,));
-        code! {
-            impl<__C: ?__bt::Sized, #(#parameters),*> #implemented<__C> for __Tree<#tuple>
-            where
-                #(#leaves,)*
-                #(Self: #methods<__C>,)*
-                #clock
+            #inner
         }
-    }
-
-    fn bound(&self, id: CallId) -> TokenStream {
-        let (leaf, call) = (leaf_parameter(id), &self.tree.calls[id]);
-        let required = match call.purpose {
-            Purpose::Condition => code!(Condition<__C>),
-            Purpose::Effect => code!(Effect<__C>),
-            Purpose::Action => code!(Action<__C>),
-            Purpose::Subtree => code!(Behavior<__C>),
-            Purpose::Control => code!(Control<__C>),
-            Purpose::Count | Purpose::Selector { .. } => code!(Amount<__C, __bt::u32>),
-            Purpose::Duration => code!(Amount<__C, __bt::Duration>),
-        };
-        code!(#leaf: __bt::#required)
     }
 
     /// What is stored for a call.
     fn leaf(&self, call: &Call) -> TokenStream {
-        let (first, last) = ends(&call.tokens);
-        let value = match syn::parse2::<syn::Expr>(call.tokens.clone()) {
-            Err(_) if matches!(call.callee, Callee::Value(_)) => {
-                let half_typed = &call.tokens;
-                code_at!(last=> { #half_typed })
-            }
-            _ => call.tokens.clone(),
-        };
+        let (first, value) = (ends(&call.source.tokens).0, closures::value(call));
         if !is_wrapped(call) {
             let value = self.checked(call, value);
             return if matches!(call.purpose, Purpose::Control) {
@@ -199,7 +174,7 @@ impl Emitter<'_> {
         let Context::Type(context) = &self.tree.context else {
             return value;
         };
-        let span = ends(&call.tokens).0;
+        let span = ends(&call.source.tokens).0;
         let check = match call.purpose {
             Purpose::Condition => code_at!(span=> AsCondition::<#context>),
             Purpose::Effect => code_at!(span=> AsEffect::<#context>),
@@ -236,12 +211,14 @@ impl Emitter<'_> {
     }
 }
 
-/// `__halt_region_0` is the method of `__HaltRegion0`.
-fn trait_name(method: &Ident) -> Ident {
-    let method = method.to_string();
-    let words = method
-        .split('_')
-        .filter(|word| !word.is_empty())
-        .map(|word| word[..1].to_uppercase() + &word[1..]);
-    ident(&format!("__{}", words.collect::<String>()))
+fn bound(purpose: &Purpose) -> TokenStream {
+    match purpose {
+        Purpose::Condition => code!(__bt::Condition<__C>),
+        Purpose::Effect => code!(__bt::Effect<__C>),
+        Purpose::Action => code!(__bt::Action<__C>),
+        Purpose::Subtree => code!(__bt::Behavior<__C>),
+        Purpose::Control => code!(__bt::Control<__C>),
+        Purpose::Count | Purpose::Selector { .. } => code!(__bt::Amount<__C, __bt::u32>),
+        Purpose::Duration => code!(__bt::Amount<__C, __bt::Duration>),
+    }
 }

@@ -3,13 +3,12 @@
 use proc_macro2::TokenStream;
 
 use super::calls::Request;
-use super::number;
-use super::routine::Writer;
+use super::{Emitter, number, routine};
 use crate::outcome::Outcome;
 use crate::plan::{Condition, Field, Instruction, Job, Slot, Span, Subject};
 
-impl Writer<'_> {
-    pub(super) fn instruction(&mut self, instruction: Instruction) -> TokenStream {
+impl Emitter<'_> {
+    pub(super) fn instruction(&self, instruction: Instruction) -> TokenStream {
         let expression = match instruction {
             Instruction::ReportStart(node) => {
                 let node = number(node.0);
@@ -30,7 +29,7 @@ impl Writer<'_> {
             } => {
                 let (node, from) = (number(node.0), number(from));
                 if from_argument {
-                    code!(watch.halted(#node, __bt::Ord::max(from, #from)))
+                    code!(watch.halted(#node, __bt::Ord::max(index, #from)))
                 } else {
                     code!(watch.halted(#node, #from))
                 }
@@ -39,21 +38,21 @@ impl Writer<'_> {
                 let value = number(value as usize);
                 match slot {
                     Slot::Field(whole) if is_byte(whole) => {
-                        let byte = self.read(slot);
+                        let byte = read(slot);
                         code!(#byte = #value)
                     }
-                    _ => self.write(slot, &code!(#value)),
+                    _ => write(slot, &code!(#value)),
                 }
             }
             Instruction::Copy { from, to } => match from {
                 Slot::Field(from) => {
                     let from = field(from);
-                    self.write(to, &code!(self.__state.get(#from)))
+                    write(to, &code!(self.__state.get(#from)))
                 }
-                _ => self.write(to, &self.read(from)),
+                _ => write(to, &read(from)),
             },
             Instruction::Load(slot, call) => {
-                let (value, store) = (self.evaluate(call), self.write(slot, &code!(value)));
+                let (value, store) = (self.evaluate(call), write(slot, &code!(value)));
                 code!(let value = #value; #store)
             }
             Instruction::Swap(a, b) => {
@@ -73,14 +72,14 @@ impl Writer<'_> {
             Instruction::Halt(call) => self.request(call, Request::Halt),
             Instruction::Reset(call) => self.request(call, Request::Reset),
             Instruction::HaltRegion(region, from) => {
-                let (routine, from) = (self.routine(Job::HaltRegion(region)), number(from));
+                let (routine, from) = (routine::name(Job::HaltRegion(region)), number(from));
                 code!(self.#routine(ctx, watch, #from))
             }
         };
         code!(#expression;)
     }
 
-    pub(super) fn condition(&mut self, condition: &Condition) -> TokenStream {
+    pub(super) fn condition(&self, condition: &Condition) -> TokenStream {
         match *condition {
             Condition::Holds(call) | Condition::Succeeds(call) => self.evaluate(call),
             Condition::IsOver(timer) => {
@@ -92,42 +91,42 @@ impl Writer<'_> {
                 code!(self.__state.spend(#counter))
             }
             Condition::Spend(local) => {
-                let counter = self.read(local);
+                let counter = read(local);
                 code!(__bt::spend(&mut #counter))
             }
             Condition::Within(slot, ref spans) => {
-                let (value, patterns) = (self.read(slot), spans.iter().copied().map(pattern));
+                let (value, patterns) = (read(slot), spans.iter().copied().map(pattern));
                 code!(let #(#patterns)|* = #value)
             }
         }
     }
 
-    pub(super) fn subject(&mut self, subject: Subject) -> TokenStream {
+    pub(super) fn subject(&self, subject: Subject) -> TokenStream {
         match subject {
-            Subject::Slot(slot) => self.read(slot),
+            Subject::Slot(slot) => read(slot),
             Subject::Arm(selector) => self.evaluate(selector),
         }
     }
+}
 
-    fn read(&self, slot: Slot) -> TokenStream {
-        match slot {
-            Slot::Field(place) => read_field(place),
-            Slot::Local(index) => {
-                let index = number(index);
-                code!(locals[#index])
-            }
-            Slot::Argument => self.argument.clone(),
+fn read(slot: Slot) -> TokenStream {
+    match slot {
+        Slot::Field(place) => read_field(place),
+        Slot::Local(index) => {
+            let index = number(index);
+            code!(locals[#index])
         }
+        Slot::Argument => code!(index),
     }
+}
 
-    fn write(&self, slot: Slot, value: &TokenStream) -> TokenStream {
-        if let Slot::Field(place) = slot {
-            let place = field(place);
-            return code!(self.__state.set(#place, #value));
-        }
-        let local = self.read(slot);
-        code!(#local = #value)
+fn write(slot: Slot, value: &TokenStream) -> TokenStream {
+    if let Slot::Field(place) = slot {
+        let place = field(place);
+        return code!(self.__state.set(#place, #value));
     }
+    let local = read(slot);
+    code!(#local = #value)
 }
 
 /// A whole byte is used directly, which reads better and compiles faster than a call.

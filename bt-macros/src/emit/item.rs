@@ -4,8 +4,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::GenericParam;
 
-use super::closures::{Wrapper, wrapper};
-use super::{Emitter, Method, ident, number};
+use super::closures::{self, Wrapper, wrapper};
+use super::{Emitter, ident, number};
 use crate::syntax::{CallId, Callee, Context, Item, Purpose};
 
 impl Emitter<'_> {
@@ -39,10 +39,7 @@ impl Emitter<'_> {
         let shared = attributes.iter().filter(covers_code);
 
         let context_parameter = context_parameter.map(|parameter| code!(#parameter,));
-        let routines = self
-            .methods()
-            .into_iter()
-            .map(|method| self.declare(&method, context_parameter.as_ref()));
+        let routines = self.methods(&code!(#context_parameter), &code!());
         let wrappers = self
             .tree
             .calls
@@ -72,7 +69,7 @@ impl Emitter<'_> {
                 #preamble
 
                 impl #impl_generics #name #type_generics #where_clause {
-                    #(#routines)*
+                    #routines
                     #(#wrappers)*
                 }
 
@@ -104,13 +101,14 @@ impl Emitter<'_> {
         } = item;
         let (runtime, where_clause) = (self.runtime, &generics.where_clause);
         let private = code!(#runtime::__private);
-        let leaves = self.storage.tuple(|id| {
-            match (&self.tree.calls[id].callee, &self.tree.calls[id].purpose) {
-                (Callee::Value(Some(ty)), Purpose::Control) => code!(#private::Option<#ty>),
-                (Callee::Value(Some(ty)), _) => ty.clone(),
-                (_, Purpose::Duration) => code!(#private::Duration),
-                _ => code!(#private::u32),
-            }
+        let leaves = self.storage.outermost().tuple(&|id| match (
+            &self.tree.calls[id].callee,
+            &self.tree.calls[id].purpose,
+        ) {
+            (Callee::Value(Some(ty)), Purpose::Control) => code!(#private::Option<#ty>),
+            (Callee::Value(Some(ty)), _) => ty.clone(),
+            (_, Purpose::Duration) => code!(#private::Duration),
+            _ => code!(#private::u32),
         });
         let fields = stored_fields(item).map(|(name, ty)| {
             // As generated code, a variable that is only written earns no `dead_code`.
@@ -147,12 +145,12 @@ impl Emitter<'_> {
             let (name, ty) = (&parameter.name, &parameter.ty);
             code!(#name: #ty)
         });
-        let leaves = self.storage.tuple(|id| {
-            let (call, value) = (&self.tree.calls[id], &self.tree.calls[id].tokens);
+        let leaves = self.storage.outermost().tuple(&|id| {
+            let (call, value) = (&self.tree.calls[id], closures::value(&self.tree.calls[id]));
             if matches!(call.purpose, Purpose::Control) {
                 code!(__bt::Some(#value))
             } else {
-                value.clone()
+                value
             }
         });
         let stored = item
@@ -184,27 +182,6 @@ impl Emitter<'_> {
             #visibility #constness fn new(#(#parameters),*) -> Self {
                 #variables
                 Self { __state: __bt::State::NEW, __leaves: #leaves, #(#stored,)* #(#names: #made,)* #marker }
-            }
-        }
-    }
-
-    fn declare(
-        &self,
-        Method {
-            name,
-            inlining,
-            parameters,
-            output,
-            body,
-            ..
-        }: &Method,
-        context_parameter: Option<&TokenStream>,
-    ) -> TokenStream {
-        let context = self.context();
-        code! {
-            #inlining
-            fn #name<#context_parameter __W: __bt::Watch>(&mut self, ctx: &mut #context, watch: &mut __W, #parameters) -> #output {
-                #body
             }
         }
     }

@@ -28,14 +28,12 @@ mod routine;
 mod storage;
 mod table;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
 use self::storage::Storage;
 use crate::diagnostics::{Diagnostics, Warning};
 use crate::plan::Machine;
-use crate::syntax::{CallId, Context, Tree};
+use crate::syntax::{Context, Tree};
 
 pub(crate) fn tree(
     runtime: &TokenTree,
@@ -48,6 +46,7 @@ pub(crate) fn tree(
         tree,
         machine,
         storage: Storage::new(tree),
+        first_timed_node: calls::first_timed_node(tree).filter(|_| machine.reads_clock()),
     };
     let (errors, warnings) = (
         errors(diagnostics),
@@ -99,6 +98,8 @@ struct Emitter<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     storage: Storage,
+    /// What is blamed if the context has no clock, unless the tree needs none.
+    first_timed_node: Option<Span>,
 }
 
 impl Emitter<'_> {
@@ -126,25 +127,6 @@ fn as_written_in_an_impl(ty: &syn::Type) -> TokenStream {
         syn::Type::TraitObject(_) => code!((#ty + 'static)),
         _ => code!(#ty),
     }
-}
-
-/// A generated method, which each form declares in its own way.
-struct Method {
-    name: Ident,
-    inlining: TokenStream,
-    /// Those after `ctx` and `watch`.
-    parameters: TokenStream,
-    output: TokenStream,
-    body: TokenStream,
-    needs: Needs,
-}
-
-/// What some code calls. In the expression form each becomes a bound.
-#[derive(Default)]
-struct Needs {
-    calls: BTreeSet<CallId>,
-    methods: BTreeSet<Ident>,
-    clock: bool,
 }
 
 fn number(value: usize) -> Literal {

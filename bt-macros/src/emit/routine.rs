@@ -20,120 +20,106 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 use super::calls::Request;
 use super::instructions::pattern;
-use super::{Emitter, Method, Needs, ident, number};
+use super::{Emitter, ident, number};
 use crate::arena::Arena;
 use crate::outcome::Outcome;
 use crate::plan::{Condition, Exit, Job, Label, Name, Routine};
 
 impl Emitter<'_> {
-    pub(super) fn methods(&self) -> Vec<Method> {
-        let first_timed_node = self.first_timed_node().unwrap_or_else(Span::call_site);
+    /// Every routine, as methods. `context` declares `__C` if that is needed.
+    pub(super) fn methods(&self, context: &TokenStream, where_clause: &TokenStream) -> TokenStream {
+        let ty = self.context();
+        let declare = |name: &Ident, parameters: &TokenStream, output: &TokenStream| code!(fn #name<#context __W: __bt::Watch>(&mut self, ctx: &mut #ty, watch: &mut __W, #parameters) #output #where_clause);
         self.machine
             .routines
             .iter()
-            .flat_map(|routine| self.routine(routine, first_timed_node))
+            .map(|routine| self.routine(routine, declare))
             .collect()
     }
 
-    fn routine(&self, routine: &Routine, first_timed_node: Span) -> Vec<Method> {
-        let argument = match routine.job {
-            Job::Tick | Job::Halt | Job::Forget => code!(),
-            Job::HaltRegion(_) => code!(from),
-            Job::TickChild(_) | Job::HaltChild(_) => code!(child),
+    fn routine(
+        &self,
+        routine: &Routine,
+        declare: impl Fn(&Ident, &TokenStream, &TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let takes_index = !matches!(routine.job, Job::Tick | Job::Halt | Job::Forget);
+        let (argument, parameter) = if takes_index {
+            (code!(index), code!(index: __bt::u32))
+        } else {
+            (code!(), code!())
         };
-        let output = match routine.job {
-            Job::Tick | Job::TickChild(_) => code!(__bt::Status),
-            _ => code!(()),
+        let gives_status = matches!(routine.job, Job::Tick | Job::TickChild(_));
+        let (result, output) = if gives_status {
+            (code!(__bt::Status), code!(-> __bt::Status))
+        } else {
+            (code!(()), code!())
         };
-        let parameter = (!argument.is_empty()).then(|| code!(#argument: __bt::u32));
         let count = number(routine.locals);
         let locals =
             (routine.locals > 0).then(|| code!(let mut locals: [__bt::u32; #count] = [0; #count];));
+        let signature = declare(&name(routine.job), &parameter, &output);
 
         let jumps = Jumps::of(routine);
         let write = |part: &Range<usize>| {
-            let (needs, breaks, argument) = (Needs::default(), HashMap::new(), argument.clone());
-            let mut writer = Writer {
+            Writer {
                 emitter: self,
-                needs,
-                first_timed_node,
-                argument,
                 routine,
                 jumps: &jumps,
                 part: part.clone(),
-                breaks,
+                breaks: HashMap::new(),
                 next: None,
-            };
-            (writer.part(), writer.needs)
-        };
-        let whole = |body, needs| {
-            let parameters = code!(#parameter);
-            Method {
-                name: name(routine.job),
-                inlining: code!(#[inline]),
-                parameters,
-                output: output.clone(),
-                body: code!(#locals #body),
-                needs,
             }
+            .part()
         };
         if let [only] = &routine.parts[..] {
-            let (body, needs) = write(only);
+            let body = write(only);
             let body = if jumps.landings.is_empty() {
                 body
             } else {
                 code!(let mut at = 0; 'again: loop { #body })
             };
-            return vec![whole(body, needs)];
+            return code!(#[inline] #signature { #locals #body });
         }
 
-        let locals_parameter = locals
+        let shared_locals = locals
             .is_some()
             .then(|| code!(locals: &mut [__bt::u32; #count],));
-        let locals_argument = locals.is_some().then(|| code!(&mut locals,));
-        let mut methods = Vec::new();
-        let mut arms = Vec::new();
-        for (index, part) in routine.parts.iter().enumerate() {
-            let (name, (body, needs)) = (
-                ident(&format!("{}_part_{index}", name(routine.job))),
-                write(part),
+        let lent_locals = locals.is_some().then(|| code!(&mut locals,));
+        let parts = routine.parts.iter().enumerate().map(|(index, part)| {
+            let name = ident(&format!("{}_part_{index}", name(routine.job)));
+            let signature = declare(
+                &name,
+                &code!(at: __bt::u32, #shared_locals #parameter),
+                &code!(-> __bt::ControlFlow<#result, __bt::u32>),
             );
-            let (first, last) = (number(part.start), number(part.end - 1));
+            let (first, last, body) = (number(part.start), number(part.end - 1), write(part));
             let range = if part.end == routine.blocks.len() {
                 code!(_)
             } else {
                 code!(#first..=#last)
             };
-            arms.push(code!(#range => self.#name(ctx, watch, at, #locals_argument #argument)));
-            let (parameters, output) = (
-                code!(at: __bt::u32, #locals_parameter #parameter),
-                code!(__bt::ControlFlow<#output, __bt::u32>),
-            );
-            methods.push(Method {
-                name,
-                inlining: code!(#[inline(never)]),
-                parameters,
-                output,
-                body,
-                needs,
-            });
-        }
-        let body = code! {
-            let mut at = 0;
-            loop {
-                let flow = match at { #(#arms,)* };
-                match flow {
-                    __bt::Continue(next) => at = next,
-                    __bt::Break(result) => return result,
+            (
+                code!(#range => self.#name(ctx, watch, at, #lent_locals #argument)),
+                code!(#[inline(never)] #signature { #body }),
+            )
+        });
+        let (arms, parts): (Vec<_>, Vec<_>) = parts.unzip();
+        code! {
+            #[inline]
+            #signature {
+                #locals
+                let mut at = 0;
+                loop {
+                    let flow = match at { #(#arms,)* };
+                    match flow {
+                        __bt::Continue(next) => at = next,
+                        __bt::Break(result) => return result,
+                    }
                 }
             }
-        };
-        let needs = Needs {
-            methods: methods.iter().map(|method| method.name.clone()).collect(),
-            ..Needs::default()
-        };
-        methods.push(whole(body, needs));
-        methods
+
+            #(#parts)*
+        }
     }
 }
 
@@ -159,15 +145,7 @@ struct Jumps {
 impl Jumps {
     fn of(routine: &Routine) -> Self {
         let (mut landings, mut entrances) = (BTreeSet::new(), routine.blocks.map(|_| 0));
-        let is_bare_return = |label| {
-            matches!(
-                (
-                    &routine.blocks[label].instructions[..],
-                    &routine.blocks[label].exit
-                ),
-                ([], Exit::Return(_))
-            )
-        };
+        let is_bare_return = |label: Label| routine.blocks[label].only_returns();
         for part in &routine.parts {
             for source in part.clone() {
                 for target in routine.blocks[Label(source)]
@@ -197,11 +175,8 @@ impl Jumps {
 }
 
 /// Writes one part of a routine.
-pub(super) struct Writer<'a> {
-    pub(super) emitter: &'a Emitter<'a>,
-    pub(super) needs: Needs,
-    pub(super) first_timed_node: Span,
-    pub(super) argument: TokenStream,
+struct Writer<'a> {
+    emitter: &'a Emitter<'a>,
     routine: &'a Routine,
     jumps: &'a Jumps,
     part: Range<usize>,
@@ -212,11 +187,6 @@ pub(super) struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub(super) fn routine(&mut self, job: Job) -> Ident {
-        self.needs.methods.insert(name(job));
-        name(job)
-    }
-
     fn part(&mut self) -> TokenStream {
         let labels: Vec<_> = self
             .part
@@ -267,12 +237,16 @@ impl Writer<'_> {
         let instructions: TokenStream = block
             .instructions
             .iter()
-            .map(|&instruction| self.instruction(instruction))
+            .map(|&instruction| self.emitter.instruction(instruction))
             .collect();
         let exit = match block.exit {
             Exit::Goto(target) => self.jump(target),
             Exit::If(ref condition, yes, no) => {
-                let (test, yes, no) = (self.condition(condition), self.jump(yes), self.jump(no));
+                let (test, yes, no) = (
+                    self.emitter.condition(condition),
+                    self.jump(yes),
+                    self.jump(no),
+                );
                 match condition {
                     _ if no.is_empty() => code!(if #test { #yes }),
                     Condition::Within(..) => code!(if #test { #yes } else { #no }),
@@ -282,7 +256,7 @@ impl Writer<'_> {
             }
             Exit::Match(subject, ref arms, default) => {
                 let (subject, patterns) = (
-                    self.subject(subject),
+                    self.emitter.subject(subject),
                     arms.iter().map(|(span, _)| pattern(*span)),
                 );
                 let (arms, default): (Vec<_>, _) = (
@@ -296,7 +270,7 @@ impl Writer<'_> {
                 is_start,
                 targets,
             } => {
-                let call = self.request(
+                let call = self.emitter.request(
                     call,
                     if is_start {
                         Request::Start

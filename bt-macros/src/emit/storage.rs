@@ -1,9 +1,7 @@
 //! Where a tree keeps its leaves: in nested tuples, for which `Clone`, `Debug` and the rest are
 //! already implemented, up to a length of twelve.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 use super::{ident, number};
 use crate::syntax::{CallId, Callee, Tree};
@@ -13,111 +11,115 @@ const ARITY: usize = 12;
 pub(super) struct Storage {
     /// In ascending order.
     calls: Vec<CallId>,
+    /// Whether the tuples' types are unknown, so that each is opened through its trait.
+    is_generic: bool,
+}
+
+/// One of the tuples.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'a> {
+    calls: &'a [CallId],
+    /// How many leaves each member holds.
+    member_size: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Member<'a> {
+    Leaf(CallId),
+    Group(Group<'a>),
 }
 
 impl Storage {
     /// An item stores only values. An expression stores closures too, for what they capture.
     pub(super) fn new(tree: &Tree) -> Self {
+        let is_generic = tree.item.is_none();
         let stored = tree
             .calls
             .iter()
-            .filter(|(_, call)| tree.item.is_none() || matches!(call.callee, Callee::Value(_)));
+            .filter(|(_, call)| is_generic || matches!(call.callee, Callee::Value(_)));
         Self {
             calls: stored.map(|(id, _)| id).collect(),
+            is_generic,
         }
     }
 
-    /// `self.__leaves.3.1`, beginning and ending at the given spans.
-    pub(super) fn place(&self, call: CallId, (first, last): (Span, Span)) -> TokenStream {
-        self.place_in(&code_at!(first=> self), call, last)
+    pub(super) fn outermost(&self) -> Group<'_> {
+        let levels_below = self
+            .calls
+            .len()
+            .saturating_sub(1)
+            .checked_ilog(ARITY)
+            .unwrap_or(0);
+        Group {
+            calls: &self.calls,
+            member_size: ARITY.pow(levels_below),
+        }
     }
 
-    pub(super) fn place_in(&self, tree: &TokenStream, call: CallId, span: Span) -> TokenStream {
-        let mut position = self.calls.binary_search(&call).expect("the call is stored");
-        let mut place = code_at!(span=> #tree.__leaves);
-        let mut size = member_size(self.calls.len());
-        while size > 0 {
-            let mut index = number(position / size);
-            index.set_span(Span::mixed_site().located_at(span));
-            place = code_at!(span=> #place.#index);
-            (position, size) = (position % size, size / ARITY);
+    /// `&mut tree.__leaves.3.1`, or `&` the same, beginning and ending at the given spans.
+    pub(super) fn borrow(
+        &self,
+        tree: &str,
+        call: CallId,
+        writes: bool,
+        (first, last): (Span, Span),
+    ) -> TokenStream {
+        let (borrow, open) = if writes {
+            (code_at!(first=> &mut), code!(open_mut))
+        } else {
+            (code_at!(first=> &), code!(open))
+        };
+        let tree = Ident::new(tree, Span::mixed_site().located_at(first));
+        let mut place = code_at!(first=> #tree.__leaves);
+        let mut member = Member::Group(self.outermost());
+        while let Member::Group(group) = member {
+            let position = group
+                .calls
+                .binary_search(&call)
+                .expect("the call is stored")
+                / group.member_size;
+            let (name, mut index) = (group.trait_name(), number(position));
+            index.set_span(Span::mixed_site().located_at(last));
+            if self.is_generic {
+                place = code!(#name::<__C>::#open(#borrow #place));
+            }
+            place = code_at!(last=> #place.#index);
+            member = group
+                .members()
+                .nth(position)
+                .expect("the position is inside the group");
         }
-        place
+        code!(#borrow #place)
+    }
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn members(self) -> impl Iterator<Item = Member<'a>> {
+        self.calls
+            .chunks(self.member_size)
+            .map(move |calls| match self.member_size {
+                1 => Member::Leaf(calls[0]),
+                size => Member::Group(Group {
+                    calls,
+                    member_size: size / ARITY,
+                }),
+            })
     }
 
     /// The tuple of a type or a value for each leaf.
-    pub(super) fn tuple(&self, mut leaf: impl FnMut(CallId) -> TokenStream) -> TokenStream {
-        nest(
-            &self.calls,
-            member_size(self.calls.len()),
-            &mut |calls| match calls {
-                Member::Leaf(call) => Some(leaf(call)),
-                Member::Group(..) => None,
-            },
-        )
-    }
-
-    /// The tuple as a type that is generic over each leaf that is wanted, and over each whole group
-    /// that holds none. So a function's signature grows with what it calls, not with the tree.
-    pub(super) fn pattern(
-        &self,
-        wanted: &BTreeSet<CallId>,
-        leaf: impl Fn(CallId) -> TokenStream,
-    ) -> Pattern {
-        let mut parameters = Vec::new();
-        let tuple = nest(&self.calls, member_size(self.calls.len()), &mut |member| {
-            let (name, ty) = match member {
-                Member::Leaf(call) if wanted.contains(&call) => {
-                    (leaf_parameter(call), Some(leaf(call)))
-                }
-                Member::Leaf(call) => (leaf_parameter(call), None),
-                Member::Group(first, last) if wanted.range(first..=last).next().is_some() => {
-                    return None;
-                }
-                Member::Group(first, _) => (ident(&format!("__Group{}", first.0)), None),
-            };
-            let ty = ty.unwrap_or_else(|| code!(#name));
-            parameters.push(name);
-            Some(ty)
+    pub(super) fn tuple(self, leaf: &impl Fn(CallId) -> TokenStream) -> TokenStream {
+        let members = self.members().map(|member| match member {
+            Member::Leaf(call) => leaf(call),
+            Member::Group(group) => group.tuple(leaf),
         });
-        Pattern { parameters, tuple }
+        code!((#(#members,)*))
     }
-}
 
-pub(super) struct Pattern {
-    pub(super) parameters: Vec<proc_macro2::Ident>,
-    pub(super) tuple: TokenStream,
-}
-
-pub(super) fn leaf_parameter(call: CallId) -> proc_macro2::Ident {
-    ident(&format!("__Leaf{}", call.0))
-}
-
-#[derive(Clone, Copy)]
-enum Member {
-    Leaf(CallId),
-    /// From its first leaf to its last.
-    Group(CallId, CallId),
-}
-
-/// How many leaves each member of the outermost tuple holds.
-fn member_size(leaves: usize) -> usize {
-    ARITY.pow(leaves.saturating_sub(1).checked_ilog(ARITY).unwrap_or(0))
-}
-
-/// `write` gives a member's tokens, or `None` to have a group opened.
-fn nest(
-    calls: &[CallId],
-    size: usize,
-    write: &mut dyn FnMut(Member) -> Option<TokenStream>,
-) -> TokenStream {
-    let members = calls.chunks(size).map(|group| {
-        let member = if size == 1 {
-            Member::Leaf(group[0])
-        } else {
-            Member::Group(group[0], group[group.len() - 1])
-        };
-        write(member).unwrap_or_else(|| nest(group, size / ARITY, write))
-    });
-    code!((#(#members,)*))
+    pub(super) fn trait_name(self) -> Ident {
+        let first = self.calls.first().map_or(0, |call| call.0);
+        ident(&format!(
+            "__Leaves{first}To{}",
+            first + self.member_size * ARITY - 1
+        ))
+    }
 }

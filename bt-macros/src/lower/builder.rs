@@ -104,7 +104,7 @@ impl Builder<'_> {
             Amount::Literal(Duration::ZERO) => then,
             Amount::Literal(_) => self.pause(length, then),
             Amount::Computed(_) => {
-                let timer = self.timer(Lifetime::Run);
+                let timer = self.timer(Lifetime::Wait);
                 let wait = self.when_over(timer, then);
                 self.then(Op::BeginWait(timer, length), wait)
             }
@@ -113,7 +113,7 @@ impl Builder<'_> {
 
     /// Waits for `length`, and at least until the next tick.
     pub(super) fn pause(&mut self, length: Amount<Duration>, then: Next) -> Next {
-        let timer = self.timer(Lifetime::Run);
+        let timer = self.timer(Lifetime::Wait);
         let wait = self.step(Step::Wait {
             until: Until::Over(timer),
             then,

@@ -239,6 +239,8 @@ pub(crate) struct Timer {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lifetime {
     Tick,
+    /// While the node waits, when none of its children is running.
+    Wait,
     Run,
     Tree,
 }

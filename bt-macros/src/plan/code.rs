@@ -12,11 +12,23 @@ id!(Label);
 
 pub(crate) struct Machine {
     pub(crate) layout: Layout,
-    /// A routine comes after those that it calls.
     pub(crate) routines: Vec<Routine>,
 }
 
 impl Machine {
+    pub(crate) fn reads_clock(&self) -> bool {
+        self.routines
+            .iter()
+            .flat_map(|routine| routine.blocks.values())
+            .any(|block| {
+                let begins_wait = block
+                    .instructions
+                    .iter()
+                    .any(|instruction| matches!(instruction, Instruction::BeginWait(..)));
+                begins_wait || matches!(block.exit, Exit::If(Condition::IsOver(_), ..))
+            })
+    }
+
     pub(crate) fn places(&self, node: NodeId) -> Option<(Field, Span)> {
         self.layout.nodes[node]
             .places
@@ -52,6 +64,13 @@ pub(crate) struct Block {
     pub(crate) name: Name,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) exit: Exit,
+}
+
+impl Block {
+    /// Such a block is copied to wherever it is needed, and is never jumped to.
+    pub(crate) fn only_returns(&self) -> bool {
+        self.instructions.is_empty() && matches!(self.exit, Exit::Return(_))
+    }
 }
 
 /// What a block is for, which its label will say.

@@ -1,6 +1,4 @@
 //! The code that halts. It jumps by place, so idle parts of a tree cost nothing.
-//!
-//! A place is cleared before its action is halted, so that a `halt` that panics is not repeated.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +7,7 @@ use super::code::{Condition, Instruction, Job, Label, Name, Slot, Subject};
 use super::layout::{Places, RegionId, Span};
 use crate::lower::{Op, Step, number};
 use crate::outcome::Outcome;
-use crate::syntax::NodeId;
+use crate::syntax::{NodeId, Purpose};
 
 /// Up to this many leaves are halted on the spot, and more by a call to their region's routine.
 const MAX_INLINE: u32 = 2;
@@ -143,12 +141,7 @@ impl Assembler<'_> {
                     .iter()
                     .for_each(|&child| self.halt(child));
             }
-            self.add(Instruction::Set(slot, 0));
-            if let Some((_, Step::Work(call) | Step::Control(call))) =
-                self.flows.nodes[owner].steps().next()
-            {
-                self.add(Instruction::Halt(*call));
-            }
+            self.vacate(owner, slot);
             self.finish_halting(owner, limit, &mut hooks, done);
         }
         while let Some((node, label)) = hooks.pop_last() {
@@ -165,6 +158,24 @@ impl Assembler<'_> {
             self.finish_halting(node, limit, &mut hooks, done);
         }
         self.begin(done);
+    }
+
+    /// A place is cleared before its action is halted, so that a `halt` that panics is not repeated.
+    /// A subtree is the other way round: it sees to that itself, and may have more left to halt.
+    fn vacate(&mut self, owner: NodeId, place: Slot) {
+        let clear = Instruction::Set(place, 0);
+        let Some((_, &(Step::Work(call) | Step::Control(call)))) =
+            self.flows.nodes[owner].steps().next()
+        else {
+            return self.add(clear);
+        };
+        let order = match self.tree.calls[call].purpose {
+            Purpose::Subtree => [Instruction::Halt(call), clear],
+            _ => [clear, Instruction::Halt(call)],
+        };
+        for instruction in order {
+            self.add(instruction);
+        }
     }
 
     /// Does what a node does when halted, and goes up to the next ancestor that does something.

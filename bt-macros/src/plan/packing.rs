@@ -82,6 +82,7 @@ fn house(
     tree: &Tree,
     flows: &Flows,
 ) -> usize {
+    let mut end = bit;
     for &(tenant, width) in &pool[node] {
         if bit % 8 + width > 8 {
             bit = bit.next_multiple_of(8);
@@ -93,10 +94,14 @@ fn house(
             Tenant::Counter(counter) => layout.counters[counter] = Some(field),
             Tenant::Timer(timer) => layout.timers[timer] = bit / 8,
         }
-        bit += width;
+        end = bit + width;
+        if !matches!(tenant, Tenant::Timer(timer) if flows.timers[timer].lifetime == Lifetime::Wait)
+        {
+            bit = end;
+        }
     }
     let children_share = flows.nodes[node].graph.overlap == Overlap::Never;
-    tree.nodes[node].children.iter().fold(bit, |end, &child| {
+    tree.nodes[node].children.iter().fold(end, |end, &child| {
         end.max(house(
             child,
             if children_share { bit } else { end },

@@ -164,7 +164,7 @@ fn parts(blocks: &Blocks) -> Vec<Range<usize>> {
     };
     let (mut parts, mut first, mut filled) = (Vec::new(), 0, 0);
     for (index, block) in blocks.values().enumerate() {
-        if filled >= limit {
+        if filled >= limit && !block.only_returns() {
             parts.push(first..index);
             (first, filled) = (index, 0);
         }

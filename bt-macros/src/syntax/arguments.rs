@@ -11,7 +11,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Expr, Token};
 
-use super::callee::{bare_path, is_closure, visible};
+use super::callee::{bare_path, is_closure, starts_in_lower_case, visible};
 use super::literals::{self, Mistake};
 use super::tree::{Amount, Call, CallId, Callee, Fragment, Function, NodeId, Purpose};
 use super::{Parser, tokens};
@@ -244,10 +244,7 @@ impl Arguments<'_> {
         let action = &mut self.parser.calls[action?];
         if let Callee::Value(_) = action.callee {
             // In the expression form a lower-case name was kept as a value in case it is one.
-            let name = syn::parse2::<syn::Path>(action.tokens.clone()).ok();
-            let is_lower_case = name
-                .and_then(|mut name| name.segments.pop())
-                .is_some_and(|last| super::callee::is_lower_case(&last.ident));
+            let is_lower_case = bare_path(&action.source).is_some_and(starts_in_lower_case);
             if self.parser.item.is_some() || !is_lower_case {
                 let problem =
                     format!("`{phase} = ..` goes with a closure, and this action is a value");
@@ -257,7 +254,7 @@ impl Arguments<'_> {
                     &format!("implement `Action::{phase}` for its type"),
                 );
             }
-            action.callee = Callee::Function(Function::Path(action.tokens.clone()));
+            action.callee = Callee::Function(Function::Path(action.source.tokens.clone()));
         }
         self.parser.function(&fragment, &format!("`{phase}`"))
     }
@@ -296,12 +293,11 @@ impl Arguments<'_> {
     }
 
     fn register(&mut self, purpose: Purpose, callee: Callee, source: &Fragment) -> CallId {
-        let tokens = source.tokens.clone();
         self.parser.calls.push(Call {
             node: self.node,
             purpose,
             callee,
-            tokens,
+            source: source.clone(),
             view: None,
             start: None,
             halt: None,

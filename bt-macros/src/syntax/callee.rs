@@ -226,14 +226,14 @@ pub(super) fn visible(expression: &Expr) -> &Expr {
     }
 }
 
-pub(super) fn bare_path(fragment: &Fragment) -> Option<&syn::Path> {
+pub(crate) fn bare_path(fragment: &Fragment) -> Option<&syn::Path> {
     match visible(fragment.parsed.as_ref()?) {
         Expr::Path(path) => Some(&path.path),
         _ => None,
     }
 }
 
-fn starts_in_lower_case(path: &syn::Path) -> bool {
+pub(super) fn starts_in_lower_case(path: &syn::Path) -> bool {
     path.segments
         .last()
         .is_some_and(|last| is_lower_case(&last.ident))

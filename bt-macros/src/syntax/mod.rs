@@ -16,6 +16,7 @@ mod unknown_kind;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::attributes::path_text;
+pub(crate) use self::callee::bare_path;
 pub(crate) use self::tree::*;
 use crate::arena::Arena;
 use crate::diagnostics::Diagnostics;

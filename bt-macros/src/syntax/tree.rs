@@ -263,7 +263,7 @@ pub(crate) struct Call {
     pub(crate) purpose: Purpose,
     pub(crate) callee: Callee,
     /// The callee as written, which type errors should point at.
-    pub(crate) tokens: TokenStream,
+    pub(crate) source: Fragment,
     pub(crate) view: Option<Closure>,
     pub(crate) start: Option<Function>,
     pub(crate) halt: Option<Function>,

@@ -13,6 +13,7 @@
 mod checked;
 mod children;
 mod closures;
+mod deadline;
 mod results;
 mod state;
 mod subtree;
@@ -21,6 +22,7 @@ mod watch;
 
 // Generated code names everything through this module, so that nothing in scope can shadow it.
 pub use core::cmp::Ord;
+pub use core::convert::identity;
 pub use core::default::Default;
 pub use core::file;
 pub use core::marker::Sized;

@@ -2,6 +2,8 @@
 
 use core::time::Duration;
 
+use super::deadline;
+
 /// Where a number is kept. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
@@ -80,48 +82,45 @@ impl<const BYTES: usize> State<BYTES> {
     }
 
     /// Sets the deadline in the twelve bytes from `byte`.
-    ///
-    /// A deadline takes half the room of a start and a length. Two kinds need care: a wait of no
-    /// length is over even if the clock goes back, and one that ends after `Duration::MAX` never is.
     #[inline(always)]
     pub fn begin_wait(&mut self, byte: usize, length: Duration, now: Duration) {
-        let (seconds, nanos) = match now.checked_add(length) {
-            _ if length.is_zero() => (0, 0),
-            Some(end) => (end.as_secs(), end.subsec_nanos()),
-            None => (u64::MAX, u32::MAX),
-        };
-        self.write(byte, seconds.to_ne_bytes());
-        self.write(byte + 8, nanos.to_ne_bytes());
+        if let Some(deadline) = self.chunk_mut(byte) {
+            deadline::set(deadline, length, now);
+        }
     }
 
     #[inline(always)]
     pub fn end_wait(&mut self, byte: usize) {
-        self.write(byte, [0; 12]);
+        self.write(byte, deadline::PASSED);
     }
 
     #[inline(always)]
     pub fn wait_is_over(&self, byte: usize, now: Duration) -> bool {
-        let seconds = u64::from_ne_bytes(self.read(byte));
-        let nanos = u32::from_ne_bytes(self.read(byte + 8));
-        (now.as_secs(), now.subsec_nanos()) >= (seconds, nanos)
+        self.chunk(byte)
+            .is_some_and(|deadline| deadline::has_passed(deadline, now))
     }
 
-    // Unlike `copy_from_slice`, these two leave no call and no panic behind at any `opt-level`.
     #[inline(always)]
     fn read<const N: usize>(&self, byte: usize) -> [u8; N] {
-        match self.0.split_at_checked(byte) {
-            Some((_, tail)) => tail.first_chunk().copied().unwrap_or([0; N]),
-            None => [0; N],
-        }
+        self.chunk(byte).copied().unwrap_or([0; N])
     }
 
     #[inline(always)]
     fn write<const N: usize>(&mut self, byte: usize, bytes: [u8; N]) {
-        if let Some((_, tail)) = self.0.split_at_mut_checked(byte)
-            && let Some(chunk) = tail.first_chunk_mut()
-        {
+        if let Some(chunk) = self.chunk_mut(byte) {
             *chunk = bytes;
         }
+    }
+
+    // These always find their bytes. Unlike slicing, they leave no panic behind at any `opt-level`.
+    #[inline(always)]
+    fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
+        self.0.split_at_checked(byte)?.1.first_chunk()
+    }
+
+    #[inline(always)]
+    fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
+        self.0.split_at_mut_checked(byte)?.1.first_chunk_mut()
     }
 }
 
@@ -138,9 +137,6 @@ pub fn spend(left: &mut u32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    const SECOND: Duration = Duration::from_secs(1);
-    const NANO: Duration = Duration::from_nanos(1);
 
     #[test]
     fn fields_leave_their_neighbours_alone() {
@@ -165,35 +161,5 @@ mod tests {
             [true, true, false, false]
         );
         assert_eq!(state, State::NEW);
-    }
-
-    fn is_over(began: Duration, length: Duration, now: Duration) -> bool {
-        let mut state = State::<13>::NEW;
-        state.begin_wait(1, length, began);
-        state.wait_is_over(1, now)
-    }
-
-    #[test]
-    fn a_wait_is_exact_over_the_whole_range_of_a_clock() {
-        for began in [
-            Duration::ZERO,
-            SECOND / 3,
-            Duration::MAX.saturating_sub(SECOND),
-        ] {
-            assert!(!is_over(
-                began,
-                SECOND,
-                (began + SECOND).saturating_sub(NANO)
-            ));
-            assert!(is_over(began, SECOND, began + SECOND));
-        }
-        assert!(is_over(Duration::ZERO, Duration::MAX, Duration::MAX));
-        assert!(!is_over(Duration::MAX, NANO, Duration::MAX));
-    }
-
-    #[test]
-    fn no_time_passes_on_a_clock_that_goes_back() {
-        assert!(!is_over(SECOND * 9, NANO, SECOND));
-        assert!(is_over(SECOND * 9, Duration::ZERO, SECOND));
     }
 }
