@@ -140,7 +140,7 @@ impl Emitter<'_> {
                 self,
                 ctx,
                 #phase,
-                |tree| #slot,
+                |tree, lent| __bt::swap(#slot, lent),
                 const { &[#(#places),*] },
                 |tree, place| tree.__state.get(place),
                 |tree, ctx, order, child| match order {

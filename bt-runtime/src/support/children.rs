@@ -10,7 +10,7 @@ pub enum Order {
     Halt,
 }
 
-/// Starts or ticks the control in `slot`.
+/// Starts or ticks the control that `exchange` swaps out of the tree.
 ///
 /// Its children may reach any other part of the tree (under `halt_first` they halt a later
 /// branch), so they borrow all of it, and the control is moved out for the length of the call.
@@ -19,15 +19,16 @@ pub fn drive<T, K: Control<C>, C: ?Sized>(
     tree: &mut T,
     ctx: &mut C,
     phase: Phase,
-    slot: impl Fn(&mut T) -> &mut Option<K>,
+    exchange: impl Fn(&mut T, &mut Option<K>),
     places: &[Field],
     read: impl Fn(&T, Field) -> u32,
     obey: impl FnMut(&mut T, &mut C, Order, u32) -> Status,
 ) -> Status {
-    let control = slot(tree).take();
+    let mut control = None;
+    exchange(tree, &mut control);
     let mut loan = Loan {
         tree,
-        slot,
+        exchange,
         control,
     };
     let Some(control) = &mut loan.control else {
@@ -60,16 +61,16 @@ pub fn reset_control<C: ?Sized>(slot: &mut Option<impl Control<C>>, _: &mut C) {
 }
 
 /// Puts a control back when its call is over, also by a panic.
-struct Loan<'a, T, K, S: Fn(&mut T) -> &mut Option<K>> {
+struct Loan<'a, T, K, S: Fn(&mut T, &mut Option<K>)> {
     tree: &'a mut T,
-    slot: S,
+    exchange: S,
     control: Option<K>,
 }
 
-impl<T, K, S: Fn(&mut T) -> &mut Option<K>> Drop for Loan<'_, T, K, S> {
+impl<T, K, S: Fn(&mut T, &mut Option<K>)> Drop for Loan<'_, T, K, S> {
     #[inline(always)]
     fn drop(&mut self) {
-        core::mem::swap((self.slot)(self.tree), &mut self.control);
+        (self.exchange)(self.tree, &mut self.control);
     }
 }
 

@@ -26,6 +26,7 @@ pub use core::convert::identity;
 pub use core::default::Default;
 pub use core::file;
 pub use core::marker::Sized;
+pub use core::mem::swap;
 pub use core::ops::ControlFlow::{self, Break, Continue};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u32, usize};
