@@ -1,0 +1,363 @@
+//! The `bt!` nodes that do what each built-in node does.
+
+use std::time::Duration;
+
+use super::Helper;
+use super::layout::{Body, Head, Node};
+use super::tree::Translator;
+use super::value::{Precedence, Rust};
+use crate::model::{Amount, Count, Counted, Kind, Loop, Outcome, Skips, Timed, Value};
+use crate::script::{Expr, Operator, Script};
+use crate::types::Type;
+
+impl Translator<'_, '_> {
+    /// The reader has checked the number of children.
+    pub(super) fn kind(&mut self, kind: &Kind, mut children: Vec<Node>) -> Node {
+        match kind {
+            Kind::Direct(head, Skips::WithBranch) => {
+                let test = self.unskippable(
+                    children.remove(0),
+                    "failure",
+                    "BehaviorTree.CPP has no branch for a skipped test",
+                );
+                children.insert(0, test);
+                Node::new(head, Skips::WithBranch, children)
+            }
+            Kind::Direct(head, skips) => Node::new(head, *skips, children),
+            Kind::Counted(which, count) => {
+                Node::new(self.counted(*which, count), Skips::WithFirst, children)
+            }
+            // To BehaviorTree.CPP a timeout of 0 is none at all.
+            Kind::Timed(Timed::Timeout, Amount::Fixed(Duration::ZERO)) => {
+                self.note("a Timeout of 0 never expires, so it only passes the tick on");
+                Node::new("sequence", Skips::WithAll, children)
+            }
+            Kind::Timed(which, time) => {
+                Node::new(self.timed(*which, time), Skips::WithAny, children)
+            }
+            Kind::TryCatch { catch_on_halt } => {
+                let node = Node::new("try_catch", Skips::WithAllButLast, children);
+                if !catch_on_halt {
+                    return node;
+                }
+                let text =
+                    "catch_on_halt: bt! ticks nothing during a halt, so do the catch's work here";
+                node.under(self.closure("on_halted", "", |this| this.todo_body(text)))
+            }
+            Kind::Script(script) => {
+                Node::leaf(self.closure("effect", "", |this| this.statements(script)))
+            }
+            Kind::ScriptCondition(script) => {
+                let kind = if script.assigns() { "effect" } else { "cond" };
+                Node::leaf(self.closure(kind, "", |this| this.test(script, false)))
+            }
+            Kind::Unset(key) => Node::leaf(self.closure("effect", "", |this| {
+                let key = this.key(key);
+                let unset = Rust::unset(&key.ty, &this.module.names).owned();
+                Body::expression(format!("{} = {unset}", key.dereferenced().code))
+            })),
+            Kind::Precondition {
+                test,
+                otherwise,
+                every_tick,
+            } => self.precondition(test, *otherwise, *every_tick, children),
+            Kind::Switch { variable, cases } => self.switch(variable, cases, children),
+            Kind::Loop(each) => self.queue_loop(each, children),
+            Kind::Updated { key, otherwise } => self.updated(key, *otherwise, children),
+            Kind::Custom(custom) => self.custom(custom, children),
+            Kind::Call(call) => self.call(call),
+        }
+    }
+
+    fn counted(&mut self, which: Counted, count: &Amount<Count>) -> Head {
+        let kind = match which {
+            Counted::Repeat => "repeat",
+            Counted::Retry => "retry",
+            Counted::Recovery => "recovery",
+        };
+        match count {
+            Amount::Fixed(Count::Times(times)) => format!("{kind}({times})").into(),
+            Amount::Fixed(Count::Forever) if which == Counted::Recovery => {
+                format!("{kind}({})", u32::MAX).into()
+            }
+            Amount::Fixed(Count::Forever) => format!("{kind}(forever)").into(),
+            Amount::Key(key) => self.read_through(kind, key, &Type::I64, Helper::Count),
+        }
+    }
+
+    fn timed(&mut self, which: Timed, time: &Amount<Duration>) -> Head {
+        self.timed_at.get_or_insert_with(|| self.at.clone());
+        let kind = match which {
+            Timed::Sleep => "sleep",
+            Timed::Delay => "delay",
+            Timed::Timeout => "timeout",
+            Timed::Rate => "rate",
+        };
+        match (time, which) {
+            (Amount::Fixed(time), _) => format!("{kind}({})", duration(*time)).into(),
+            (Amount::Key(key), Timed::Rate) => {
+                self.read_through(kind, key, &Type::F64, Helper::Period)
+            }
+            (Amount::Key(key), Timed::Timeout) => {
+                self.read_through(kind, key, &Type::I64, Helper::Deadline)
+            }
+            (Amount::Key(key), _) => self.read_through(kind, key, &Type::I64, Helper::Millis),
+        }
+    }
+
+    /// The head `kind(|c| helper(c.key))`.
+    fn read_through(&mut self, kind: &str, key: &str, ty: &Type, helper: Helper) -> Head {
+        self.closure(kind, "", |this| {
+            match this.value_as(&Expr::Key(key.to_owned()), ty) {
+                Ok(value) => {
+                    Body::expression(format!("{}({})", this.module.helper(helper), value.owned()))
+                }
+                Err(cause) => this.todo_body(&format!("read `{key}`: {cause}")),
+            }
+        })
+    }
+
+    fn precondition(
+        &mut self,
+        test: &Script,
+        otherwise: Outcome,
+        every_tick: bool,
+        mut children: Vec<Node>,
+    ) -> Node {
+        let options = if every_tick { ", every_tick" } else { "" };
+        let mut gate = |kind, options, negate| {
+            self.closure(kind, options, |this| this.pure_test(test, negate))
+        };
+        let (head, skips) = match otherwise {
+            Outcome::Failure if every_tick => (gate("guard", "", false), Skips::WithAny),
+            Outcome::Failure => (gate("failure_if", options, true), Skips::WithAny),
+            Outcome::Success => (gate("success_if", options, true), Skips::WithAny),
+            Outcome::Skipped => (gate("skip_if", options, true), Skips::OnItsOwn),
+            Outcome::Running if every_tick => {
+                children.insert(0, Node::leaf(gate("cond", "", false)));
+                children.push(Node::leaf("running"));
+                ("while_do_else".into(), Skips::WithBranch)
+            }
+            Outcome::Running => {
+                let test = Node::leaf(gate("cond", "", false));
+                return wait_for(test, children);
+            }
+        };
+        Node::new(head, skips, children)
+    }
+
+    fn switch(&mut self, variable: &Value, cases: &[Value], mut children: Vec<Node>) -> Node {
+        let literal_patterns = variable.key().map(|key| self.key_type(key)).and_then(|ty| {
+            let pattern = |case: &Value| match case {
+                Value::Literal(text) if matches!(ty, Type::Int(_) | Type::Text) => {
+                    Some(Rust::literal(text, ty, &self.module.names)?.code)
+                }
+                _ => None,
+            };
+            cases.iter().map(pattern).collect::<Option<Vec<_>>>()
+        });
+        let (head, patterns) =
+            if let (Some(key), Some(patterns)) = (variable.key(), literal_patterns) {
+                let head = self.closure("switch", "", |this| {
+                    let key = this.key(key);
+                    Body::expression(if key.ty == Type::Text {
+                        key.str()
+                    } else {
+                        key.owned()
+                    })
+                });
+                (head, patterns)
+            } else {
+                let head = self.closure("switch", "", |this| this.first_match(variable, cases));
+                (
+                    head,
+                    (0..cases.len())
+                        .map(|index| format!("Some({index})"))
+                        .collect(),
+                )
+            };
+        for (child, pattern) in children
+            .iter_mut()
+            .zip(patterns.into_iter().chain(["_".to_owned()]))
+        {
+            child.pattern = Some(pattern);
+        }
+        Node::new(head, Skips::WithAny, children)
+    }
+
+    /// The index of the first case that matches, for cases that no pattern can spell.
+    fn first_match(&mut self, variable: &Value, cases: &[Value]) -> Body {
+        let is_scalar = variable
+            .key()
+            .is_some_and(|key| self.key_type(key).is_scalar());
+        let tests = cases.iter().map(|case| {
+            // A case that was left blank is not a zero.
+            if is_scalar && case.is_blank() {
+                return Ok("false".to_owned());
+            }
+            let test = Expr::binary(
+                Operator::Equal,
+                variable.clone().into(),
+                case.clone().into(),
+            );
+            self.value_as(&test, &Type::Bool).map(|test| test.code)
+        });
+        match tests.collect::<Result<Vec<_>, _>>() {
+            Ok(tests) => Body::Closure {
+                statements: vec![format!("let cases = [{}];", tests.join(", "))],
+                result: vec!["cases.iter().position(|&matches| matches)".to_owned()],
+            },
+            Err(cause) => {
+                let todo = self.todo_alone(&format!("choose the case of the switch: {cause}"));
+                Body::expression(format!("Some::<usize>({todo})"))
+            }
+        }
+    }
+
+    fn queue_loop(&mut self, each: &Loop, children: Vec<Node>) -> Node {
+        let key = each
+            .queue
+            .key()
+            .map(|key| (key, self.module.types.key(self.id, self.item.resolve(key))));
+        let item = match key.map(|(_, typed)| &typed.ty) {
+            Some(Type::List(item)) => (**item).clone(),
+            _ => each.item.clone(),
+        };
+        let list = item.clone().list();
+        let emptied = key
+            .filter(|(_, typed)| typed.is_queue && typed.ty == list)
+            .map(|(key, _)| key);
+        let mut steps = Vec::new();
+        let mut copy = None;
+        if let Some(key) = emptied {
+            self.note(&format!(
+                "the loop empties `{key}`, as it would a SharedQueue; \
+                 if that was a vector, loop over a copy"
+            ));
+        } else {
+            let left = self.variable(
+                "queue",
+                Rust::unset(&list, &self.module.names),
+                "What a loop has yet to visit.".to_owned(),
+            );
+            steps.push(Node::leaf(self.closure("effect", "", |this| {
+                match this.value_as(&each.queue.clone().into(), &list) {
+                    Ok(items) => Body::expression(format!("{} = {}", left.code, items.owned())),
+                    Err(cause) => this.todo_body(&format!(
+                        "fill `{}` from the loop's queue: {cause}",
+                        left.code
+                    )),
+                }
+            })));
+            copy = Some(left);
+        }
+        let head = self.closure("repeat_while", "", |this| {
+            let queue = emptied
+                .map(|key| this.key(key))
+                .or(copy)
+                .map(|queue| queue.code)
+                .unwrap_or_default();
+            this.take_next(&queue, item, each.output.as_deref())
+        });
+        let rounds = Node::new(head, Skips::Never, children);
+        match each.if_empty {
+            Outcome::Success => steps.push(rounds),
+            Outcome::Failure => steps.push(rounds.under("force_failure")),
+            Outcome::Running => steps.push(Node::new(
+                "keep_running_until_failure",
+                Skips::Never,
+                vec![rounds],
+            )),
+            Outcome::Skipped => {
+                steps.push(rounds);
+                return Node::new(
+                    "if_then_else",
+                    Skips::WithBranch,
+                    vec![in_sequence(steps), skipped()],
+                );
+            }
+        }
+        in_sequence(steps)
+    }
+
+    fn take_next(&mut self, queue: &str, item: Type, output: Option<&str>) -> Body {
+        let mut step = format!("{queue}.remove(0)");
+        if let Some(output) = output {
+            let target = self.key(output);
+            match self.convert(Rust::atom(step, item), &target.ty) {
+                Ok(next) => step = format!("{} = {}", target.dereferenced().code, next.owned()),
+                Err(cause) => {
+                    return self.todo_body(&format!(
+                        "move the next of `{queue}` to `{output}`: {cause}"
+                    ));
+                }
+            }
+        }
+        let statements = vec![
+            format!("let has_next = !{queue}.is_empty();"),
+            format!("if has_next {{ {step}; }}"),
+        ];
+        Body::Closure {
+            statements,
+            result: vec!["has_next".to_owned()],
+        }
+    }
+
+    fn updated(&mut self, key: &str, otherwise: Option<Outcome>, mut children: Vec<Node>) -> Node {
+        let unset = Rust::unset(self.key_type(key), &self.module.names);
+        let seen = self.variable(
+            &format!("seen {key}"),
+            unset,
+            format!("What `{key}` held when a node last looked."),
+        );
+        let mut changed = |kind, options| {
+            self.closure(kind, options, |this| {
+                let now = this.key(key);
+                let (seen, copy, now) = (&seen.code, now.owned(), now.operand(Precedence::Prefix));
+                Body::expression(format!("std::mem::replace(&mut {seen}, {copy}) != {now}"))
+            })
+        };
+        match otherwise {
+            None => Node::leaf(changed("effect", "")),
+            Some(Outcome::Running) => wait_for(Node::leaf(changed("effect", "")), children),
+            Some(_) => {
+                children.insert(0, Node::leaf(changed("effect", "")));
+                children.push(skipped());
+                Node::new("if_then_else", Skips::WithBranch, children)
+            }
+        }
+    }
+}
+
+/// Running until the test succeeds, then the child. A `sequence` would hide the child's skip.
+fn wait_for(test: Node, mut children: Vec<Node>) -> Node {
+    children.insert(0, test.under("retry(forever)"));
+    Node::new("if_then_else", Skips::WithBranch, children)
+}
+
+fn in_sequence(mut steps: Vec<Node>) -> Node {
+    if steps.len() == 1 {
+        steps.remove(0)
+    } else {
+        Node::new("sequence", Skips::WithAll, steps)
+    }
+}
+
+fn skipped() -> Node {
+    Node::new(
+        "skip_if(|_| true)",
+        Skips::OnItsOwn,
+        vec![Node::leaf("success")],
+    )
+}
+
+fn duration(time: Duration) -> String {
+    let Ok(nanos) = u64::try_from(time.as_nanos()) else {
+        return "Duration::MAX".to_owned();
+    };
+    match nanos.saturating_add(500) / 1_000 {
+        micros if micros % 1_000_000 == 0 => format!("{}s", micros / 1_000_000),
+        micros if micros % 1_000 == 0 => format!("{}ms", micros / 1_000),
+        micros => format!("{micros}us"),
+    }
+}

@@ -1,0 +1,260 @@
+//! The module's items: trees, contexts, types and helpers.
+
+use super::Module;
+use super::text::{Source, code_span};
+use super::tree::Context;
+use super::value::Passing;
+use crate::link::{ItemId, Key};
+use crate::report::Report;
+use crate::stubs::Role;
+use crate::types::{Opaque, Typed};
+
+impl Module<'_> {
+    pub(super) fn header(&self, source: &mut Source) {
+        let file = self
+            .program
+            .source
+            .file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace('\n', " ");
+        source.comment(&format!(
+            "Translated from {file} by bt-convert, and now yours to edit."
+        ));
+        for comment in &self.program.comments {
+            source.line("//");
+            source.comment(comment);
+        }
+        source.gap();
+        if self.trees.iter().any(|tree| tree.timed_at.is_some()) {
+            source.line("use std::time::Duration;");
+            source.gap();
+        }
+        source.line("use bt_runtime::prelude::*;");
+        if self.stubs.all.iter().any(|stub| stub.role == Role::Control) {
+            source.line("use bt_runtime::{Children, Control};");
+        }
+    }
+
+    fn context_type(&self, item: ItemId) -> String {
+        let name = &self.names.items[item].context;
+        match self.trees[item].context {
+            Context::Robot => "Robot".to_owned(),
+            Context::Blackboard => name.clone(),
+            Context::Borrowed => format!("{name}<'_>"),
+        }
+    }
+
+    pub(super) fn tree(&self, item: ItemId, source: &mut Source) {
+        let (tree, translated) = (
+            &self.program.trees[self.items[item].tree],
+            &self.trees[item],
+        );
+        source.gap();
+        source.block("bt!", |source| {
+            tree.comments
+                .iter()
+                .for_each(|comment| source.comment(comment));
+            source.doc(&format!("The tree {}.", code_span(&tree.id)));
+            for (alias, key) in &self.items[item].aliases {
+                source.doc(&format!(
+                    "This copy is for callers that remap {} and {} to one key.",
+                    code_span(key),
+                    code_span(alias)
+                ));
+            }
+            source.block(
+                &format!(
+                    "pub tree {} for {}",
+                    self.names.items[item].tree,
+                    self.context_type(item)
+                ),
+                |source| {
+                    for variable in &translated.variables {
+                        let initial = &variable.initial;
+                        source.comment(&variable.comment);
+                        source.line(format!(
+                            "let {}: {} = {};",
+                            variable.name,
+                            self.names.of_type(&initial.ty),
+                            initial.owned()
+                        ));
+                    }
+                    if !translated.variables.is_empty() {
+                        source.gap();
+                    }
+                    translated.root.write(source, "");
+                    tree.closing_comments
+                        .iter()
+                        .for_each(|comment| source.comment(comment));
+                },
+            );
+        });
+        for wiring in &translated.wirings {
+            self.wiring(item, wiring.stub, &wiring.alias, source);
+        }
+    }
+
+    fn wiring(&self, item: ItemId, stub: usize, alias: &str, source: &mut Source) {
+        let names = &self.names.stubs[stub];
+        let (node, ports, context) = (
+            &names.node,
+            names.ports.as_deref().unwrap_or_default(),
+            self.context_type(item),
+        );
+        let finder = format!("for<'a> fn(&'a mut {context}) -> {ports}<'a>");
+        source.gap();
+        source.doc(&format!(
+            "[`{node}`], with a function that finds its ports in this tree's context."
+        ));
+        if source.fits(&format!("type {alias} = {node}<{finder}>;")) {
+            source.line(format!("type {alias} = {node}<{finder}>;"));
+        } else if source.fits(&format!("    {node}<{finder}>;")) {
+            source.line(format!("type {alias} ="));
+            source.line(format!("    {node}<{finder}>;"));
+        } else {
+            source.line(format!("type {alias} = {node}<"));
+            if source.fits(&format!("    {finder},")) {
+                source.line(format!("    {finder},"));
+            } else {
+                source.line("    for<'a> fn(");
+                source.line(format!("        &'a mut {context},"));
+                source.line(format!("    ) -> {ports}<'a>,"));
+            }
+            source.line(">;");
+        }
+    }
+
+    pub(super) fn robot(&self, source: &mut Source, report: &mut Report) {
+        source.gap();
+        source.doc("What the nodes act on. Add your hardware, clients and state.");
+        source.line("#[derive(Default)]");
+        source.line("pub struct Robot {}");
+        if let Some(at) = self
+            .trees
+            .iter()
+            .filter_map(|tree| tree.timed_at.as_ref())
+            .min()
+        {
+            report.todo(at, "this node needs the time: fill in `Clock for Robot`");
+            source.gap();
+            source.implementation("Clock", "Robot", |source| {
+                source.function(
+                    "now",
+                    &["&self"],
+                    "Duration",
+                    &["todo!(\"the time since any fixed moment\")"],
+                );
+            });
+        }
+    }
+
+    pub(super) fn context(&self, item: ItemId, source: &mut Source, report: &mut Report) {
+        let (names, translated) = (&self.names.items[item], &self.trees[item]);
+        let is_borrowed = match translated.context {
+            Context::Robot => return,
+            context => context == Context::Borrowed,
+        };
+        source.gap();
+        if is_borrowed {
+            source.doc(&format!(
+                "The keys that [`{}`] gets from its caller.",
+                names.tree
+            ));
+        } else {
+            source.doc(&format!("The blackboard of [`{}`].", names.tree));
+            source.line("#[derive(Default)]");
+        }
+        let (lifetime, robot) = if is_borrowed {
+            ("<'a>", "&'a mut Robot")
+        } else {
+            ("", "Robot")
+        };
+        source.block(
+            &format!("pub struct {}{lifetime}", names.context),
+            |source| {
+                source.line(format!("pub robot: {robot},"));
+                for (name, key) in self.items[item]
+                    .keys
+                    .iter()
+                    .filter(|(_, key)| key.in_context)
+                {
+                    let (field, typed) = (&names.keys[name], self.types.key(item, name));
+                    let passing = match key.is_written() {
+                        _ if !is_borrowed => Passing::Owned,
+                        true => Passing::Written,
+                        false => Passing::Read,
+                    };
+                    if !is_borrowed && !key.is_written() {
+                        report.note(
+                            &key.first_use,
+                            format!(
+                                "no node writes `{name}`: set `{}::{field}` before the first tick",
+                                names.context
+                            ),
+                        );
+                    }
+                    let doc = key_doc(name, field, key, typed, is_borrowed);
+                    if !doc.is_empty() {
+                        source.doc(&doc);
+                    }
+                    source.line(format!(
+                        "pub {field}: {},",
+                        passing.field_type(&typed.ty, &self.names)
+                    ));
+                }
+                if let Some(flag) = &translated.failed_flag {
+                    source.doc("Set when the tree fails, and not when it is skipped.");
+                    source.line(format!("pub {flag}: &'a mut bool,"));
+                }
+            },
+        );
+        if translated.timed_at.is_some() {
+            source.gap();
+            source.implementation("Clock", &self.context_type(item), |source| {
+                source.function("now", &["&self"], "Duration", &["self.robot.now()"]);
+            });
+        }
+    }
+
+    pub(super) fn opaque_types(&self, source: &mut Source) {
+        for (opaque, name) in &self.names.opaque {
+            source.gap();
+            source.doc(&match opaque {
+                Opaque::Cpp { spelling, .. } => format!(
+                    "Stands in for {}. Replace it with your own type.",
+                    code_span(spelling)
+                ),
+                Opaque::Unknown { name, .. } => format!(
+                    "Type guessed: the XML does not show what {} holds.",
+                    code_span(name)
+                ),
+            });
+            source.line(format!("pub type {name} = String;"));
+        }
+    }
+
+    pub(super) fn helpers(&self, source: &mut Source) {
+        for helper in &self.helpers {
+            source.gap();
+            helper
+                .definition()
+                .lines()
+                .for_each(|line| source.line(line));
+        }
+    }
+}
+
+fn key_doc(name: &str, field: &str, key: &Key, typed: &Typed, is_borrowed: bool) -> String {
+    let sentences = [
+        (name != field).then(|| format!("{} in the XML.", code_span(name))),
+        (!is_borrowed && !key.is_written()).then(|| "No node writes it.".to_owned()),
+        typed.is_guessed.then(|| "Type guessed.".to_owned()),
+    ];
+    sentences
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
+}

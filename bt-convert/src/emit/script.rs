@@ -1,0 +1,394 @@
+//! Scripts as the bodies of closures.
+
+use super::conversion::{Result, placeholder};
+use super::layout::Body;
+use super::tree::Translator;
+use super::value::{Precedence, Rust};
+use super::{Helper, text};
+use crate::script::{Expr, Family, Literal, Operator, Prefix, Script};
+use crate::types::{Type, type_of};
+
+impl Translator<'_, '_> {
+    /// A script that is run for its assignments.
+    pub(super) fn statements(&mut self, script: &Script) -> Body {
+        let statements = self.block(&script.statements);
+        let body = statements.map(|statements| match statements[..] {
+            [] => Body::expression("()"),
+            _ => Body::Closure {
+                statements,
+                result: Vec::new(),
+            },
+        });
+        body.unwrap_or_else(|cause| self.untranslated(script, &cause))
+    }
+
+    /// A test in a place that can only read the context.
+    pub(super) fn pure_test(&mut self, script: &Script, negate: bool) -> Body {
+        if script.assigns() {
+            return self.untranslated(script, "a gate cannot assign");
+        }
+        self.test(script, negate)
+    }
+
+    pub(super) fn test(&mut self, script: &Script, negate: bool) -> Body {
+        let (mut effects, mut result) = (
+            &script.statements[..],
+            script.statements[script.statements.len() - 1].clone(),
+        );
+        match result {
+            Expr::Assign(key, _) => result = Expr::Key(key),
+            _ => effects = &effects[..effects.len() - 1],
+        }
+        let result = if negate { result.negated() } else { result };
+        let body = self.block(effects).and_then(|statements| {
+            Ok(Body::Closure {
+                statements,
+                result: self.pieces(&result)?,
+            })
+        });
+        body.unwrap_or_else(|cause| self.untranslated(script, &cause))
+    }
+
+    fn untranslated(&mut self, script: &Script, cause: &str) -> Body {
+        self.todo_body(&format!(
+            "translate the script `{}`: {cause}",
+            script.source
+        ))
+    }
+
+    /// A test, split before each of its outermost `&&` or `||`.
+    fn pieces(&mut self, test: &Expr) -> Result<Vec<String>> {
+        let &Expr::Binary(operator @ (Operator::And | Operator::Or), ..) = test else {
+            return Ok(vec![self.value_as(test, &Type::Bool)?.owned()]);
+        };
+        let mut pieces = Vec::new();
+        for term in chain(test, operator) {
+            let term = self
+                .value_as(term, &Type::Bool)?
+                .operand(precedence(operator));
+            pieces.push(if pieces.is_empty() {
+                term
+            } else {
+                format!("{} {term}", operator.symbol())
+            });
+        }
+        Ok(pieces)
+    }
+
+    fn block(&mut self, statements: &[Expr]) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        for statement in statements {
+            match statement {
+                Expr::Assign(key, value) => {
+                    if let Expr::Assign(inner, _) = &**value {
+                        lines.extend(self.block(std::slice::from_ref(value))?);
+                        lines.push(self.assignment(key, &Expr::Key(inner.clone()))?);
+                    } else {
+                        lines.push(self.assignment(key, value)?);
+                    }
+                }
+                Expr::Choice(parts)
+                    if statement
+                        .walk()
+                        .any(|part| matches!(part, Expr::Assign(..))) =>
+                {
+                    let test = self.value_as(&parts[0], &Type::Bool)?.owned();
+                    let [yes, no] = [
+                        self.block(&parts[1..2])?.join(" "),
+                        self.block(&parts[2..])?.join(" "),
+                    ];
+                    let otherwise = if no.is_empty() {
+                        no
+                    } else {
+                        format!(" else {{ {no} }}")
+                    };
+                    lines.push(format!("if {test} {{ {yes} }}{otherwise}"));
+                }
+                Expr::Literal(_) => {}
+                _ => {
+                    self.note("the script computes a value that nothing uses");
+                    lines.push(format!("_ = {};", self.value(statement)?.owned()));
+                }
+            }
+        }
+        Ok(lines)
+    }
+
+    fn assignment(&mut self, key: &str, value: &Expr) -> Result<String> {
+        let target = self.key(key).dereferenced();
+        if let Expr::Binary(operator, left, right) = value
+            && operator.family() == Family::Arithmetic
+            && let Expr::Key(source) = &**left
+            && self.item.resolve(source) == self.item.resolve(key)
+            && matches!(target.ty, Type::I64 | Type::F64)
+            && self.type_of(value) == target.ty
+        {
+            return Ok(format!(
+                "{} {}= {};",
+                target.code,
+                operator.symbol(),
+                self.value_as(right, &target.ty)?.owned()
+            ));
+        }
+        Ok(format!(
+            "{} = {};",
+            target.code,
+            self.value_as(value, &target.ty)?.owned()
+        ))
+    }
+
+    fn type_of(&self, expr: &Expr) -> Type {
+        // Every key has a type by now, so the fallback is never taken.
+        type_of(expr, &|key| Some(self.key_type(key).clone())).unwrap_or(Type::F64)
+    }
+
+    fn literal(&self, literal: &Literal, ty: &Type) -> Option<Rust> {
+        let text = match literal {
+            Literal::Bool(truth) if *ty == Type::Text => truth.to_string(),
+            Literal::Bool(truth) => u8::from(*truth).to_string(),
+            Literal::Int(value) if *ty == Type::Bool => (*value != 0).to_string(),
+            Literal::Int(value) => value.to_string(),
+            Literal::Float(value) if *ty == Type::Text => format!("{value:.6}"),
+            Literal::Float(value) => value.to_string(),
+            Literal::Text(text) | Literal::Untyped(text) if text.is_empty() => {
+                return Some(Rust::unset(ty, &self.module.names));
+            }
+            Literal::Text(text) | Literal::Untyped(text) => text.clone(),
+        };
+        Rust::literal(&text, ty, &self.module.names)
+    }
+
+    pub(super) fn value_as(&mut self, expr: &Expr, ty: &Type) -> Result<Rust> {
+        let value = match expr {
+            Expr::Literal(literal) => match (self.literal(literal, ty), literal) {
+                (Some(value), _) => value,
+                (None, Literal::Float(value)) if *ty == Type::Bool => {
+                    Rust::atom((*value != 0.0).to_string(), Type::Bool)
+                }
+                (None, _) => {
+                    return Err(format!(
+                        "`{literal}` cannot be read as `{}`",
+                        self.module.names.of_type(ty)
+                    ));
+                }
+            },
+            Expr::Choice(parts) => self.choice(parts, ty)?,
+            Expr::Binary(operator, left, right)
+                if *ty == Type::F64
+                    && operator.family() == Family::Arithmetic
+                    && self.type_of(expr) != Type::Text =>
+            {
+                self.infix(*operator, [left, right], ty, ty)?
+            }
+            _ => self.value(expr)?,
+        };
+        self.convert(value, ty)
+    }
+
+    /// The expression in its own type.
+    fn value(&mut self, expr: &Expr) -> Result<Rust> {
+        let ty = self.type_of(expr);
+        match expr {
+            Expr::Literal(_) | Expr::Choice(_) => self.value_as(expr, &ty),
+            Expr::Key(key) => Ok(self.key(key)),
+            Expr::Assign(..) => Err("it assigns in the middle of an expression".to_owned()),
+            Expr::Unary(Prefix::Not, operand)
+                if matches!(
+                    **operand,
+                    Expr::Binary(Operator::Equal | Operator::NotEqual, ..)
+                ) =>
+            {
+                self.value(&operand.negated())
+            }
+            Expr::Unary(prefix, operand) => {
+                let operand = self.value_as(operand, &ty)?;
+                let (symbol, least) = match prefix {
+                    // `--x` would look like a decrement.
+                    Prefix::Negate if operand.code.starts_with('-') => ('-', Precedence::Atom),
+                    Prefix::Negate => ('-', Precedence::Prefix),
+                    Prefix::Complement | Prefix::Not => ('!', Precedence::Prefix),
+                };
+                Ok(Rust::new(
+                    format!("{symbol}{}", operand.operand(least)),
+                    ty,
+                    Precedence::Prefix,
+                ))
+            }
+            Expr::Binary(operator, left, right) => match operator.family() {
+                Family::Equality | Family::Order => self.comparison(*operator, [left, right]),
+                _ if ty == Type::Text => self.joined(expr, *operator),
+                _ => self.infix(*operator, [left, right], &ty, &ty),
+            },
+        }
+    }
+
+    fn choice(&mut self, [test, yes, no]: &[Expr; 3], ty: &Type) -> Result<Rust> {
+        let test = self.value_as(test, &Type::Bool)?.owned();
+        let (yes, no) = (
+            self.value_as(yes, ty)?.owned(),
+            self.value_as(no, ty)?.owned(),
+        );
+        Ok(Rust::new(
+            format!("if {test} {{ {yes} }} else {{ {no} }}"),
+            ty.clone(),
+            Precedence::Loosest,
+        ))
+    }
+
+    fn infix(
+        &mut self,
+        operator: Operator,
+        [left, right]: [&Expr; 2],
+        operands: &Type,
+        result: &Type,
+    ) -> Result<Rust> {
+        let own = precedence(operator);
+        let (left, right) = (
+            self.value_as(left, operands)?,
+            self.value_as(right, operands)?,
+        );
+        // Rust groups from the left, and comparisons not at all.
+        let tighter = |side: &Rust| {
+            side.operand(if side.precedence == own {
+                Precedence::Atom
+            } else {
+                own
+            })
+        };
+        let left = if own == Precedence::Comparison {
+            tighter(&left)
+        } else {
+            left.operand(own)
+        };
+        Ok(Rust::new(
+            format!("{left} {} {}", operator.symbol(), tighter(&right)),
+            result.clone(),
+            own,
+        ))
+    }
+
+    fn comparison(&mut self, operator: Operator, sides: [&Expr; 2]) -> Result<Rust> {
+        let ty = self.common_type(sides);
+        let is_equality = operator.family() == Family::Equality;
+        match (&ty, sides) {
+            (Type::Bool, [side, Expr::Literal(Literal::Bool(truth))]) if is_equality => {
+                let is_itself = *truth == (operator == Operator::Equal);
+                self.value_as(
+                    &if is_itself {
+                        side.clone()
+                    } else {
+                        Expr::Unary(Prefix::Not, Box::new(side.clone()))
+                    },
+                    &ty,
+                )
+            }
+            (Type::F32 | Type::F64, [left, right]) if is_equality => {
+                let (left, right) = (
+                    self.value_as(left, &Type::F64)?.owned(),
+                    self.value_as(right, &Type::F64)?.owned(),
+                );
+                let not = if operator == Operator::NotEqual {
+                    "!"
+                } else {
+                    ""
+                };
+                let same = self.module.helper(Helper::Same);
+                Ok(Rust::new(
+                    format!("{not}{same}({left}, {right})"),
+                    Type::Bool,
+                    Precedence::Prefix,
+                ))
+            }
+            (Type::Text, [left, right]) if !is_equality => {
+                let (left, right) = (
+                    self.value_as(left, &ty)?.str(),
+                    self.value_as(right, &ty)?.str(),
+                );
+                Ok(Rust::new(
+                    format!("{left} {} {right}", operator.symbol()),
+                    Type::Bool,
+                    Precedence::Comparison,
+                ))
+            }
+            (Type::List(_) | Type::Opaque(_), _) if !is_equality => {
+                Err(format!("`{}` has no order", self.module.names.of_type(&ty)))
+            }
+            _ => self.infix(operator, sides, &ty, &Type::Bool),
+        }
+    }
+
+    /// A literal takes the other side's type if it can. Text that meets a number is read as one.
+    fn common_type(&self, sides: [&Expr; 2]) -> Type {
+        let [left, right] = sides.map(|side| self.type_of(side));
+        for (side, own, other) in [(sides[1], &right, &left), (sides[0], &left, &right)] {
+            let Expr::Literal(literal) = side else {
+                continue;
+            };
+            let keeps_its_value = match (literal, other) {
+                (Literal::Untyped(_), _) => true,
+                (_, Type::Text) => *own == Type::Text,
+                (_, Type::Bool) => matches!(own, Type::Bool | Type::Text),
+                _ => true,
+            };
+            if keeps_its_value && self.literal(literal, other).is_some() {
+                return other.clone();
+            }
+        }
+        match left.join(&right) {
+            Type::Text if left.is_scalar() || right.is_scalar() => Type::F64,
+            joined => joined,
+        }
+    }
+
+    fn joined(&mut self, expr: &Expr, operator: Operator) -> Result<Rust> {
+        let (mut template, mut arguments) = (String::new(), Vec::new());
+        let parts = if operator == Operator::Concatenate {
+            chain(expr, operator)
+        } else {
+            expr.operands()
+        };
+        for part in parts {
+            if let Expr::Literal(Literal::Text(text)) = part {
+                template += &text.replace('{', "{{").replace('}', "}}");
+                continue;
+            }
+            let value = self.value(part)?;
+            template +=
+                placeholder(&value.ty).ok_or_else(|| self.mismatch(&value.ty, &Type::Text))?;
+            arguments.push(value.code);
+        }
+        arguments.insert(0, text::string(&template));
+        Ok(Rust::atom(
+            format!("format!({})", arguments.join(", ")),
+            Type::Text,
+        ))
+    }
+}
+
+/// The terms of `a op b op c`.
+fn chain(mut expr: &Expr, operator: Operator) -> Vec<&Expr> {
+    let mut terms = Vec::new();
+    while let Expr::Binary(other, left, right) = expr
+        && *other == operator
+    {
+        terms.push(&**right);
+        expr = left;
+    }
+    terms.push(expr);
+    terms.reverse();
+    terms
+}
+
+/// In Rust, not in a script.
+fn precedence(operator: Operator) -> Precedence {
+    match operator {
+        Operator::Or => Precedence::Or,
+        Operator::And => Precedence::And,
+        Operator::BitOr => Precedence::BitOr,
+        Operator::BitXor => Precedence::BitXor,
+        Operator::BitAnd => Precedence::BitAnd,
+        Operator::Add | Operator::Subtract => Precedence::Sum,
+        Operator::Multiply | Operator::Divide => Precedence::Product,
+        _ => Precedence::Comparison,
+    }
+}

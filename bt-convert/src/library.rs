@@ -1,0 +1,364 @@
+//! Finds trees and models: in a file, in what it includes, and in the `--trees` folders.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::limits;
+use crate::palette::{NodeModel, Palette, Subject};
+use crate::report::{Location, Message, Report, Result};
+use crate::xml::{self, Element};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    V3,
+    V4,
+}
+
+pub(crate) struct File {
+    pub(crate) root: Element,
+    pub(crate) format: Format,
+    /// Where each tree ID is among the root's children.
+    trees: HashMap<String, Vec<usize>>,
+    palette: Palette,
+}
+
+/// One `<BehaviorTree>` element.
+#[derive(Clone)]
+pub(crate) struct Definition {
+    pub(crate) file: Rc<File>,
+    index: usize,
+}
+
+impl Definition {
+    pub(crate) fn element(&self) -> &Element {
+        &self.file.root.children[self.index]
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        tree_id(self.element())
+    }
+
+    /// Tells definitions apart, also those that share an ID or a line.
+    pub(crate) fn identity(&self) -> (Rc<Path>, usize) {
+        (self.file.root.at.file.clone(), self.index)
+    }
+}
+
+/// A file, followed by every file that it includes, however indirectly.
+type Scope = Vec<Rc<File>>;
+
+struct Folder {
+    files: Vec<Rc<File>>,
+    unreadable: Vec<Message>,
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    by_path: HashMap<PathBuf, Rc<File>>,
+    /// The converted file's scope, then that of each file that a folder has supplied.
+    scopes: Vec<Scope>,
+    folder_paths: Vec<PathBuf>,
+    folders: Vec<Folder>,
+}
+
+impl Library {
+    pub(crate) fn open(path: &Path, folders: &[PathBuf]) -> Result<Self> {
+        let mut library = Self {
+            folder_paths: folders.to_vec(),
+            ..Self::default()
+        };
+        let file = library.load(path)?;
+        library.enter(&file)?;
+        for folder in folders {
+            let folder = library.scan(folder)?;
+            library.folders.push(folder);
+        }
+        Ok(library)
+    }
+
+    pub(crate) fn main_file(&self) -> Rc<File> {
+        self.scopes[0][0].clone()
+    }
+
+    pub(crate) fn has_read(&self, path: &Path) -> bool {
+        self.by_path.contains_key(&canonical(path))
+    }
+
+    /// The converted file's own trees or, if it only includes others, theirs.
+    pub(crate) fn own_trees(&self) -> Vec<Definition> {
+        let scope = &self.scopes[0];
+        let files = if scope[0].trees.is_empty() {
+            scope
+        } else {
+            &scope[..1]
+        };
+        let mut trees = Vec::new();
+        for file in files {
+            let indices: BTreeSet<usize> = file.trees.values().flatten().copied().collect();
+            trees.extend(indices.into_iter().map(|index| Definition {
+                file: file.clone(),
+                index,
+            }));
+        }
+        trees
+    }
+
+    /// Whether `from` can name the tree without the help of a folder.
+    pub(crate) fn is_in_scope(&self, id: &str, from: &Rc<File>) -> bool {
+        self.scope_of(from)
+            .iter()
+            .any(|file| file.trees.contains_key(id))
+    }
+
+    /// The tree that `id` means in the file `from`.
+    pub(crate) fn find(
+        &mut self,
+        id: &str,
+        from: &Rc<File>,
+        at: &Location,
+        report: &mut Report,
+    ) -> Result<Definition> {
+        for scope in [self.scope_of(from), &self.scopes[0]] {
+            if let Some(definition) = only_definition(scope, id, at)? {
+                return Ok(definition);
+            }
+        }
+        for folder in &self.folders {
+            for error in &folder.unreadable {
+                report.note(
+                    &error.at,
+                    format!("not searched for subtrees: {}", error.text),
+                );
+            }
+            if let Some(definition) = only_definition(&folder.files, id, at)? {
+                self.enter(&definition.file)?;
+                return Ok(definition);
+            }
+        }
+        let mut unreadable = self.folders.iter().flat_map(|folder| &folder.unreadable);
+        let hint = match unreadable.next() {
+            Some(error) => format!(
+                "it may be in {}, which is unreadable ({})",
+                error.at, error.text
+            ),
+            None => "include its file, or name its folder with --trees".to_owned(),
+        };
+        Err(at.error(format!("no tree has the ID `{id}`: {hint}")))
+    }
+
+    /// The nearest model of a node. In a folder, only a file without trees counts as a palette:
+    /// the model in an unrelated tree's file is often an old copy.
+    pub(crate) fn model(
+        &self,
+        subject: Subject,
+        id: &str,
+        from: &Rc<File>,
+    ) -> Option<Rc<NodeModel>> {
+        let in_folders = self.folders.iter().flat_map(|folder| &folder.files);
+        [from]
+            .into_iter()
+            .chain(self.scope_of(from))
+            .chain(&self.scopes[0])
+            .chain(in_folders.filter(|file| file.trees.is_empty()))
+            .find_map(|file| file.palette.get(subject, id))
+    }
+
+    fn scope_of(&self, file: &Rc<File>) -> &Scope {
+        self.scopes
+            .iter()
+            .find(|scope| holds(scope, file))
+            .unwrap_or(&self.scopes[0])
+    }
+
+    fn enter(&mut self, file: &Rc<File>) -> Result<()> {
+        if !self.scopes.iter().any(|scope| holds(scope, file)) {
+            let mut scope = Vec::new();
+            self.include(file, &mut scope, &mut Vec::new())?;
+            self.scopes.push(scope);
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, file: &Rc<File>, scope: &mut Scope, chain: &mut Scope) -> Result<()> {
+        scope.push(file.clone());
+        chain.push(file.clone());
+        for element in file.root.children_named("include") {
+            let path = self.included_path(element)?;
+            let included = self.load(&path)?;
+            if holds(chain, &included) {
+                let names = chain
+                    .iter()
+                    .chain([&included])
+                    .map(|file| file.root.at.file.display().to_string());
+                let cycle = names.collect::<Vec<_>>().join(" -> ");
+                return Err(element
+                    .at
+                    .error(format!("the includes form a cycle: {cycle}")));
+            }
+            if chain.len() > limits::CHAIN {
+                let limit = limits::CHAIN;
+                return Err(element
+                    .at
+                    .error(format!("includes nest deeper than the limit of {limit}")));
+            }
+            if !holds(scope, &included) {
+                self.include(&included, scope, chain)?;
+            }
+        }
+        chain.pop();
+        Ok(())
+    }
+
+    fn included_path(&self, element: &Element) -> Result<PathBuf> {
+        let at = &element.at;
+        let written = element
+            .attribute("path")
+            .ok_or_else(|| at.error("<include> needs a `path`"))?;
+        let Some(package) = element.attribute("ros_pkg") else {
+            let path = at.file.with_file_name("").join(written);
+            return if path.is_file() {
+                Ok(path)
+            } else {
+                Err(at.error(format!(
+                    "the included file {} does not exist",
+                    path.display()
+                )))
+            };
+        };
+        // Without ROS to ask, look where a source checkout would have the package.
+        let file = canonical(&at.file);
+        let beside = file
+            .ancestors()
+            .map(|folder| folder.join(package).join(written));
+        let name = Path::new(written).file_name().unwrap_or_default();
+        let in_folders = self
+            .folder_paths
+            .iter()
+            .flat_map(|folder| [folder.join(written), folder.join(name)]);
+        beside
+            .chain(in_folders)
+            .find(|path| path.is_file())
+            .ok_or_else(|| {
+                at.error(format!(
+                    "cannot find {written} of the ROS package \
+                 `{package}`: name its folder with --trees"
+                ))
+            })
+    }
+
+    fn scan(&mut self, path: &Path) -> Result<Folder> {
+        let paths = fs::read_dir(path)
+            .and_then(|entries| {
+                entries
+                    .map(|entry| Ok(entry?.path()))
+                    .collect::<std::io::Result<BTreeSet<_>>>()
+            })
+            .map_err(|error| {
+                Location::of_file(path).error(format!("cannot read the folder: {error}"))
+            })?;
+        let mut folder = Folder {
+            files: Vec::new(),
+            unreadable: Vec::new(),
+        };
+        for path in paths {
+            if path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("xml"))
+            {
+                match self.load(&path) {
+                    Ok(file) => folder.files.push(file),
+                    Err(error) => folder.unreadable.push(error),
+                }
+            }
+        }
+        Ok(folder)
+    }
+
+    fn load(&mut self, path: &Path) -> Result<Rc<File>> {
+        let key = canonical(path);
+        if let Some(file) = self.by_path.get(&key) {
+            return Ok(file.clone());
+        }
+        let root = xml::read(path)?;
+        let mut trees = HashMap::<_, Vec<_>>::new();
+        for (index, child) in root.children.iter().enumerate() {
+            if child.name == "BehaviorTree" {
+                trees
+                    .entry(tree_id(child).to_owned())
+                    .or_default()
+                    .push(index);
+            }
+        }
+        let file = Rc::new(File {
+            format: format(&root)?,
+            palette: Palette::of(&root),
+            trees,
+            root,
+        });
+        self.by_path.insert(key, file.clone());
+        Ok(file)
+    }
+}
+
+fn canonical(path: &Path) -> PathBuf {
+    // A pipe has no canonical path, and reading reports a file that is missing.
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn holds(files: &[Rc<File>], file: &Rc<File>) -> bool {
+    files.iter().any(|other| Rc::ptr_eq(other, file))
+}
+
+fn tree_id(tree: &Element) -> &str {
+    tree.attribute("ID").unwrap_or("Main")
+}
+
+/// Copies of one tree count as one definition; trees that differ are ambiguous.
+fn only_definition(files: &[Rc<File>], id: &str, at: &Location) -> Result<Option<Definition>> {
+    let mut found = files.iter().flat_map(|file| {
+        let indices = file.trees.get(id).into_iter().flatten();
+        indices.map(|&index| Definition {
+            file: file.clone(),
+            index,
+        })
+    });
+    let Some(first) = found.next() else {
+        return Ok(None);
+    };
+    match found.find(|other| !other.element().means_the_same_as(first.element())) {
+        None => Ok(Some(first)),
+        Some(other) => Err(at.error(format!(
+            "the tree `{id}` is ambiguous: {} and {} define it differently",
+            first.element().at,
+            other.element().at
+        ))),
+    }
+}
+
+fn format(root: &Element) -> Result<Format> {
+    // BehaviorTree.CPP 4 only warns about a missing marker, so some of its files have none.
+    let needs_v4 = |element: &Element| {
+        let attributes = [
+            "_autoremap",
+            "_skipIf",
+            "_successIf",
+            "_failureIf",
+            "_while",
+        ];
+        attributes
+            .iter()
+            .any(|name| element.attribute(name).is_some())
+            || (element.name == "Script" && element.attribute("code").is_some())
+    };
+    match root.attribute("BTCPP_format").map(str::trim) {
+        Some("4") => Ok(Format::V4),
+        None if root.any(&needs_v4) => Ok(Format::V4),
+        Some("3") | None => Ok(Format::V3),
+        Some(other) => Err(root
+            .at
+            .error(format!("BTCPP_format is `{other}`; 3 and 4 are supported"))),
+    }
+}

@@ -1,0 +1,312 @@
+//! Works out, from its model and all of its uses, what each custom node is and which way its
+//! ports point.
+
+use std::collections::{HashMap, HashSet};
+
+use heck::ToSnakeCase;
+
+use crate::library::Format;
+use crate::limits;
+use crate::model::{Custom, Kind, Node, Program, Value};
+use crate::palette::{Category, Direction, NodeModel, PortModel};
+use crate::report::{Location, Result};
+
+pub(crate) struct Stubs {
+    /// In the order of first use.
+    pub(crate) all: Vec<Stub>,
+    by_id: HashMap<String, usize>,
+}
+
+impl Stubs {
+    pub(crate) fn index_of(&self, custom: &Custom) -> usize {
+        self.by_id[&custom.id]
+    }
+
+    pub(crate) fn of(&self, custom: &Custom) -> &Stub {
+        &self.all[self.index_of(custom)]
+    }
+}
+
+pub(crate) struct Stub {
+    pub(crate) id: String,
+    pub(crate) first_use: Location,
+    pub(crate) comments: Vec<String>,
+    pub(crate) role: Role,
+    pub(crate) role_is_guessed: bool,
+    pub(crate) ports: Vec<Port>,
+    /// Ports of the model that no use connects.
+    pub(crate) unused_ports: Vec<String>,
+}
+
+/// The trait that a stub implements.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Condition,
+    /// A condition with outputs, which a `Condition` could not write.
+    Effect,
+    Action,
+    Control,
+}
+
+pub(crate) struct Port {
+    pub(crate) name: String,
+    pub(crate) direction: Direction,
+    pub(crate) model: Option<PortModel>,
+    pub(crate) is_ever_absent: bool,
+    pub(crate) is_ever_blank: bool,
+}
+
+impl Port {
+    pub(crate) fn is_written(&self) -> bool {
+        self.direction != Direction::Input
+    }
+
+    /// What one use gives this port, or else the model's default.
+    pub(crate) fn value(&self, custom: &Custom) -> Option<Value> {
+        let given = custom
+            .ports
+            .iter()
+            .find(|(name, _)| *name == self.name)
+            .map(|(_, value)| value.clone());
+        let default = || {
+            Some(Value::parse(
+                &self.name,
+                self.model.as_ref()?.default.as_ref()?,
+            ))
+        };
+        match given.or_else(default)? {
+            Value::Literal(text) if text == "=" => Some(Value::Key(self.name.clone())),
+            // Format 3 writes to the key of that name, braces or not.
+            Value::Literal(key)
+                if custom.format == Format::V3
+                    && self.direction == Direction::Output
+                    && !key.is_empty() =>
+            {
+                Some(Value::Key(key))
+            }
+            value => Some(value),
+        }
+    }
+}
+
+struct Use<'a> {
+    node: &'a Node,
+    custom: &'a Custom,
+    /// The keys that the node's tree is meant to read: see [`parameters`].
+    parameters: &'a HashSet<&'a str>,
+}
+
+pub(crate) fn collect(program: &Program) -> Result<Stubs> {
+    let mut by_id = HashMap::new();
+    let mut uses: Vec<Vec<Use<'_>>> = Vec::new();
+    let parameters = parameters(program);
+    for (tree, parameters) in program.trees.iter().zip(&parameters) {
+        for node in tree.root.walk() {
+            let Kind::Custom(custom) = &node.kind else {
+                continue;
+            };
+            let index = *by_id.entry(custom.id.clone()).or_insert_with(|| {
+                uses.push(Vec::new());
+                uses.len() - 1
+            });
+            uses[index].push(Use {
+                node,
+                custom,
+                parameters,
+            });
+        }
+    }
+    Ok(Stubs {
+        all: uses.iter().map(|uses| stub(uses)).collect::<Result<_>>()?,
+        by_id,
+    })
+}
+
+/// For each tree, the keys that a caller gives a literal or that its model lists as inputs.
+fn parameters(program: &Program) -> Vec<HashSet<&str>> {
+    let declared = program.trees.iter().map(|tree| {
+        let ports = tree.model.iter().flat_map(|model| &model.ports);
+        ports
+            .filter(|port| port.direction == Direction::Input)
+            .map(|port| port.name.as_str())
+            .collect()
+    });
+    let mut parameters: Vec<HashSet<_>> = declared.collect();
+    for node in program.trees.iter().flat_map(|tree| tree.root.walk()) {
+        if let Kind::Call(call) = &node.kind {
+            let literals = call
+                .remapped
+                .iter()
+                .filter(|(_, value)| value.key().is_none() && !value.is_blank());
+            parameters[call.tree].extend(literals.map(|(name, _)| name.as_str()));
+        }
+    }
+    parameters
+}
+
+fn stub(uses: &[Use<'_>]) -> Result<Stub> {
+    let (first, id) = (uses[0].node, &uses[0].custom.id);
+    let is_leaf = first.children.is_empty();
+    if let Some(other) = uses
+        .iter()
+        .map(|each| each.node)
+        .find(|node| node.children.is_empty() != is_leaf)
+    {
+        let (here, there) = if is_leaf {
+            ("children", "none")
+        } else {
+            ("no children", "some")
+        };
+        return Err(other.at.error(format!(
+            "`{id}` has {here} here, but {there} at {}",
+            first.at
+        )));
+    }
+    let categories: Vec<_> = uses
+        .iter()
+        .filter_map(|each| each.custom.category)
+        .collect();
+    let is_condition = !categories.is_empty()
+        && categories
+            .iter()
+            .all(|&category| category == Category::Condition);
+    let model = uses.iter().find_map(|each| each.custom.model.as_deref());
+
+    let (mut ports, mut unused_ports) = (Vec::new(), Vec::new());
+    for name in port_names(uses, model)? {
+        match port(name, uses, model, is_condition) {
+            Some(port) => ports.push(port),
+            None => unused_ports.push(name.to_owned()),
+        }
+    }
+    for Use { custom, .. } in uses {
+        keep_one_writer_per_key(&mut ports, custom);
+    }
+    Ok(Stub {
+        id: id.clone(),
+        first_use: first.at.clone(),
+        comments: model
+            .map(|model| model.comments.clone())
+            .unwrap_or_default(),
+        role: match is_condition {
+            _ if !is_leaf => Role::Control,
+            true if ports.iter().any(Port::is_written) => Role::Effect,
+            true => Role::Condition,
+            false => Role::Action,
+        },
+        role_is_guessed: is_leaf && categories.is_empty(),
+        ports,
+        unused_ports,
+    })
+}
+
+fn port_names<'a>(uses: &[Use<'a>], model: Option<&'a NodeModel>) -> Result<Vec<&'a str>> {
+    let given = uses
+        .iter()
+        .flat_map(|each| &each.custom.ports)
+        .map(|(name, _)| name.as_str());
+    let modelled = model
+        .into_iter()
+        .flat_map(|model| &model.ports)
+        .map(|port| port.name.as_str());
+    let mut names = Vec::new();
+    for name in given.chain(modelled) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+        if names.len() > limits::PORTS {
+            let Use { node, custom, .. } = uses[0];
+            return Err(node.at.error(format!(
+                "`{}` is over the limit of {} ports",
+                custom.id,
+                limits::PORTS
+            )));
+        }
+    }
+    Ok(names)
+}
+
+/// `None` if no use connects the port.
+fn port(
+    name: &str,
+    uses: &[Use<'_>],
+    model: Option<&NodeModel>,
+    is_condition: bool,
+) -> Option<Port> {
+    let model = model.and_then(|model| model.port(name)).cloned();
+    let declared = model.as_ref().map(|model| model.direction);
+    let mut port = Port {
+        name: name.to_owned(),
+        direction: declared.unwrap_or(Direction::InOut),
+        model,
+        is_ever_absent: false,
+        is_ever_blank: false,
+    };
+    let values: Vec<Value> = uses
+        .iter()
+        .filter_map(|each| port.value(each.custom))
+        .collect();
+    if values.is_empty() {
+        return None;
+    }
+    port.is_ever_absent = values.len() < uses.len();
+    port.is_ever_blank = values.iter().any(Value::is_blank);
+    let has_key = values.iter().any(|value| value.key().is_some());
+    let has_literal = values
+        .iter()
+        .any(|value| value.key().is_none() && !value.is_blank());
+    let reads_a_parameter = uses.iter().any(|each| {
+        let value = port.value(each.custom);
+        value
+            .as_ref()
+            .and_then(Value::key)
+            .is_some_and(|key| each.parameters.contains(key))
+    });
+    port.direction = match declared {
+        Some(Direction::InOut) if !has_key => Direction::Input,
+        Some(direction) => direction,
+        None if is_condition || has_literal || !has_key => Direction::Input,
+        // That it does both is the one guess that never stands in a stub's way.
+        None => direction_from_name(name).unwrap_or(if reads_a_parameter {
+            Direction::Input
+        } else {
+            Direction::InOut
+        }),
+    };
+    Some(port)
+}
+
+fn direction_from_name(name: &str) -> Option<Direction> {
+    match name.to_snake_case().split('_').collect::<Vec<_>>()[..] {
+        ["out" | "output", ..] | [.., "out" | "output"] => Some(Direction::Output),
+        ["in" | "input", ..] | [.., "in" | "input"] => Some(Direction::Input),
+        _ => None,
+    }
+}
+
+/// When a node names one key twice it reads one port and writes the other: the last, unless the
+/// model or a name says which.
+fn keep_one_writer_per_key(ports: &mut [Port], custom: &Custom) {
+    let is_open = |port: &Port| port.model.is_none() && port.direction == Direction::InOut;
+    let mut writers = HashMap::<String, Vec<usize>>::new();
+    for (index, port) in ports
+        .iter()
+        .enumerate()
+        .filter(|(_, port)| port.is_written())
+    {
+        if let Some(Value::Key(key)) = port.value(custom) {
+            writers.entry(key).or_default().push(index);
+        }
+    }
+    for group in writers.into_values() {
+        let writer = group
+            .iter()
+            .copied()
+            .max_by_key(|&index| !is_open(&ports[index]));
+        for index in group {
+            if Some(index) != writer && is_open(&ports[index]) {
+                ports[index].direction = Direction::Input;
+            }
+        }
+    }
+}

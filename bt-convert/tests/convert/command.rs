@@ -1,0 +1,90 @@
+//! Runs `bt-convert` on files in a scratch folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(crate) struct Outcome {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+pub(crate) fn run_in(folder: &Path, arguments: &[&str]) -> Outcome {
+    let output = Command::new(env!("CARGO_BIN_EXE_bt-convert"))
+        .current_dir(folder)
+        .args(arguments)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome {
+        code: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr).replace('\\', "/"),
+    }
+}
+
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    /// An empty folder, which no other test may name.
+    pub(crate) fn new(name: &str) -> Self {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join("bt-convert")
+            .join(name);
+        if path.exists() {
+            fs::remove_dir_all(&path).unwrap();
+        }
+        fs::create_dir_all(&path).unwrap();
+        Self(path)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.join(name)).unwrap()
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Outcome {
+        run_in(&self.0, arguments)
+    }
+
+    #[track_caller]
+    pub(crate) fn convert(&self, arguments: &[&str]) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+        outcome.stdout
+    }
+
+    /// Checks that the command fails with this message, and leaves its output file alone.
+    #[track_caller]
+    pub(crate) fn refuses(&self, arguments: &[&str], message: &str) {
+        self.write("out.rs", "kept");
+        let outcome = self.run(&[arguments, &["-o", "out.rs"]].concat());
+        assert!(
+            outcome.stderr.contains(message),
+            "expected `{message}` in: {}",
+            outcome.stderr
+        );
+        assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(1), ""));
+        assert_eq!(self.read("out.rs"), "kept");
+    }
+}
+
+/// A format 4 file, whose content starts on line 2.
+pub(crate) fn file(content: &str) -> String {
+    format!("<root BTCPP_format=\"4\">\n{content}\n</root>\n")
+}
+
+pub(crate) fn tree(id: &str, node: &str) -> String {
+    format!("<BehaviorTree ID=\"{id}\">{node}</BehaviorTree>")
+}
+
+pub(crate) fn call(id: &str) -> String {
+    format!("<SubTree ID=\"{id}\"/>")
+}

@@ -1,0 +1,15 @@
+//! Tests of the command, and of the modules that it writes.
+//!
+//! `../cases` holds XML files beside their converted modules. `snapshots` checks that the modules
+//! are what the command prints today, and the other tests compile and run them.
+
+mod command;
+mod errors;
+mod files;
+mod format3;
+mod nodes;
+mod ports;
+mod robot;
+mod scripts;
+mod snapshots;
+mod subtrees;

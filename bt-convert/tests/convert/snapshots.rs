@@ -1,0 +1,94 @@
+//! After a change to the output, run the tests with `UPDATE_SNAPSHOTS=1` and read the diff.
+
+use std::path::Path;
+use std::{env, fs};
+
+use crate::command::run_in;
+
+// These are compiled as they were printed, stubs and all.
+#[allow(dead_code, unreachable_pub)]
+mod small {
+    include!("../cases/small.rs");
+}
+#[allow(dead_code, unreachable_pub)]
+mod fetch {
+    include!("../cases/fetch.rs");
+}
+#[allow(warnings, reason = "most of it is `todo!()`")]
+mod awkward {
+    include!("../cases/awkward.rs");
+}
+
+fn cases() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"))
+}
+
+#[track_caller]
+fn check(name: &str, fresh: &str) {
+    let path = cases().join(name);
+    if env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        fs::write(&path, fresh).unwrap();
+    }
+    assert_eq!(
+        fs::read_to_string(path).unwrap().replace("\r\n", "\n"),
+        fresh,
+        "{name} is out of date"
+    );
+}
+
+#[test]
+fn whole_modules_and_their_reports_are_current() {
+    for case in ["small", "fetch", "awkward"] {
+        let outcome = run_in(cases(), &[&format!("{case}.xml")]);
+        check(&format!("{case}.rs"), &outcome.stdout);
+        check(&format!("{case}.stderr"), &outcome.stderr);
+    }
+}
+
+/// These modules are kept without `Robot` and the stubs' `impl`s, which their tests write.
+#[test]
+fn the_modules_that_run_are_current() {
+    for case in ["nodes", "scripts", "ports", "subtrees", "format3"] {
+        let module = run_in(cases(), &[&format!("{case}.xml")]).stdout;
+        let is_to_fill_in = |item: &str| {
+            (item.starts_with("impl") && item.contains("todo!("))
+                || item.contains("pub struct Robot ")
+        };
+        let kept: Vec<_> = module
+            .trim_end()
+            .split("\n\n")
+            .filter(|item| !is_to_fill_in(item))
+            .collect();
+        check(&format!("{case}.rs"), &(kept.join("\n\n") + "\n"));
+    }
+}
+
+#[test]
+fn the_manual_quotes_real_input_and_output() {
+    let read = |path: &str| {
+        fs::read_to_string(cases().join(path))
+            .unwrap()
+            .replace("\r\n", "\n")
+    };
+    let (manual, files) = (
+        read("../../../docs/convert.md"),
+        ["fetch.xml", "fetch.rs", "fetch.stderr"].map(read),
+    );
+    let (_, example) = manual.split_once("## An example").unwrap();
+    let blocks: Vec<_> = example
+        .split("\n## ")
+        .next()
+        .unwrap()
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .collect();
+    assert_eq!(blocks.len(), 4);
+    for block in blocks {
+        let (_language, quoted) = block.split_once('\n').unwrap();
+        assert!(
+            files.iter().any(|file| file.contains(quoted)),
+            "not in cases/fetch.*:\n{quoted}"
+        );
+    }
+}
