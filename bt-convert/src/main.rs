@@ -28,7 +28,7 @@ use crate::report::{Location, Report, Result};
 const AFTER_HELP: &str = "\
 The module holds a `tree` for each BehaviorTree that the main one reaches, a struct for the
 blackboard, and a stub for each custom node. It needs the crate bt-runtime and nothing else.
-Standard error lists every `todo!()` to fill in and every place where behavior may differ.
+Standard error lists every `todo!()` to fill in, and notes where behavior differs.
 Search the module for \"guessed\" to check the types and directions that the XML did not give.
 
 Exit status:

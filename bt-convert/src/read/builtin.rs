@@ -60,6 +60,11 @@ pub(super) fn read(node: &mut Attributes<'_>, format: Format) -> Result<Kind> {
         None => with_ports(node, format).ok_or(Refusal::NotBuiltIn)?,
     };
     node.check_children(children)?;
+    if format == Format::V3
+        && matches!(kind, Ok(Kind::Counted(Counted::Repeat | Counted::Retry, _)))
+    {
+        node.note("a round that ends at once is followed on the next tick, not in the same one");
+    }
     kind
 }
 

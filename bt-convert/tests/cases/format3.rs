@@ -31,6 +31,7 @@ bt! {
                 action(Do, on = |c| &mut DoPorts { robot: c, it: "c" }),
                 action(Do, on = |c| &mut DoPorts { robot: c, it: "d" }),
             },
+            // Note: a round that ends at once is followed on the next tick, not in the same one.
             retry(2) {
                 round_robin { action(Do, on = |c| &mut DoPorts { robot: c, it: "e" }) },
             },
