@@ -1,4 +1,4 @@
-use std::io;
+use std::{io, mem};
 
 use console::Term;
 
@@ -111,13 +111,12 @@ impl Terminal {
         Ok(())
     }
 
+    /// Row by row: some terminals copy the screen to their history when all of it is cleared.
     fn erase(&mut self) -> io::Result<()> {
-        if self.drawn_rows > 0 {
-            self.term.move_cursor_up(self.drawn_rows)?;
-            self.term.clear_to_end_of_screen()?;
-            self.drawn_rows = 0;
+        match mem::take(&mut self.drawn_rows) {
+            0 => Ok(()),
+            rows => self.term.clear_last_lines(rows),
         }
-        Ok(())
     }
 }
 

@@ -8,9 +8,9 @@ use crate::Outline;
 pub(crate) struct Dot<'a>(pub &'a Outline);
 
 const PREAMBLE: &str = r##"digraph tree {
-    graph [ordering=out, nodesep=0.25, ranksep=0.4]
+    graph [ordering=out, nodesep=0.25, ranksep=0.5, splines=line]
     node [shape=box, style=filled, color="#64748b", fontname="Helvetica", fontsize=11, margin="0.15,0.08"]
-    edge [arrowhead=none, color="#64748b", fontname="Helvetica", fontsize=10]
+    edge [arrowhead=none, tailport=s, headport=n, color="#64748b", fontname="Helvetica", fontsize=10]
 "##;
 
 impl fmt::Display for Dot<'_> {

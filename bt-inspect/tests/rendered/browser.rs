@@ -54,6 +54,7 @@ impl Browser {
         for domain in ["Log", "Network", "Page", "Runtime"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
+        browser.call("Performance.enable", json!({ "timeDomain": "threadTicks" }));
         let screen =
             json!({ "width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         browser.call("Emulation.setDeviceMetricsOverride", screen);
@@ -125,6 +126,16 @@ impl Browser {
             let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }
+    }
+
+    /// What the page's main thread has used so far. A busy machine disturbs it less than the clock.
+    pub(crate) fn processor_time(&mut self) -> Duration {
+        let answer = self.call("Performance.getMetrics", json!({}));
+        let mut metrics = answer["metrics"].as_array().unwrap().iter();
+        let tasks = metrics
+            .find(|metric| metric["name"] == "TaskDuration")
+            .unwrap();
+        Duration::from_secs_f64(tasks["value"].as_f64().unwrap())
     }
 
     pub(crate) fn screenshot(&mut self, name: &str) {

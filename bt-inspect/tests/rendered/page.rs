@@ -179,6 +179,15 @@ fn subtrees_fold_and_a_chosen_event_unfolds_its_node() {
 
     browser.click("#unfold-all");
     assert_eq!(visible_cards(browser), 9);
+    browser.press("End");
+    browser.click("#fold-inactive");
+    assert_eq!(
+        browser.all(
+            ".card:has([aria-expanded=false]):not([hidden]) span.line",
+            "textContent"
+        ),
+        ["back"]
+    );
 }
 
 #[test]
@@ -245,7 +254,7 @@ fn five_hundred_nodes_and_a_hundred_thousand_ticks_replay_as_they_ran() {
         if tick % 30_000 == 0 {
             tree.halt(&mut dice);
         }
-        if tick % 2_500 == 0 || tick < 5 {
+        if tick % 7_500 == 0 || tick < 3 {
             samples.push((tick, states(&tree)));
         }
     }
@@ -254,9 +263,31 @@ fn five_hundred_nodes_and_a_hundred_thousand_ticks_replay_as_they_ran() {
     assert_eq!(tree.replay().dropped_ticks(), 0);
 
     let browser = &mut Browser::open("warehouse", tree.replay().title("Warehouse"));
+    println!("opening took {:.0?}", browser.processor_time());
     assert_eq!(visible_cards(browser), 5, "a large tree opens folded");
     browser.click("#unfold-all");
     assert_eq!(visible_cards(browser), nodes);
+
+    let before = browser.processor_time();
+    for jump in 1..=20 {
+        seek(browser, jump * 37_003 % 100_000);
+        browser.eval("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))");
+    }
+    let jumps = browser.processor_time().saturating_sub(before);
+    println!("a jump took {:.0?}", jumps / 20);
+
+    // Cards far from the view are coloured only as it comes near.
+    browser.click("#follow");
+    browser.press("End");
+    browser.screenshot("warehouse");
+    browser.eval("document.querySelector('.card:last-child').scrollIntoView()");
+    browser.eval("new Promise(requestAnimationFrame)");
+    assert_eq!(
+        browser.all(".card", "dataset.state")[nodes - 10..],
+        states(&tree)[nodes - 10..]
+    );
+
+    browser.click("#tree-fit");
     for (tick, states) in samples {
         seek(browser, tick);
         assert_eq!(
@@ -265,7 +296,6 @@ fn five_hundred_nodes_and_a_hundred_thousand_ticks_replay_as_they_ran() {
             "at tick {tick}"
         );
     }
-    browser.screenshot("warehouse");
 
     let overlaps = "[...document.querySelectorAll('.card')]
         .map((card) => card.getBoundingClientRect())

@@ -162,7 +162,8 @@ class Timeline {
     context.fillStyle = style.getPropertyValue("--rule");
     for (const x of this.#drawAxis(width)) context.fillRect(x, 0, 1, height);
     for (const { top } of lanes) context.fillRect(0, top, width, 1);
-    for (const { node, top } of lanes) drawLane(context, this.#columns(node, width), top, colors);
+    const isCrowded = this.#span > 4 * width;
+    for (const { node, top } of lanes) drawLane(context, this.#columns(node, width), { top, colors, isCrowded });
     this.#showTick();
   }
 
@@ -181,7 +182,7 @@ class Timeline {
       const x = Math.floor(((tick - this.#from) * width) / this.#span);
       const label = formatNumber(tick);
       const hasRoom = x + 8 * label.length < width;
-      axis.appendChild(element("span", "", hasRoom ? label : "")).style.left = `${x}px`;
+      if (hasRoom) axis.appendChild(element("span", "", label)).style.left = `${x}px`;
       positions.push(x);
     }
     return positions;
@@ -220,27 +221,28 @@ class Timeline {
 }
 
 /**
- * Where a column holds several endings they share its height, so that none hides another.
+ * The endings in a column share its height, so that none hides another. Where many ticks share a
+ * column, each ending keeps one band for the whole lane, which is easier to follow.
  * @param {CanvasRenderingContext2D} context
  * @param {Uint8Array} columns
- * @param {number} top
- * @param {string[]} colors By state.
+ * @param {{top: number, colors: string[], isCrowded: boolean}} look The colours are by state.
  */
-function drawLane(context, columns, top, colors) {
+function drawLane(context, columns, { top, colors, isCrowded }) {
+  const inLane = columns.reduce((all, states) => all | states, 0);
   for (let left = 0, right = 0; left < columns.length; left = right) {
     const states = columns[left];
     while (columns[right] === states) right++;
-    const endings = ENDINGS.filter((state) => states & (1 << state));
-    if (states !== 0 && endings.length === 0) {
+    if (states === 1 << RUNNING) {
       context.globalAlpha = 0.45;
       context.fillStyle = colors[RUNNING];
       context.fillRect(left, top + 7, right - left, LANE_HEIGHT - 13);
       context.globalAlpha = 1;
     }
-    const height = (LANE_HEIGHT - 7) / endings.length;
-    endings.forEach((state, position) => {
+    const bands = ENDINGS.filter((state) => (isCrowded ? inLane : states) & (1 << state));
+    const height = (LANE_HEIGHT - 7) / bands.length;
+    bands.forEach((state, position) => {
       context.fillStyle = colors[state];
-      context.fillRect(left, top + 4 + position * height, right - left, height);
+      if (states & (1 << state)) context.fillRect(left, top + 4 + position * height, right - left, height);
     });
   }
 }

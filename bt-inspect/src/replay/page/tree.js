@@ -59,10 +59,13 @@ class TreeView {
     const isSubtree = (node) => node.role === "subtree" && node.children.length > 0;
     find("fold-subtrees", HTMLElement).hidden = !recording.nodes.some(isSubtree);
     onClick("fold-subtrees", () => this.#foldWhere(isSubtree));
+    onClick("fold-inactive", () => this.#foldWhere((node) => !recording.standing(node, this.#tick).fresh));
     onClick("unfold-all", () => this.#foldWhere(() => false));
     onClick("tree-in", () => this.#setZoom(this.#zoom * 1.25));
     onClick("tree-out", () => this.#setZoom(this.#zoom / 1.25));
     onClick("tree-fit", () => this.#setZoom(this.#fittingZoom()));
+    this.#pane.addEventListener("scroll", () => this.#paint());
+    new ResizeObserver(() => this.#paint()).observe(this.#pane);
 
     this.#foldWhere((node) => isSubtree(node) && recording.nodes.length > MAX_UNFOLDED_NODES);
     this.#setZoom(Math.max(MIN_LEGIBLE_ZOOM, this.#fittingZoom()));
@@ -95,11 +98,13 @@ class TreeView {
 
   /** @param {TreeNode} node */
   #addCard(node) {
-    const heading = element("span", "line", node.label || node.kind);
+    const [name, detail] = captionOf(node);
+    const heading = element("span", "line", name);
     if (node.pattern) heading.prepend(element("code", "pattern", `${node.pattern} => `));
-    const lines = element("span", "lines", heading, element("code", "line", node.label ? callOf(node) : node.args));
+    const lines = element("span", "lines", heading, element("code", "line", detail));
     const box = element("div", "card", element("b", "icon"), lines);
     box.dataset.role = node.role;
+    paint(box, { state: IDLE, fresh: false });
     box.title = tooltipOf(node);
     box.addEventListener("click", () => this.#commands.select(box.matches(".selected") ? undefined : node));
 
@@ -135,7 +140,6 @@ class TreeView {
     }
     this.#size.height += MARGIN - (ROW_HEIGHT - CARD_HEIGHT);
     this.#setZoom(this.#zoom);
-    this.#paint();
     this.#commands.showLanes(this.#visible);
   }
 
@@ -157,10 +161,10 @@ class TreeView {
       this.#size.height += ROW_HEIGHT;
     }
     card.x = x;
-    this.#size.width = Math.max(this.#size.width, card.folded ? right + MARGIN : x + card.width + MARGIN);
+    this.#size.width = Math.max(this.#size.width, card.folded && card.foldButton ? right + MARGIN : x + card.width + MARGIN);
 
     card.element.hidden = false;
-    card.element.style.translate = `${card.x}px ${card.y}px`;
+    card.element.style.inset = `${card.y}px auto auto ${card.x}px`;
     if (card.foldButton) {
       card.foldButton.textContent = card.folded ? `+${node.descendants}` : "−";
       card.foldButton.title = card.folded ? "Unfold" : "Fold";
@@ -169,15 +173,18 @@ class TreeView {
     return card.y;
   }
 
-  /** Colours the cards and edges, and returns the cards at the tips of the running branches. */
+  /** Colours the edges and the cards near the view, and returns the tips of the running branches. */
   #paint() {
+    // Restyling a card is the costly part of showing a tick.
+    const { scrollTop, clientHeight } = this.#pane;
+    const [top, bottom] = [(scrollTop - clientHeight) / this.#zoom, (scrollTop + 2 * clientHeight) / this.#zoom];
     const paths = STATES.map(() => "");
     /** @type {Set<Card>} */
     const tips = new Set();
     for (const node of this.#visible) {
       const card = this.#cards[node.id];
       const standing = this.#recording.standing(node, this.#tick);
-      paint(card.element, standing);
+      if (card.y >= top && card.y <= bottom) paint(card.element, standing);
       if (standing.state === RUNNING) tips.add(card);
       if (node.parent) {
         const parent = this.#cards[node.parent.id];
@@ -211,6 +218,7 @@ class TreeView {
       (scrollLeft + clientWidth / 2) * factor - clientWidth / 2,
       (scrollTop + clientHeight / 2) * factor - clientHeight / 2,
     );
+    this.#paint();
   }
 
   /** @param {Card} card */
@@ -232,6 +240,15 @@ class TreeView {
       (y + CARD_HEIGHT / 2) * this.#zoom - clientHeight / 2,
     );
   }
+}
+
+/**
+ * A card's two lines, the more telling one first.
+ * @param {TreeNode} node
+ */
+function captionOf(node) {
+  if (node.label) return [node.label, callOf(node)];
+  return node.role === "control" || !node.args ? [node.kind, node.args] : [node.args, node.kind];
 }
 
 /**
