@@ -1,17 +1,18 @@
 //! Measures the build time, the compiler's peak memory and the code size of large trees.
 //!
 //! ```sh
-//! cargo run -p bt-benches --bin scaling -- [RUNS]
+//! cargo run -p bt-benches --bin scaling -- [RUNS [SMALL LARGE]]
 //! ```
 //!
-//! Each build is made `RUNS` times (3 by default), and the quickest counts. It needs GNU `time`
-//! and binutils' `size`, and leaves its programs in `target/scaling`.
+//! Each build is made `RUNS` times (3), with trees of `SMALL` (500) and `LARGE` (5000) nodes, and
+//! the quickest counts. Times are CPU time, which a busy machine changes least. It needs GNU
+//! `time`, `timeout` and `size`, and leaves its last program in `target/scaling`.
 
 mod source;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -19,47 +20,76 @@ use bt_benches::{output_directory, repository};
 
 use crate::source::{Form, program};
 
-const SIZES: [u32; 2] = [500, 5_000];
 const CHECK: &[&str] = &["check"];
 const RELEASE: &[&str] = &["build", "--release"];
 
+/// A build is given up after this long.
+const LIMIT_SECONDS: u32 = 180;
+/// The exit code of `timeout` when it has ended its command.
+const TIMED_OUT: i32 = 124;
+
 fn main() -> Result<()> {
-    let runs: NonZeroU32 = match &env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => const { NonZeroU32::new(3).unwrap() },
-        [runs] => (runs.parse()).with_context(|| format!("`{runs}` is not a number of runs"))?,
-        _ => bail!("the only argument is the number of runs"),
+    let numbers = env::args().skip(1).map(|text| {
+        let number = text.parse().map(NonZeroU32::get);
+        number.with_context(|| format!("`{text}` is not a positive number"))
+    });
+    let (runs, sizes) = match numbers.collect::<Result<Vec<_>>>()?[..] {
+        [] => (3, [500, 5_000]),
+        [runs] => (runs, [500, 5_000]),
+        [runs, small, large] => (runs, [small, large]),
+        _ => bail!("the arguments are [RUNS [SMALL LARGE]]"),
     };
 
     // A tree of one node builds the dependencies, and shows what is in every program.
     let package = Package::create()?;
-    let smallest = program(Form::Item, 1);
-    package.build(&smallest, CHECK)?;
-    package.build(&smallest, RELEASE)?;
-    let base_bytes = package.code_bytes()?;
+    let smallest = package.measure(Form::Item, 1, 1)?;
+    let base = (smallest.kilobytes).context("the dependencies took too long to build")?;
 
-    println!("| Form | Nodes | Check | Its memory | Release | Its memory | Code |");
+    println!("| Form | Nodes | Check, s | Check, MB | Release, s | Release, MB | Code, kB |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for form in [Form::Expression, Form::Item] {
+    for form in [Form::Item, Form::Expression] {
         let mut rows = Vec::new();
-        for nodes in SIZES {
-            let source = program(form, nodes);
-            let check = package.quickest(&source, CHECK, runs)?;
-            let release = package.quickest(&source, RELEASE, runs)?;
-            // The program asserts the size of its tree.
-            run(&mut Command::new(package.executable()))?;
-            let kilobytes = (package.code_bytes()? - base_bytes) / 1e3;
-            println!(
-                "| {form} | {nodes} | {:.2} s | {:.0} MB | {:.2} s | {:.0} MB | {kilobytes:.1} kB |",
-                check.seconds, check.megabytes, release.seconds, release.megabytes,
-            );
-            rows.push([check.seconds, release.seconds, kilobytes]);
+        for nodes in sizes {
+            let row = package.measure(form, nodes, runs)?.columns(base);
+            let cells = row.map(|cell| match cell {
+                Some(figure) if figure < 10.0 => format!("{figure:.2}"),
+                Some(figure) => format!("{figure:.0}"),
+                None => "gave up".to_owned(),
+            });
+            println!("| {form} | {nodes} | {} |", cells.join(" | "));
+            rows.push(row);
         }
-        let [check, release, code] = [0, 1, 2].map(|column| rows[1][column] / rows[0][column]);
-        println!("| {form} | growth | {check:.1}× | | {release:.1}× | | {code:.1}× |");
+        let growth: Vec<_> = (rows[0].into_iter().zip(rows[1]))
+            .map(|(small, large)| match small.zip(large) {
+                Some((small, large)) => format!("{:.1}×", large / small),
+                None => "–".to_owned(),
+            })
+            .collect();
+        println!("| {form} | growth | {} |", growth.join(" | "));
     }
     Ok(())
 }
 
+/// `None` stands for a build that was given up.
+struct Measurement {
+    check: Option<Cost>,
+    release: Option<Cost>,
+    kilobytes: Option<f64>,
+}
+
+impl Measurement {
+    fn columns(&self, base_kilobytes: f64) -> [Option<f64>; 5] {
+        [
+            self.check.map(|cost| cost.seconds),
+            self.check.map(|cost| cost.megabytes),
+            self.release.map(|cost| cost.seconds),
+            self.release.map(|cost| cost.megabytes),
+            self.kilobytes.map(|all| all - base_kilobytes),
+        ]
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Cost {
     seconds: f64,
     megabytes: f64,
@@ -89,33 +119,56 @@ impl Package {
         Ok(Self { directory })
     }
 
-    fn quickest(&self, source: &str, command: &[&str], runs: NonZeroU32) -> Result<Cost> {
-        let mut quickest = self.build(source, command)?;
-        for _ in 1..runs.get() {
-            let cost = self.build(source, command)?;
-            if cost.seconds < quickest.seconds {
-                quickest = cost;
-            }
+    fn measure(&self, form: Form, nodes: u32, runs: u32) -> Result<Measurement> {
+        let source = program(form, nodes);
+        let mut measurement = Measurement {
+            check: self.quickest(&source, CHECK, runs)?,
+            release: None,
+            kilobytes: None,
+        };
+        if measurement.check.is_some() {
+            measurement.release = self.quickest(&source, RELEASE, runs)?;
         }
-        Ok(quickest)
+        if measurement.release.is_some() {
+            // The program asserts the size of its tree.
+            stdout_of(run(&mut Command::new(self.executable()))?)?;
+            measurement.kilobytes = Some(self.code_bytes()? / 1e3);
+        }
+        Ok(measurement)
     }
 
-    fn build(&self, source: &str, command: &[&str]) -> Result<Cost> {
+    fn quickest(&self, source: &str, command: &[&str], runs: u32) -> Result<Option<Cost>> {
+        let costs: Option<Vec<Cost>> = (0..runs)
+            .map(|_| self.build(source, command))
+            .collect::<Result<_>>()?;
+        let by_time = |a: &Cost, b: &Cost| a.seconds.total_cmp(&b.seconds);
+        Ok(costs.into_iter().flatten().min_by(by_time))
+    }
+
+    fn build(&self, source: &str, command: &[&str]) -> Result<Option<Cost>> {
         // Writing the file again is what makes cargo compile it again.
         fs::write(self.directory.join("src/main.rs"), source)?;
-        run(Command::new("time")
-            .args(["--format=%e %M", "--output=cost", env!("CARGO")])
+        let output = run(Command::new("timeout")
+            .arg(LIMIT_SECONDS.to_string())
+            .args(["time", "--format=%U %S %M", "--output=cost", env!("CARGO")])
             .args(command)
             .arg("--target-dir=target")
             .env("CARGO_INCREMENTAL", "0")
             .current_dir(&self.directory))?;
+        if output.status.code() == Some(TIMED_OUT) {
+            return Ok(None);
+        }
+        stdout_of(output)?;
+
         let report = fs::read_to_string(self.directory.join("cost"))?;
-        let (seconds, kibibytes) = (report.trim().split_once(' '))
-            .with_context(|| format!("`time` reported `{report}`"))?;
-        Ok(Cost {
-            seconds: seconds.parse()?,
-            megabytes: kibibytes.parse::<f64>()? * 1024.0 / 1e6,
-        })
+        let figures = report.split_whitespace().map(str::parse);
+        let [user, system, kibibytes] = figures.collect::<Result<Vec<f64>, _>>()?[..] else {
+            bail!("`time` reported `{report}`");
+        };
+        Ok(Some(Cost {
+            seconds: user + system,
+            megabytes: kibibytes * 1024.0 / 1e6,
+        }))
     }
 
     fn executable(&self) -> PathBuf {
@@ -124,7 +177,7 @@ impl Package {
 
     /// The instructions and the read-only data, which holds the jump tables.
     fn code_bytes(&self) -> Result<f64> {
-        let sections = run(Command::new("size").arg("-A").arg(self.executable()))?;
+        let sections = stdout_of(run(Command::new("size").arg("-A").arg(self.executable()))?)?;
         let mut bytes = 0.0;
         for line in sections.lines() {
             if let [".text" | ".rodata", size, _] = line.split_whitespace().collect::<Vec<_>>()[..]
@@ -137,14 +190,13 @@ impl Package {
     }
 }
 
-fn run(command: &mut Command) -> Result<String> {
+fn run(command: &mut Command) -> Result<Output> {
     let name = command.get_program().display().to_string();
-    let output =
-        (command.output()).with_context(|| format!("could not run `{name}`: is it installed?"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    (command.output()).with_context(|| format!("could not run `{name}`: is it installed?"))
+}
+
+fn stdout_of(output: Output) -> Result<String> {
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{}\n{errors}", output.status);
     Ok(String::from_utf8(output.stdout)?)
 }
