@@ -53,18 +53,18 @@ impl Emitter<'_> {
         code! {
             #[inline]
             fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
-                self.#tick(ctx, &mut __bt::Unobserved)
+                self.#tick(ctx, __bt::unobserved())
             }
 
             #[inline]
             fn halt(&mut self, ctx: &mut #context) {
-                self.#halt(ctx, &mut __bt::Unobserved);
+                self.#halt(ctx, __bt::unobserved());
             }
 
             #[inline]
             fn reset(&mut self, ctx: &mut #context) {
-                self.#halt(ctx, &mut __bt::Unobserved);
-                self.#forget(ctx, &mut __bt::Unobserved);
+                self.#halt(ctx, __bt::unobserved());
+                self.#forget(ctx, __bt::unobserved());
             }
 
             #[inline]

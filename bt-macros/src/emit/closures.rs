@@ -74,7 +74,7 @@ fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream 
                 start.map(|start| code!(if let __bt::Phase::Start = phase { let () = #start; }));
             let halt = call.halt.as_ref().map(|halt| {
                 let halt = apply(halt, true);
-                code_at!(ends(&halt).0=> __bt::EffectResult::succeeded(#halt);)
+                code_at!(ends(&halt).0=> let result = #halt; __bt::EffectResult::succeeded(result);)
             });
             code! {
                 if let __bt::Phase::Halt = phase {

@@ -48,7 +48,12 @@ impl Emitter<'_> {
         } else {
             (code!(), code!())
         };
-        let gives_status = matches!(routine.job, Job::Tick | Job::TickChild(_));
+        let gives_status = matches!(routine.job, Job::Tick | Job::Transition | Job::TickChild(_));
+        let inlining = if routine.job == Job::Transition {
+            code!(#[inline(never)])
+        } else {
+            code!(#[inline])
+        };
         let (result, output) = if gives_status {
             (code!(__bt::Status), code!(-> __bt::Status))
         } else {
@@ -78,7 +83,7 @@ impl Emitter<'_> {
             } else {
                 code!(let mut at = 0; 'again: loop { #body })
             };
-            return code!(#[inline] #signature { #locals #body });
+            return code!(#inlining #signature { #locals #body });
         }
 
         let shared_locals = locals
@@ -105,7 +110,7 @@ impl Emitter<'_> {
         });
         let (arms, parts): (Vec<_>, Vec<_>) = parts.unzip();
         code! {
-            #[inline]
+            #inlining
             #signature {
                 #locals
                 let mut at = 0;
@@ -126,6 +131,7 @@ impl Emitter<'_> {
 pub(super) fn name(job: Job) -> Ident {
     ident(&match job {
         Job::Tick => "__tick".to_owned(),
+        Job::Transition => "__transition".to_owned(),
         Job::Halt => "__halt".to_owned(),
         Job::Forget => "__forget".to_owned(),
         Job::HaltRegion(region) => format!("__halt_region_{}", region.0),
@@ -162,7 +168,10 @@ impl Jumps {
             }
         }
         let inlined = routine.blocks.iter().map(|(label, block)| {
-            let is_short = matches!(block.exit, Exit::Return(_) | Exit::Goto(_));
+            let is_short = matches!(
+                block.exit,
+                Exit::Return(_) | Exit::HandOver(_) | Exit::Goto(_)
+            );
             label.0 > 0
                 && (is_bare_return(label)
                     || is_short && entrances[label] == 1 && !landings.contains(&label))
@@ -284,13 +293,21 @@ impl Writer<'_> {
                 );
                 code!(match #call { #(#statuses => { #arms })* })
             }
-            Exit::Return(outcome) => match (outcome.map(status), self.routine.parts.len()) {
-                (result, 1) => code!(return #result;),
-                (Some(result), _) => code!(return __bt::Break(#result);),
-                (None, _) => code!(return __bt::Break(());),
-            },
+            Exit::Return(outcome) => self.give(outcome.map(status)),
+            Exit::HandOver(index) => {
+                let (transition, index) = (name(Job::Transition), number(index as usize));
+                self.give(Some(code!(self.#transition(ctx, watch, #index))))
+            }
         };
         code!(#instructions #exit)
+    }
+
+    fn give(&self, result: Option<TokenStream>) -> TokenStream {
+        match (result, self.routine.parts.len()) {
+            (result, 1) => code!(return #result;),
+            (Some(result), _) => code!(return __bt::Break(#result);),
+            (None, _) => code!(return __bt::Break(());),
+        }
     }
 
     fn jump(&mut self, target: Label) -> TokenStream {

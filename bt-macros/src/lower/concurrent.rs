@@ -139,10 +139,15 @@ impl Builder<'_> {
         } = pass;
         let mut finished_flags = Vec::new();
         let first = self.children.iter().rev().fold(end, |next, &child| {
-            let finished = repeats.then(|| self.counter(1, Lifetime::Run));
-            finished_flags.push(finished);
             let present = tally.mark(self, next);
-            let [succeeded, failed] = count(self, present).map(|next| self.set(finished, 1, next));
+            let counted = count(self, present);
+            // In a race nobody has finished, for as long as the node runs.
+            let decides = counted
+                .iter()
+                .all(|next| matches!(next, End(Success | Failure)));
+            let finished = (repeats && !decides).then(|| self.counter(1, Lifetime::Run));
+            finished_flags.push(finished);
+            let [succeeded, failed] = counted.map(|next| self.set(finished, 1, next));
             let running = self.set(busy, 1, present);
             let tick = self.child(
                 child,

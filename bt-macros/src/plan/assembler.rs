@@ -88,6 +88,12 @@ impl<'a> Assembler<'a> {
         self.current().exit = exit;
     }
 
+    pub(super) fn write_block(&mut self, label: Label, instructions: Vec<Instruction>, exit: Exit) {
+        self.begin(label);
+        self.current().instructions = instructions;
+        self.exit(exit);
+    }
+
     pub(super) fn goto(&mut self, target: Label) {
         self.exit(Exit::Goto(target));
     }

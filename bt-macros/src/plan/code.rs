@@ -49,6 +49,8 @@ pub(crate) struct Routine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Job {
     Tick,
+    /// Finishes a tick that has left the fast path; the argument says from where.
+    Transition,
     Halt,
     /// What `reset` does after halting.
     Forget,
@@ -69,7 +71,7 @@ pub(crate) struct Block {
 impl Block {
     /// Such a block is copied to wherever it is needed, and is never jumped to.
     pub(crate) fn only_returns(&self) -> bool {
-        self.instructions.is_empty() && matches!(self.exit, Exit::Return(_))
+        self.instructions.is_empty() && matches!(self.exit, Exit::Return(_) | Exit::HandOver(_))
     }
 }
 
@@ -133,6 +135,8 @@ pub(crate) enum Exit {
         targets: [Label; 3],
     },
     Return(Option<Outcome>),
+    /// Returns what [`Job::Transition`] does, given this argument.
+    HandOver(u32),
 }
 
 #[derive(Clone)]
@@ -171,7 +175,7 @@ impl Exit {
                 .chain([default])
                 .for_each(replace),
             Self::Call { targets, .. } => targets.iter_mut().for_each(replace),
-            Self::Return(_) => {}
+            Self::Return(_) | Self::HandOver(_) => {}
         }
     }
 }

@@ -47,6 +47,10 @@ impl Span {
         }
     }
 
+    pub(super) fn contains(self, number: u32) -> bool {
+        (self.first..=self.last).contains(&number)
+    }
+
     pub(super) fn at_least(first: u32) -> Self {
         Self {
             first,

@@ -6,6 +6,7 @@ mod halting;
 mod layout;
 mod packing;
 mod resting;
+mod steady;
 mod ticking;
 mod tidy;
 
@@ -29,6 +30,15 @@ pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
             assembler.finish(job)
         });
     }
+    let split = steady::split(&routines[&Job::Tick], || {
+        Assembler::new(tree, flows, &layout)
+    });
+    routines.extend(
+        split
+            .into_iter()
+            .flatten()
+            .map(|routine| (routine.job, routine)),
+    );
     Machine {
         layout,
         routines: routines.into_values().collect(),
@@ -39,6 +49,7 @@ impl Assembler<'_> {
     fn write(&mut self, job: Job) {
         match job {
             Job::Tick => self.tick_and_return(ROOT),
+            Job::Transition => unreachable!("it is split off from the finished tick"),
             Job::Halt => self.halt(ROOT),
             Job::Forget => self.forget(),
             Job::HaltRegion(region) => self.halt_region(region),

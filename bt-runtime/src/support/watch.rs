@@ -20,7 +20,14 @@ pub trait Watch {
     ) -> Status;
 }
 
-pub struct Unobserved;
+pub type Unobserved = [(); 0];
+
+/// Only an empty array can be borrowed mutably for `'static`. A borrow of a local, even one of no
+/// size, would keep the call that it is passed to from being a tail call.
+#[inline(always)]
+pub fn unobserved() -> &'static mut Unobserved {
+    &mut []
+}
 
 impl Watch for Unobserved {
     #[inline(always)]
