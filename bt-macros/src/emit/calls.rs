@@ -71,12 +71,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// Every reading has the same span, so that rustc reports a missing clock once.
-    pub(super) fn now(&self) -> TokenStream {
-        let span = self.first_timed_node.unwrap_or_else(Span::call_site);
-        code_at!(span=> __bt::Clock::now(&*ctx))
-    }
-
     /// Calls an action, a subtree or a control.
     pub(super) fn request(&self, id: CallId, request: Request) -> TokenStream {
         let call = &self.tree.calls[id];

@@ -61,8 +61,9 @@ impl Emitter<'_> {
             }
             Instruction::Clear => code!(self.__state = __bt::State::NEW),
             Instruction::BeginWait(timer, length) => {
-                let (timer, length, now) = (number(timer), self.duration(length), self.now());
-                code!(let length = #length; self.__state.begin_wait(#timer, length, #now))
+                let (timer, length) = (number(timer), self.duration(length));
+                let begin = code_at!(self.clock_span()=> __bt::Waits::begin_wait(&*ctx, &mut self.__state, #timer, length));
+                code!(let length = #length; #begin)
             }
             Instruction::EndWait(timer) => {
                 let timer = number(timer);
@@ -81,10 +82,11 @@ impl Emitter<'_> {
 
     pub(super) fn condition(&self, condition: &Condition) -> TokenStream {
         match *condition {
+            Condition::OptimizedForSize => code!(__bt::OPTIMIZED_FOR_SIZE),
             Condition::Holds(call) | Condition::Succeeds(call) => self.evaluate(call),
             Condition::IsOver(timer) => {
-                let (timer, now) = (number(timer), self.now());
-                code!(self.__state.wait_is_over(#timer, #now))
+                let timer = number(timer);
+                code_at!(self.clock_span()=> __bt::Waits::wait_is_over(&*ctx, &self.__state, #timer))
             }
             Condition::Spend(Slot::Field(counter)) => {
                 let counter = field(counter);
@@ -99,6 +101,12 @@ impl Emitter<'_> {
                 code!(let #(#patterns)|* = #value)
             }
         }
+    }
+
+    /// Every use of the clock has the same span, so that rustc reports a missing one once.
+    fn clock_span(&self) -> proc_macro2::Span {
+        self.first_timed_node
+            .unwrap_or_else(proc_macro2::Span::call_site)
     }
 
     pub(super) fn subject(&self, subject: Subject) -> TokenStream {

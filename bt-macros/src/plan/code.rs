@@ -141,6 +141,8 @@ pub(crate) enum Exit {
 
 #[derive(Clone)]
 pub(crate) enum Condition {
+    /// A constant, which depends on how the user's program is built.
+    OptimizedForSize,
     Holds(CallId),
     Succeeds(CallId),
     IsOver(usize),

@@ -133,7 +133,7 @@ impl Assembler<'_> {
 
         // The way up is shared: each ancestor with something to do has one block.
         let mut hooks = BTreeMap::new();
-        for ((_, owner), (_, label)) in places.into_iter().zip(arms) {
+        for ((place, owner), (_, label)) in places.into_iter().zip(arms) {
             self.begin(label);
             if self.layout.forks(owner, self.tree) {
                 self.tree.nodes[owner]
@@ -141,7 +141,7 @@ impl Assembler<'_> {
                     .iter()
                     .for_each(|&child| self.halt(child));
             }
-            self.vacate(owner, slot);
+            self.vacate(owner, place, slot);
             self.finish_halting(owner, limit, &mut hooks, done);
         }
         while let Some((node, label)) = hooks.pop_last() {
@@ -162,10 +162,13 @@ impl Assembler<'_> {
 
     /// A place is cleared before its action is halted, so that a `halt` that panics is not repeated.
     /// A subtree is the other way round: it sees to that itself, and may have more left to halt.
-    fn vacate(&mut self, owner: NodeId, place: Slot) {
-        let clear = Instruction::Set(place, 0);
-        let Some((_, &(Step::Work(call) | Step::Control(call)))) =
-            self.flows.nodes[owner].steps().next()
+    fn vacate(&mut self, owner: NodeId, place: u32, slot: Slot) {
+        let clear = Instruction::Set(slot, 0);
+        let is_epilogue = place != self.places(owner).span.first;
+        let Some((_, &(Step::Work(call) | Step::Control(call)))) = self.flows.nodes[owner]
+            .steps()
+            .next()
+            .filter(|_| !is_epilogue)
         else {
             return self.add(clear);
         };

@@ -157,6 +157,9 @@ impl Layout {
             self.nodes[node].is_place = true;
             self.add_place(node, region);
         }
+        if Self::has_epilogue(node, flows) {
+            self.add_place(node, region);
+        }
         for (step, _) in flow
             .steps()
             .filter(|(_, step)| matches!(step, Step::Wait { .. }))
@@ -223,6 +226,14 @@ impl Layout {
             .filter(survives)
             .map(|rival| rival.places.span)
             .collect()
+    }
+
+    /// A control has a second place, for when it has finished and what it left running is being
+    /// halted. If that panics, the rest must still be halted, and the control must not.
+    fn has_epilogue(node: NodeId, flows: &Flows) -> bool {
+        flows.nodes[node]
+            .steps()
+            .any(|(_, step)| matches!(step, Step::Control(_)))
     }
 
     /// Whether a node's children have regions of their own.

@@ -7,6 +7,7 @@ mod layout;
 mod packing;
 mod resting;
 mod steady;
+mod steps;
 mod ticking;
 mod tidy;
 

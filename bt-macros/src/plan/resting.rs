@@ -63,6 +63,16 @@ impl Assembler<'_> {
         }
     }
 
+    /// Moves a control that has given its result to its second place.
+    pub(super) fn enter_epilogue(&mut self, control: NodeId, tick: Tick) {
+        let Places { region, span } = self.places(control);
+        let newcomer = self.newcomer(control).filter(|_| tick == Tick::First);
+        self.add(Instruction::Set(
+            newcomer.unwrap_or(self.place_slot(region)),
+            span.last,
+        ));
+    }
+
     /// Before `Running` is returned: a newcomer halts what it displaces, and moves in.
     pub(super) fn settle(&mut self, node: NodeId, tick: Tick) {
         if let Some(newcomer) = self.newcomer(node).filter(|_| tick != Tick::Later) {

@@ -35,7 +35,8 @@ struct Tracer<'a, 'b> {
     general: &'b Routine,
     fast: Assembler<'a>,
     traced: HashMap<Point, Option<Label>>,
-    /// Where the general routine takes over, by the index that it is called with.
+    /// Where the general routine takes over, by the index that it is called with. The first is its
+    /// own entry, for programs that are built for size and leave the fast path out.
     handovers: Vec<(Label, BTreeMap<usize, u32>)>,
 }
 
@@ -48,7 +49,7 @@ pub(super) fn split<'a>(
         general,
         fast: new(),
         traced: HashMap::new(),
-        handovers: Vec::new(),
+        handovers: vec![(Label(0), BTreeMap::new())],
     };
     let places = tracer.fast.layout.regions.values().next()?.owners.len();
     let loops = general
@@ -59,8 +60,13 @@ pub(super) fn split<'a>(
         return None;
     }
 
-    let entry = tracer.fast.label();
-    tracer.fast.goto(entry);
+    let (bypass, entry) = (tracer.fast.label(), tracer.fast.label());
+    tracer
+        .fast
+        .exit(Exit::If(Condition::OptimizedForSize, bypass, entry));
+    tracer
+        .fast
+        .write_block(bypass, Vec::new(), Exit::HandOver(0));
     let arms = (0..=number(places)).map(|place| {
         (
             Span::only(place),

@@ -1,17 +1,46 @@
 //! When a wait ends, exactly, over the whole range of a `Duration`.
 //!
-//! A deadline takes half the room of a start and a length. These functions are not forced inline,
-//! so that firmware built for size has one copy of each.
+//! A deadline takes half the room of a start and a length.
 
 use core::time::Duration;
 
+use super::State;
+use crate::Clock;
+
 /// Eight bytes of seconds and four of nanoseconds, with no alignment to pad a tree for.
-pub(super) type Deadline = [u8; 12];
+type Deadline = [u8; 12];
 
 pub(super) const PASSED: Deadline = [0; 12];
 
+/// Waiting by a context's clock, for the deadline that begins at `byte`.
+///
+/// A program that is built for size has one copy of each method, rather than one for each node.
+pub trait Waits {
+    fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration);
+
+    fn wait_is_over<const N: usize>(&self, state: &State<N>, byte: usize) -> bool;
+}
+
+impl<C: Clock + ?Sized> Waits for C {
+    #[cfg_attr(optimized_for_size, inline(never))]
+    #[cfg_attr(not(optimized_for_size), inline(always))]
+    fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration) {
+        if let Some(deadline) = state.chunk_mut(byte) {
+            set(deadline, length, self.now());
+        }
+    }
+
+    #[cfg_attr(optimized_for_size, inline(never))]
+    #[cfg_attr(not(optimized_for_size), inline(always))]
+    fn wait_is_over<const N: usize>(&self, state: &State<N>, byte: usize) -> bool {
+        state
+            .chunk(byte)
+            .is_some_and(|deadline| has_passed(deadline, self.now()))
+    }
+}
+
 #[inline]
-pub(super) fn set(deadline: &mut Deadline, length: Duration, now: Duration) {
+fn set(deadline: &mut Deadline, length: Duration, now: Duration) {
     let (seconds, nanos) = match now.checked_add(length) {
         // A wait of no length is over even if the clock goes back.
         _ if length.is_zero() => (0, 0),
@@ -28,7 +57,7 @@ pub(super) fn set(deadline: &mut Deadline, length: Duration, now: Duration) {
 }
 
 #[inline]
-pub(super) fn has_passed(deadline: &Deadline, now: Duration) -> bool {
+fn has_passed(deadline: &Deadline, now: Duration) -> bool {
     // As one wide number, the comparison is a subtraction with a borrow and has no branch.
     let wide = |seconds: u64, nanos: u32| u128::from(seconds) << 64 | u128::from(nanos);
     let seconds = deadline

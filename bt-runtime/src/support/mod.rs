@@ -37,6 +37,7 @@ pub use bt_macros::compile;
 pub use self::checked::*;
 pub use self::children::*;
 pub use self::closures::*;
+pub use self::deadline::Waits;
 pub use self::results::*;
 pub use self::state::*;
 pub use self::subtree::*;
@@ -45,6 +46,9 @@ pub use self::watch::*;
 pub use crate::Change::{Failed, Skipped, Started, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::{Action, Behavior, Clock, Condition, Control, Effect, Node, Role, Status};
+
+/// Whether to leave out the fast path of a tick, which copies guards to save instructions.
+pub const OPTIMIZED_FOR_SIZE: bool = cfg!(optimized_for_size);
 
 /// Marks a type parameter that a tree does not store, without affecting `Send` or `Sync`.
 pub type Unstored<T> = core::marker::PhantomData<fn() -> *const T>;

@@ -1,8 +1,6 @@
 //! The state of a tree: a few bytes, which the compiler divides into fields and deadlines.
 
-use core::time::Duration;
-
-use super::deadline;
+use super::deadline::PASSED;
 
 /// Where a number is kept. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,23 +79,9 @@ impl<const BYTES: usize> State<BYTES> {
         spent
     }
 
-    /// Sets the deadline in the twelve bytes from `byte`.
-    #[inline(always)]
-    pub fn begin_wait(&mut self, byte: usize, length: Duration, now: Duration) {
-        if let Some(deadline) = self.chunk_mut(byte) {
-            deadline::set(deadline, length, now);
-        }
-    }
-
     #[inline(always)]
     pub fn end_wait(&mut self, byte: usize) {
-        self.write(byte, deadline::PASSED);
-    }
-
-    #[inline(always)]
-    pub fn wait_is_over(&self, byte: usize, now: Duration) -> bool {
-        self.chunk(byte)
-            .is_some_and(|deadline| deadline::has_passed(deadline, now))
+        self.write(byte, PASSED);
     }
 
     #[inline(always)]
@@ -114,12 +98,12 @@ impl<const BYTES: usize> State<BYTES> {
 
     // These always find their bytes. Unlike slicing, they leave no panic behind at any `opt-level`.
     #[inline(always)]
-    fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
+    pub(super) fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
         self.0.split_at_checked(byte)?.1.first_chunk()
     }
 
     #[inline(always)]
-    fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
+    pub(super) fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
         self.0.split_at_mut_checked(byte)?.1.first_chunk_mut()
     }
 }
