@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::closures::bind_view;
 use super::instructions::read_field;
-use super::routine::name;
+use super::methods::name;
 use super::{Emitter, ends, number};
 use crate::plan::Job;
 use crate::syntax::{CallId, Callee, Closure, Purpose};

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::closures::{is_wrapped, trait_call};
-use super::routine;
+use super::methods;
 use super::{Emitter, ends, ident, number};
 use crate::plan::Job;
 use crate::syntax::{Amount, CallId, Callee, Kind, Purpose, Tree};
@@ -128,7 +128,7 @@ impl Emitter<'_> {
             )
         });
         let [tick, halt] =
-            [Job::TickChild(call.node), Job::HaltChild(call.node)].map(routine::name);
+            [Job::TickChild(call.node), Job::HaltChild(call.node)].map(methods::name);
         code_at! {span=>
             __bt::drive(
                 self,

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::calls::Request;
-use super::{Emitter, number, routine};
+use super::{Emitter, methods, number};
 use crate::outcome::Outcome;
 use crate::plan::{Condition, Field, Instruction, Job, Slot, Span, Subject};
 
@@ -73,7 +73,7 @@ impl Emitter<'_> {
             Instruction::Halt(call) => self.request(call, Request::Halt),
             Instruction::Reset(call) => self.request(call, Request::Reset),
             Instruction::HaltRegion(region, from) => {
-                let (routine, from) = (routine::name(Job::HaltRegion(region)), number(from));
+                let (routine, from) = (methods::name(Job::HaltRegion(region)), number(from));
                 code!(self.#routine(ctx, watch, #from))
             }
         };
@@ -82,7 +82,6 @@ impl Emitter<'_> {
 
     pub(super) fn condition(&self, condition: &Condition) -> TokenStream {
         match *condition {
-            Condition::OptimizedForSize => code!(__bt::OPTIMIZED_FOR_SIZE),
             Condition::Holds(call) | Condition::Succeeds(call) => self.evaluate(call),
             Condition::IsOver(timer) => {
                 let timer = number(timer);

@@ -24,7 +24,8 @@ mod closures;
 mod expression;
 mod instructions;
 mod item;
-mod routine;
+mod jumps;
+mod methods;
 mod storage;
 mod table;
 

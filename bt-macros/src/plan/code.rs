@@ -16,6 +16,13 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
+    /// Whether [`Job::Tick`] is only a fast path.
+    pub(crate) fn is_split(&self) -> bool {
+        self.routines
+            .iter()
+            .any(|routine| routine.job == Job::Transition)
+    }
+
     pub(crate) fn reads_clock(&self) -> bool {
         self.routines
             .iter()
@@ -49,7 +56,8 @@ pub(crate) struct Routine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Job {
     Tick,
-    /// Finishes a tick that has left the fast path; the argument says from where.
+    /// Finishes a tick that has left the fast path; the argument says from where, and 0 is the
+    /// beginning of the tick.
     Transition,
     Halt,
     /// What `reset` does after halting.
@@ -141,8 +149,6 @@ pub(crate) enum Exit {
 
 #[derive(Clone)]
 pub(crate) enum Condition {
-    /// A constant, which depends on how the user's program is built.
-    OptimizedForSize,
     Holds(CallId),
     Succeeds(CallId),
     IsOver(usize),

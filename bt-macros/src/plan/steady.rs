@@ -60,13 +60,8 @@ pub(super) fn split<'a>(
         return None;
     }
 
-    let (bypass, entry) = (tracer.fast.label(), tracer.fast.label());
-    tracer
-        .fast
-        .exit(Exit::If(Condition::OptimizedForSize, bypass, entry));
-    tracer
-        .fast
-        .write_block(bypass, Vec::new(), Exit::HandOver(0));
+    let entry = tracer.fast.label();
+    tracer.fast.goto(entry);
     let arms = (0..=number(places)).map(|place| {
         (
             Span::only(place),

@@ -1,6 +1,6 @@
 //! Taking the user's Rust out of the input without changing it.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::buffer::Cursor;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
@@ -46,9 +46,16 @@ pub(super) fn expression(
     match ahead.parse::<syn::Expr>() {
         Ok(parsed) if ahead.is_empty() || stop(&ahead) => {
             input.advance_to(&ahead);
-            Fragment {
-                tokens: since(begin, input),
-                parsed: Some(parsed),
+            let tokens = since(begin, input);
+            match with_precedence(unwrapped(tokens.clone())) {
+                Some(tokens) => Fragment {
+                    parsed: syn::parse2(tokens.clone()).ok(),
+                    tokens,
+                },
+                None => Fragment {
+                    tokens,
+                    parsed: Some(parsed),
+                },
             }
         }
         _ => Fragment {
@@ -56,6 +63,43 @@ pub(super) fn expression(
             parsed: None,
         },
     }
+}
+
+/// Puts parentheses in place of each invisible group whose operators could bind to its neighbours,
+/// or returns `None` if there is no such group. rustc ignores invisible groups in a macro's output,
+/// which would turn `$count * 2` with `1 + 1` into 3.
+fn with_precedence(tokens: TokenStream) -> Option<TokenStream> {
+    use syn::Expr::{Binary, Cast, Closure, Range, Reference, Unary};
+
+    let mut changed = false;
+    let trees = tokens.into_iter().map(|tree| {
+        let TokenTree::Group(group) = &tree else {
+            return tree;
+        };
+        let inside = with_precedence(group.stream());
+        let is_loose = group.delimiter() == Delimiter::None
+            && matches!(
+                syn::parse2(group.stream()),
+                Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_))
+            );
+        if inside.is_none() && !is_loose {
+            return tree;
+        }
+        changed = true;
+        let (delimiter, span) = if is_loose {
+            (
+                Delimiter::Parenthesis,
+                Span::call_site().located_at(group.span()),
+            )
+        } else {
+            (group.delimiter(), group.span())
+        };
+        let mut group = Group::new(delimiter, inside.unwrap_or_else(|| group.stream()));
+        group.set_span(span);
+        group.into()
+    });
+    let tokens = trees.collect();
+    changed.then_some(tokens)
 }
 
 /// Takes a group if one with this delimiter is next.

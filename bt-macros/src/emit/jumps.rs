@@ -16,132 +16,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 
 use super::calls::Request;
 use super::instructions::pattern;
-use super::{Emitter, ident, number};
+use super::{Emitter, number};
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::plan::{Condition, Exit, Job, Label, Name, Routine};
-
-impl Emitter<'_> {
-    /// Every routine, as methods. `context` declares `__C` if that is needed.
-    pub(super) fn methods(&self, context: &TokenStream, where_clause: &TokenStream) -> TokenStream {
-        let ty = self.context();
-        let declare = |name: &Ident, parameters: &TokenStream, output: &TokenStream| code!(fn #name<#context __W: __bt::Watch>(&mut self, ctx: &mut #ty, watch: &mut __W, #parameters) #output #where_clause);
-        self.machine
-            .routines
-            .iter()
-            .map(|routine| self.routine(routine, declare))
-            .collect()
-    }
-
-    fn routine(
-        &self,
-        routine: &Routine,
-        declare: impl Fn(&Ident, &TokenStream, &TokenStream) -> TokenStream,
-    ) -> TokenStream {
-        let takes_index = !matches!(routine.job, Job::Tick | Job::Halt | Job::Forget);
-        let (argument, parameter) = if takes_index {
-            (code!(index), code!(index: __bt::u32))
-        } else {
-            (code!(), code!())
-        };
-        let gives_status = matches!(routine.job, Job::Tick | Job::Transition | Job::TickChild(_));
-        let inlining = if routine.job == Job::Transition {
-            code!(#[inline(never)])
-        } else {
-            code!(#[inline])
-        };
-        let (result, output) = if gives_status {
-            (code!(__bt::Status), code!(-> __bt::Status))
-        } else {
-            (code!(()), code!())
-        };
-        let count = number(routine.locals);
-        let locals =
-            (routine.locals > 0).then(|| code!(let mut locals: [__bt::u32; #count] = [0; #count];));
-        let signature = declare(&name(routine.job), &parameter, &output);
-
-        let jumps = Jumps::of(routine);
-        let write = |part: &Range<usize>| {
-            Writer {
-                emitter: self,
-                routine,
-                jumps: &jumps,
-                part: part.clone(),
-                breaks: HashMap::new(),
-                next: None,
-            }
-            .part()
-        };
-        if let [only] = &routine.parts[..] {
-            let body = write(only);
-            let body = if jumps.landings.is_empty() {
-                body
-            } else {
-                code!(let mut at = 0; 'again: loop { #body })
-            };
-            return code!(#inlining #signature { #locals #body });
-        }
-
-        let shared_locals = locals
-            .is_some()
-            .then(|| code!(locals: &mut [__bt::u32; #count],));
-        let lent_locals = locals.is_some().then(|| code!(&mut locals,));
-        let parts = routine.parts.iter().enumerate().map(|(index, part)| {
-            let name = ident(&format!("{}_part_{index}", name(routine.job)));
-            let signature = declare(
-                &name,
-                &code!(at: __bt::u32, #shared_locals #parameter),
-                &code!(-> __bt::ControlFlow<#result, __bt::u32>),
-            );
-            let (first, last, body) = (number(part.start), number(part.end - 1), write(part));
-            let range = if part.end == routine.blocks.len() {
-                code!(_)
-            } else {
-                code!(#first..=#last)
-            };
-            (
-                code!(#range => self.#name(ctx, watch, at, #lent_locals #argument)),
-                code!(#[inline(never)] #signature { #body }),
-            )
-        });
-        let (arms, parts): (Vec<_>, Vec<_>) = parts.unzip();
-        code! {
-            #inlining
-            #signature {
-                #locals
-                let mut at = 0;
-                loop {
-                    let flow = match at { #(#arms,)* };
-                    match flow {
-                        __bt::Continue(next) => at = next,
-                        __bt::Break(result) => return result,
-                    }
-                }
-            }
-
-            #(#parts)*
-        }
-    }
-}
-
-pub(super) fn name(job: Job) -> Ident {
-    ident(&match job {
-        Job::Tick => "__tick".to_owned(),
-        Job::Transition => "__transition".to_owned(),
-        Job::Halt => "__halt".to_owned(),
-        Job::Forget => "__forget".to_owned(),
-        Job::HaltRegion(region) => format!("__halt_region_{}", region.0),
-        Job::TickChild(control) => format!("__tick_child_of_{}", control.0),
-        Job::HaltChild(control) => format!("__halt_child_of_{}", control.0),
-    })
-}
+use crate::plan::{Condition, Exit, Label, Name, Routine};
 
 /// How each block of a routine is reached.
-struct Jumps {
+pub(super) struct Jumps {
     /// The blocks that a `break` cannot reach from everywhere.
     landings: BTreeSet<Label>,
     /// The blocks that are written inside the branch that leads to them, with no label.
@@ -149,7 +34,30 @@ struct Jumps {
 }
 
 impl Jumps {
-    fn of(routine: &Routine) -> Self {
+    /// Whether any jump needs the `loop`.
+    pub(super) fn has_landings(&self) -> bool {
+        !self.landings.is_empty()
+    }
+
+    /// The body of one part of a routine, which is entered at the block numbered `at`.
+    pub(super) fn write(
+        &self,
+        emitter: &Emitter<'_>,
+        routine: &Routine,
+        part: Range<usize>,
+    ) -> TokenStream {
+        Writer {
+            emitter,
+            routine,
+            jumps: self,
+            part,
+            breaks: HashMap::new(),
+            next: None,
+        }
+        .part()
+    }
+
+    pub(super) fn of(routine: &Routine) -> Self {
         let (mut landings, mut entrances) = (BTreeSet::new(), routine.blocks.map(|_| 0));
         let is_bare_return = |label: Label| routine.blocks[label].only_returns();
         for part in &routine.parts {
@@ -295,8 +203,8 @@ impl Writer<'_> {
             }
             Exit::Return(outcome) => self.give(outcome.map(status)),
             Exit::HandOver(index) => {
-                let (transition, index) = (name(Job::Transition), number(index as usize));
-                self.give(Some(code!(self.#transition(ctx, watch, #index))))
+                let index = number(index as usize);
+                self.give(Some(code!(self.__hand_over(ctx, watch, #index))))
             }
         };
         code!(#instructions #exit)
