@@ -13,7 +13,7 @@ use crate::outcome::Outcome::{Running, Skipped};
 use crate::syntax::{Kind, NodeId, Tree};
 
 pub(crate) struct Conflict<'a> {
-    resource: &'a Ident,
+    pub(crate) resource: &'a Ident,
     /// The one that is in a run when the other starts.
     holder: NodeId,
     intruder: NodeId,

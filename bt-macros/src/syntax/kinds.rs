@@ -40,6 +40,11 @@ pub(super) fn find(word: &str) -> Option<&'static Row> {
     KINDS.iter().find(|row| row.word == word)
 }
 
+#[cfg(test)]
+pub(crate) fn words() -> impl Iterator<Item = &'static str> {
+    KINDS.iter().map(|row| row.word)
+}
+
 const fn row(word: &'static str, shape: Shape, read: fn(&mut Arguments) -> Option<Kind>) -> Row {
     Row { word, shape, read }
 }

@@ -17,6 +17,8 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::attributes::path_text;
 pub(crate) use self::callee::bare_path;
+#[cfg(test)]
+pub(crate) use self::kinds::words;
 pub(crate) use self::tree::*;
 use crate::arena::Arena;
 use crate::diagnostics::Diagnostics;

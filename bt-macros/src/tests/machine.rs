@@ -1,0 +1,316 @@
+//! Runs the blocks of a planned machine beside the reference, call by call and event by event.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::random::{self, Dice};
+use super::reference::Reference;
+use super::world::{Command, Event, Leaves, Order, Request, World};
+use super::{parse, seeds};
+use crate::lower;
+use crate::outcome::Outcome;
+use crate::plan::{
+    self, Condition, Exit, Field, Instruction, Job, Label, Machine, Slot, Span, Subject,
+};
+use crate::syntax::{CallId, NodeId, Purpose, Tree};
+
+const TIMER_BITS: usize = 96;
+
+struct Processor<'a> {
+    tree: &'a Tree,
+    machine: &'a Machine,
+    world: World<Dice<'a>>,
+    /// Kept as bits, so that fields and timers that wrongly share some spoil each other.
+    state: Vec<bool>,
+}
+
+/// What one call of a routine keeps.
+struct Frame {
+    argument: u32,
+    locals: Vec<u32>,
+}
+
+impl Processor<'_> {
+    fn obey(&mut self, command: Command) -> Option<Outcome> {
+        match command {
+            Command::Tick => self.run(Job::Tick, 0),
+            Command::Halt => self.run(Job::Halt, 0),
+            Command::Reset => self.run(Job::Halt, 0).or(self.run(Job::Forget, 0)),
+        }
+    }
+
+    fn run(&mut self, job: Job, argument: usize) -> Option<Outcome> {
+        let routine = self
+            .machine
+            .routines
+            .iter()
+            .find(|routine| routine.job == job)
+            .unwrap();
+        let frame = &mut Frame {
+            argument: argument.try_into().unwrap(),
+            locals: vec![0; routine.locals],
+        };
+        let mut at = Label(0);
+        loop {
+            let block = &routine.blocks[at];
+            for &instruction in &block.instructions {
+                self.execute(instruction, frame);
+            }
+            at = match block.exit {
+                Exit::Goto(next) => next,
+                Exit::If(ref condition, yes, _) if self.test(condition, frame) => yes,
+                Exit::If(_, _, no) => no,
+                Exit::Match(subject, ref arms, default) => {
+                    let value = match subject {
+                        Subject::Slot(slot) => self.get(slot, frame),
+                        Subject::Arm(selector) => self.world.number(selector),
+                    };
+                    let arm = arms.iter().find(|(span, _)| is_within(value, *span));
+                    arm.map_or(default, |(_, target)| *target)
+                }
+                Exit::Call {
+                    call,
+                    is_start,
+                    targets,
+                } => {
+                    self.steer(call);
+                    let status = self.world.work(call, is_start);
+                    targets[Outcome::STATUSES
+                        .iter()
+                        .position(|&each| each == status)
+                        .unwrap()]
+                }
+                Exit::Return(outcome) => return outcome,
+            };
+        }
+    }
+
+    fn execute(&mut self, instruction: Instruction, frame: &mut Frame) {
+        match instruction {
+            Instruction::ReportStart(node) => self.world.events.push(Event::Started(node)),
+            Instruction::ReportEnd(node, outcome) => {
+                self.world.events.push(Event::Returned(node, outcome));
+            }
+            Instruction::ReportHalt {
+                node,
+                from,
+                from_argument,
+            } => {
+                let from = from.max(if from_argument {
+                    frame.argument as usize
+                } else {
+                    0
+                });
+                let ancestors = self
+                    .tree
+                    .ancestors(node)
+                    .take_while(|above| above.0 >= from);
+                self.world
+                    .events
+                    .extend([node].into_iter().chain(ancestors).map(Event::Halted));
+            }
+            Instruction::Set(slot, value) => self.set(slot, value, frame),
+            Instruction::Copy { from, to } => self.set(to, self.get(from, frame), frame),
+            Instruction::Load(slot, call) => {
+                let value = self.world.number(call);
+                self.set(slot, value, frame);
+            }
+            Instruction::Swap(a, b) => {
+                let (in_a, in_b) = (self.read(a), self.read(b));
+                self.write(a, in_b);
+                self.write(b, in_a);
+            }
+            Instruction::Clear => self.state.fill(false),
+            Instruction::BeginWait(byte, length) => {
+                let length = self.world.duration(length);
+                let deadline = if length.is_zero() {
+                    length
+                } else {
+                    self.world.now + length
+                };
+                self.write(timer(byte), deadline.as_nanos());
+            }
+            Instruction::EndWait(byte) => self.write(timer(byte), 0),
+            Instruction::Hook(effect) => drop(self.world.call(effect, Request::Run)),
+            Instruction::Halt(call) => drop(self.world.call(call, Request::Halt)),
+            Instruction::Reset(call) => drop(self.world.call(call, Request::Reset)),
+            Instruction::HaltRegion(region, from) => drop(self.run(Job::HaltRegion(region), from)),
+        }
+    }
+
+    fn test(&mut self, condition: &Condition, frame: &mut Frame) -> bool {
+        match *condition {
+            Condition::Holds(call) => self.world.holds(call),
+            Condition::Succeeds(call) => self.world.call(call, Request::Run) == Outcome::Success,
+            Condition::IsOver(byte) => self.world.now.as_nanos() >= self.read(timer(byte)),
+            Condition::Spend(slot) => {
+                let left = self.get(slot, frame);
+                self.set(slot, left.saturating_sub(1), frame);
+                left > 0
+            }
+            Condition::Within(slot, ref spans) => spans
+                .iter()
+                .any(|&span| is_within(self.get(slot, frame), span)),
+        }
+    }
+
+    /// If the call is of a control, carries out its orders.
+    fn steer(&mut self, call: CallId) {
+        if !matches!(self.tree.calls[call].purpose, Purpose::Control) {
+            return;
+        }
+        let control = self.tree.calls[call].node;
+        for (order, index) in self.world.leaves.orders(call) {
+            let child = self.tree.nodes[control].children[index];
+            let is_running = self
+                .machine
+                .places(child)
+                .is_some_and(|(place, _)| self.read(place) != 0);
+            self.world.events.push(Event::Running(child, is_running));
+            let job = match order {
+                Order::Tick => Job::TickChild(control),
+                Order::Halt => Job::HaltChild(control),
+            };
+            let result = self.run(job, index);
+            self.world
+                .events
+                .extend(result.map(|result| Event::Result(child, result)));
+        }
+    }
+
+    /// As the runtime's `running_nodes` tells it.
+    fn is_running(&self, node: NodeId) -> bool {
+        [node]
+            .into_iter()
+            .chain(self.tree.ancestors(node))
+            .all(|node| {
+                self.machine.places(node).is_some_and(|(place, span)| {
+                    is_within(self.read(place).try_into().unwrap(), span)
+                })
+            })
+    }
+
+    fn get(&self, slot: Slot, frame: &Frame) -> u32 {
+        match slot {
+            Slot::Field(field) => self.read(field).try_into().unwrap(),
+            Slot::Local(index) => frame.locals[index],
+            Slot::Argument => frame.argument,
+        }
+    }
+
+    fn set(&mut self, slot: Slot, value: u32, frame: &mut Frame) {
+        match slot {
+            Slot::Field(field) => self.write(field, value.into()),
+            Slot::Local(index) => frame.locals[index] = value,
+            Slot::Argument => unreachable!("an argument is not mutable"),
+        }
+    }
+
+    fn read(&self, field: Field) -> u128 {
+        self.state[bits(field)]
+            .iter()
+            .rfold(0, |value, &bit| value << 1 | u128::from(bit))
+    }
+
+    fn write(&mut self, field: Field, value: u128) {
+        assert_eq!(value >> field.width, 0, "{value} does not fit {field:?}");
+        for (index, bit) in self.state[bits(field)].iter_mut().enumerate() {
+            *bit = value >> index & 1 == 1;
+        }
+    }
+}
+
+fn is_within(value: u32, span: Span) -> bool {
+    (span.first..=span.last).contains(&value)
+}
+
+fn timer(byte: usize) -> Field {
+    Field {
+        bit: byte * 8,
+        width: TIMER_BITS,
+    }
+}
+
+fn bits(Field { bit, width }: Field) -> Range<usize> {
+    let is_addressable = match width {
+        16 | 32 | TIMER_BITS => bit % 8 == 0,
+        _ => bit % 8 + width <= 8,
+    };
+    assert!(
+        is_addressable,
+        "the runtime cannot reach {width} bits at {bit}"
+    );
+    bit..bit + width
+}
+
+/// Compares one random tree's machine with the reference, and returns the machine.
+fn compare(seed: u64, size: RangeInclusive<usize>) -> Machine {
+    let source = random::tree(seed, size);
+    let tree = parse(&source);
+    let machine = plan::plan(&tree, &lower::lower(&tree));
+    for dice in seed * 3..(seed + 1) * 3 {
+        let mut reference = Reference::new(&tree, Dice::new(&tree, dice));
+        let mut processor = Processor {
+            tree: &tree,
+            machine: &machine,
+            world: World::new(Dice::new(&tree, dice)),
+            state: vec![false; machine.layout.bytes * 8],
+        };
+        for (step, (command, now)) in random::commands(dice).take(30).enumerate() {
+            (reference.world.now, processor.world.now) = (now, now);
+            let (expected, result) = (reference.obey(command), processor.obey(command));
+            let mut events = std::mem::take(&mut reference.world.events);
+            // An observer hears nothing of a tick that only resumes.
+            events.retain(|event| {
+                !matches!(
+                    event,
+                    Event::Reached(_) | Event::Returned(_, Outcome::Running)
+                )
+            });
+            let running = |test: &dyn Fn(NodeId) -> bool| {
+                tree.nodes
+                    .ids()
+                    .filter(|&node| test(node))
+                    .collect::<Vec<_>>()
+            };
+            assert_eq!(
+                (
+                    std::mem::take(&mut processor.world.events),
+                    result,
+                    running(&|node| processor.is_running(node))
+                ),
+                (
+                    events,
+                    expected,
+                    running(&|node| reference.is_running(node))
+                ),
+                "the machine (left) departs from the reference at step {step}, {command:?}, for seed {seed}:\n{source}"
+            );
+        }
+    }
+    machine
+}
+
+#[test]
+fn machines_do_what_the_reference_does() {
+    for seed in seeds(1000) {
+        compare(seed, 2..=30);
+    }
+}
+
+#[test]
+fn so_do_wide_ones_that_are_cut_into_parts() {
+    let (mut trees, mut cut) = (0, 0);
+    for seed in seeds(16) {
+        let routines = compare(seed, 400..=800).routines;
+        for routine in &routines {
+            let blocks = routine.parts.iter().cloned().flatten();
+            assert!(
+                blocks.eq(0..routine.blocks.len()),
+                "seed {seed}: each block belongs in one part"
+            );
+        }
+        trees += 1;
+        cut += usize::from(routines.iter().any(|routine| routine.parts.len() > 1));
+    }
+    assert!(cut * 4 >= trees, "only {cut} of {trees} trees were cut");
+}

@@ -1,0 +1,254 @@
+//! Random trees, and random things to happen to them.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::parse;
+use super::world::{Command, Leaves, Order, Request};
+use crate::arena::Arena;
+use crate::outcome::Outcome;
+use crate::syntax::{self, CallId, Purpose, Tree};
+
+/// They are few, so that one tree checks the same condition in several places.
+pub(super) const CONDITIONS: [&str; 3] = ["A", "B", "C"];
+
+/// In these, `$c` stands for a condition, `$n` a count, `$d` a duration and `$t` a threshold.
+const LEAVES: &[&str] = &[
+    "cond($c)",
+    "cond($c)",
+    "cond($c)",
+    "cond($c)",
+    "action(Act)",
+    "action(Act)",
+    "action(Act)",
+    "action(Act)",
+    "effect(Do)",
+    "subtree(Inner)",
+    "sleep($d)",
+    "sleep($d)",
+    "success",
+    "failure",
+    "running",
+];
+
+const ONE: RangeInclusive<usize> = 1..=1;
+const ANY: RangeInclusive<usize> = 1..=usize::MAX;
+
+/// Each with how many children it takes.
+#[rustfmt::skip]
+const PARENTS: &[(&[&str], RangeInclusive<usize>)] = &[
+    (&["sequence", "fallback"], ANY),
+    (&["sequence(stepwise)", "fallback(stepwise)"], ANY),
+    (&["reactive_sequence", "reactive_fallback"], ANY),
+    (&["reactive_sequence(halt_first)", "reactive_fallback(halt_first)"], ANY),
+    (&["reactive_sequence(halt_first)", "reactive_fallback(halt_first)", "reactive_sequence"], ANY),
+    (&["sequence_with_memory"], ANY),
+    (&["parallel", "parallel(failure = $t)", "race"], ANY),
+    (&["parallel(success = $t)", "parallel(success = $t, failure = $t)"], ANY),
+    (&["parallel_all", "parallel_all(failure = $t)"], ANY),
+    (&["pipeline_sequence"], ANY),
+    (&["round_robin", "round_robin(no_wrap)"], ANY),
+    (&["switch(|w| w.mode)", "switch(|w| w.mode, once)"], ANY),
+    (&["control(Steer)"], ANY),
+    (&["if_then_else", "while_do_else"], 2..=3),
+    (&["try_catch"], 2..=usize::MAX),
+    (&["recovery($n)"], 2..=2),
+    (&["inverter", "force_success", "force_failure", "if_skipped(success)", "if_skipped(failure)"], ONE),
+    (&["guard($c)", "success_if($c)", "failure_if($c)", "success_if($c, every_tick)", "failure_if($c, every_tick)"], ONE),
+    (&["skip_if($c)", "skip_if($c, every_tick)"], ONE),
+    (&["skip_if($c)", "skip_if($c, every_tick)", "run_once"], ONE),
+    (&["run_once", "run_once(remember)"], ONE),
+    (&["repeat($n)", "retry($n)", "repeat(forever)", "retry(forever)"], ONE),
+    (&["repeat($n, pause = $d)", "retry($n, pause = $d)", "retry(forever, pause = $d)"], ONE),
+    (&["keep_running_until_failure", "repeat_while(Do)"], ONE),
+    (&["on_success(Do)", "on_failure(Do)", "on_halted(Do)", "finally(Do)"], ONE),
+    (&["on_halted(Do)", "finally(Do)"], ONE),
+    (&["timeout($d)", "delay($d)"], ONE),
+    (&["cooldown($d)", "cooldown($d)", "rate($d)"], ONE),
+];
+
+/// The source of a tree of about `size` nodes. Its only errors are conflicts between its `#[uses]`.
+pub(super) fn tree(seed: u64, size: RangeInclusive<usize>) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let size = rng.usize(size);
+    // With a few kinds in each tree, those meet in every way. With all, hardly two would meet twice.
+    let palette = (0..rng.usize(2..=10)).map(|_| rng.usize(..PARENTS.len()));
+    let mut palette: Vec<_> = palette.collect();
+    palette.push(rng.usize(..5));
+    let mut writer = Writer { rng, palette, size };
+    let root = writer.node(size);
+    writer.never_skipped(root)
+}
+
+struct Writer {
+    rng: Rng,
+    /// Indices of `PARENTS`.
+    palette: Vec<usize>,
+    size: usize,
+}
+
+impl Writer {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn node(&mut self, size: usize) -> String {
+        let mut text = String::new();
+        if self.rng.bool() {
+            write!(text, "#[uses(r{})] ", self.rng.usize(..=self.size / 5)).unwrap();
+        }
+        if size <= 1 {
+            let leaf = self.pick(LEAVES);
+            return text + &self.fill_in(leaf, 0);
+        }
+
+        let (headings, counts) = &PARENTS[self.palette[self.rng.usize(..self.palette.len())]];
+        let heading = self.pick(headings);
+        let widest = if size > 300 { 200 } else { 4 };
+        let count = self
+            .rng
+            .usize(2..=widest)
+            .min(size - 1)
+            .clamp(*counts.start(), *counts.end());
+        let mut sizes = vec![1; count];
+        let favourite = self.rng.usize(..count);
+        for _ in count + 1..size {
+            sizes[if self.rng.bool() {
+                self.rng.usize(..count)
+            } else {
+                favourite
+            }] += 1;
+        }
+        let children = sizes.into_iter().enumerate().map(|(index, size)| {
+            let child = self.node(size);
+            match heading.split('(').next() {
+                Some("switch") if index + 1 == count => format!("_ => {child}"),
+                Some("switch") => format!("{index} => {child}"),
+                Some("if_then_else" | "while_do_else") if index == 0 => self.never_skipped(child),
+                Some("control") => self.never_skipped(child),
+                Some("pipeline_sequence") if self.rng.u8(..3) == 0 => {
+                    format!("{} {{ {child} }}", self.fill_in("rate($d)", 1))
+                }
+                _ => child,
+            }
+        });
+        let children = children.collect::<Vec<_>>().join(", ");
+        format!("{text}{} {{ {children} }}", self.fill_in(heading, count))
+    }
+
+    fn fill_in(&mut self, heading: &str, children: usize) -> String {
+        let mut pieces = heading.split('$');
+        let mut text = pieces.next().unwrap().to_owned();
+        for piece in pieces {
+            let (placeholder, rest) = piece.split_at(1);
+            match placeholder {
+                "c" => text += self.pick(&CONDITIONS),
+                "n" => text += self.pick(&["0", "1", "2", "2", "3", "300", "|w| w.count"]),
+                "d" => text += self.pick(&["0ms", "1ms", "2ms", "4ms", "|w| w.time"]),
+                _ => text += &self.rng.usize(1..=children).to_string(),
+            }
+            text += rest;
+        }
+        // Nested, a long recovery of a task that always fails would make a tick of billions of calls.
+        text.replace("recovery(300)", "recovery(1)")
+    }
+
+    fn never_skipped(&mut self, node: String) -> String {
+        if node.contains("skip_if") || node.contains("run_once ") {
+            format!(
+                "if_skipped({}) {{ {node} }}",
+                self.pick(&["success", "failure"])
+            )
+        } else {
+            node
+        }
+    }
+}
+
+/// Leaves that answer at random. Each has leanings of its own, so that some runs go a long way.
+pub(super) struct Dice<'a> {
+    tree: &'a Tree,
+    rng: Rng,
+    /// The chances in eight that a call returns `Running` if it can, and that it otherwise succeeds.
+    leanings: Arena<CallId, (u8, u8)>,
+}
+
+impl<'a> Dice<'a> {
+    pub(super) fn new(tree: &'a Tree, seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let leanings = tree.calls.map(|_| (rng.u8(1..7), rng.u8(1..8)));
+        Self {
+            tree,
+            rng,
+            leanings,
+        }
+    }
+}
+
+impl Leaves for Dice<'_> {
+    fn answer(&mut self, call: CallId, request: Request) -> Outcome {
+        let (runs, succeeds) = self.leanings[call];
+        if matches!(request, Request::Start | Request::Tick) && self.rng.u8(..8) < runs {
+            Outcome::Running
+        } else if self.rng.u8(..8) < succeeds {
+            Outcome::Success
+        } else {
+            Outcome::Failure
+        }
+    }
+
+    fn number(&mut self, call: CallId) -> u32 {
+        match &self.tree.calls[call].purpose {
+            Purpose::Selector { arms, .. } => self.rng.u32(..u32::try_from(arms.len()).unwrap()),
+            _ => self.rng.u32(..4),
+        }
+    }
+
+    fn orders(&mut self, control: CallId) -> Vec<(Order, usize)> {
+        let children = self.tree.nodes[self.tree.calls[control].node]
+            .children
+            .len();
+        let orders = (0..self.rng.u8(..4)).map(|_| {
+            let order = if self.rng.u8(..4) == 0 {
+                Order::Halt
+            } else {
+                Order::Tick
+            };
+            (order, self.rng.usize(..children))
+        });
+        orders.collect()
+    }
+}
+
+/// Mostly ticks, each with its time. The clock may stand still, and now and then goes back.
+pub(super) fn commands(seed: u64) -> impl Iterator<Item = (Command, Duration)> {
+    let (mut rng, mut now) = (Rng::with_seed(!seed), 0_u64);
+    std::iter::repeat_with(move || {
+        now = if rng.u8(..20) == 0 {
+            now.saturating_sub(3)
+        } else {
+            now + rng.u64(..3)
+        };
+        let command = match rng.u8(..20) {
+            0 => Command::Halt,
+            1 => Command::Reset,
+            _ => Command::Tick,
+        };
+        (command, Duration::from_millis(now))
+    })
+}
+
+#[test]
+fn random_trees_have_every_kind_of_node() {
+    let mut unseen: BTreeSet<_> = syntax::words().collect();
+    for seed in 0..100 {
+        for node in parse(&tree(seed, 20..=20)).nodes.values() {
+            unseen.remove(node.word.to_string().as_str());
+        }
+    }
+    assert!(unseen.is_empty(), "{unseen:?} never occurred");
+}
