@@ -103,7 +103,8 @@ pub(super) const PARENTS: &[(Kind, usize)] = &[
     (kind("parallel", Family::NeverSkipped, 2, 4), 2),
     (list("parallel(success = 2)"), 1),
     (list("parallel(success = 1, failure = 2)"), 1),
-    (list("race"), 2),
+    // One child that finishes at once keeps a race from ever running.
+    (kind("race", Family::List, 2, 2), 2),
     (list("parallel_all"), 1),
     (list("parallel_all(failure = 2)"), 1),
     (kind("if_then_else", Family::Branches, 2, 3), 2),

@@ -53,7 +53,7 @@ macro_rules! expression {
 macro_rules! hygienic {
     ($amount:expr) => {{
         let step = 100;
-        bt! { for Rover { effect(|r| r.odometer += step + $amount) } }
+        bt! { for Rover { effect(|r| r.odometer += step + 2 * $amount) } }
     }};
 }
 

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use bt_runtime::prelude::*;
-use bt_runtime::{Event, Observer};
+use bt_runtime::{Children, Control, Event, Observer};
 
 use crate::robot::{Robot, Work, in_both_forms};
 
@@ -38,6 +38,33 @@ fn a_panic_while_a_subtree_halts_loses_none_of_its_actions() {
         let mut robot = Robot::default();
         tree.tick(&mut robot);
         robot.alarm = true;
+        catch_unwind(AssertUnwindSafe(|| tree.tick(&mut robot))).unwrap_err();
+        tree.halt(&mut robot);
+        assert_eq!(robot.said(), "b.start b.halt");
+    });
+}
+
+#[test]
+fn a_control_that_has_finished_is_not_halted_after_a_panic() {
+    struct Abandon;
+    impl Control<Robot> for Abandon {
+        fn tick(&mut self, robot: &mut Robot, children: &mut impl Children<Robot>) -> Status {
+            children.tick(0, robot);
+            children.tick(1, robot);
+            Status::Success
+        }
+
+        fn halt(&mut self, robot: &mut Robot) {
+            robot.say("control.halt");
+        }
+    }
+    in_both_forms!(for Robot {
+        control(Abandon) {
+            action(|_| Status::Running, halt = |r| assert!(r.alarm)),
+            action(Work::new("b", 9)),
+        }
+    } |tree| {
+        let mut robot = Robot::default();
         catch_unwind(AssertUnwindSafe(|| tree.tick(&mut robot))).unwrap_err();
         tree.halt(&mut robot);
         assert_eq!(robot.said(), "b.start b.halt");

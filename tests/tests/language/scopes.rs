@@ -1,7 +1,7 @@
 //! The trees under `lints/`, which compile in hostile scopes, also do their work there.
 
 const SAMPLE: [u32; 9] = [16, 12, 3, 6, 0, 0, 8, 7, 0];
-const FRAGMENTS: [u32; 3] = [16, 42, 113];
+const FRAGMENTS: [u32; 3] = [16, 42, 126];
 
 macro_rules! edition {
     ($test:ident, $library:ident) => {

@@ -201,7 +201,7 @@ fn the_sample_finishes_and_halts_every_kind() {
 
     let (mut finished, mut halted) = (BTreeSet::new(), BTreeSet::new());
     for specimen in specimens() {
-        for script in Script::first(4) {
+        for script in Script::first(15) {
             let steps = script.observed().play(specimen).steps;
             for (node, change) in steps.iter().flat_map(Step::events) {
                 match change {
