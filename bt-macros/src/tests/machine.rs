@@ -80,6 +80,7 @@ impl Processor<'_> {
                         .unwrap()]
                 }
                 Exit::Return(outcome) => return outcome,
+                Exit::HandOver(index) => return self.run(Job::Transition, index as usize),
             };
         }
     }
