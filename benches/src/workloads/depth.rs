@@ -280,4 +280,22 @@ mod tests {
         assert_eq!(size_of::<Depth16>(), 1);
         assert_eq!(size_of::<Depth64>(), 1);
     }
+
+    /// Each `*` doubles the tree and adds an action, so seven make 255 actions.
+    macro_rules! doubled {
+        ([* $($more:tt)*] $($tree:tt)*) => {
+            doubled!([$($more)*] sequence { $($tree)*, fallback { action(Blast::<0>), $($tree)* } })
+        };
+        ([] $($tree:tt)*) => {
+            bt! { for Mine { $($tree)* } }
+        };
+    }
+
+    #[test]
+    fn the_state_is_one_byte_for_255_actions() {
+        let tree = doubled!([* * * * * * *] action(Blast::<0>));
+        // Each of the 127 doublings also added two composites.
+        assert_eq!(tree.nodes().len(), 255 + 2 * 127);
+        assert_eq!(size_of_val(&tree), 1);
+    }
 }
