@@ -54,8 +54,8 @@ pub(crate) fn parse(input: TokenStream) -> Input {
             "write a node, such as `sequence { .. }`, or a `tree` item",
         );
         Vec::new()
-    } else if let Some(group) = tokens::deeper_than(MAX_BRACKETS, input.clone()) {
-        let at = Ident::new("bracket", group.span_open());
+    } else if let Some(bracket) = tokens::deeper_than(MAX_BRACKETS, input.clone()) {
+        let at = Ident::new("bracket", bracket);
         stray.error(
             at,
             "a tree may be at most 128 levels deep",

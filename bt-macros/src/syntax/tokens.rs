@@ -148,14 +148,42 @@ pub(super) fn one_line(tokens: &TokenStream) -> String {
     lines.join(" ").trim_end_matches(',').to_owned()
 }
 
-/// The first group that lies more than `limit` groups deep, found without recursion.
-pub(super) fn deeper_than(limit: usize, tokens: TokenStream) -> Option<Group> {
-    let mut open = vec![tokens.into_iter()];
-    while let Some(innermost) = open.last_mut() {
-        match innermost.next() {
-            Some(TokenTree::Group(group)) if open.len() > limit => return Some(group),
-            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-            Some(_) => {}
+/// The first bracket that lies more than `limit` deep, found without recursion.
+///
+/// Only a parser can tell the `<` of a generic type from a comparison. Here one counts as open
+/// until a `>`, or until a token that types rarely contain: a literal, a `;` or a block.
+pub(super) fn deeper_than(limit: usize, tokens: TokenStream) -> Option<Span> {
+    // For each open group: the rest of it, its own depth, and how many `<` are open in it.
+    let mut open = vec![(tokens.into_iter().peekable(), 0, 0_usize)];
+    while let Some((rest, depth, angles)) = open.last_mut() {
+        let inside = *depth + *angles + 1;
+        match rest.next() {
+            Some(TokenTree::Group(group)) if inside > limit => return Some(group.span_open()),
+            Some(TokenTree::Group(group)) => {
+                if group.delimiter() == Delimiter::Brace {
+                    *angles = 0;
+                }
+                open.push((group.stream().into_iter().peekable(), inside, 0));
+            }
+            Some(TokenTree::Punct(mark)) => {
+                let mut takes = |second| {
+                    rest.next_if(
+                        |next| matches!(next, TokenTree::Punct(next) if next.as_char() == second),
+                    )
+                    .is_some()
+                };
+                match mark.as_char() {
+                    '<' if takes('=') => {}
+                    '-' if takes('>') => {}
+                    '<' if inside > limit => return Some(mark.span()),
+                    '<' => *angles += 1,
+                    '>' => *angles = angles.saturating_sub(1),
+                    ';' => *angles = 0,
+                    _ => {}
+                }
+            }
+            Some(TokenTree::Literal(_)) => *angles = 0,
+            Some(TokenTree::Ident(_)) => {}
             None => drop(open.pop()),
         }
     }
