@@ -130,7 +130,8 @@ impl Weaver<'_> {
         for (id, step) in flow.steps() {
             self.step(self.steps[id], step, revisited[id]);
         }
-        if self.period == Period::Run && flow.graph.needs_all {
+        let covers_the_run = self.period == Period::Run || !flow.can(Outcome::Running);
+        if covers_the_run && flow.graph.needs_all {
             self.await_all_children();
         }
     }

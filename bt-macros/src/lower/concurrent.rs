@@ -39,6 +39,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn parallel_until(&mut self, successes: u32, failures: u32) -> Next {
+        self.graph.needs_all = successes as usize == self.children.len();
         let failures = failures.min(number(self.children.len()) - successes + 1);
         let [succeeded, failed] =
             [(Success, successes), (Failure, failures)].map(|(outcome, threshold)| {
