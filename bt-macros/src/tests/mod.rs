@@ -4,10 +4,13 @@
 //! The random ones are seeded. `BT_HUNT=50 cargo test -p bt-macros` tries 50 times as many seeds.
 
 mod conformance;
+mod limits;
 mod machine;
 mod random;
 mod reference;
+mod robustness;
 mod soundness;
+mod verdicts;
 mod world;
 
 use proc_macro2::TokenStream;
