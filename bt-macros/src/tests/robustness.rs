@@ -12,6 +12,8 @@ const SAMPLES: &[&str] = &[
     r#"sequence < "ready": cond(Ready), failure_if(a::Stop) < #[after("ready", !a::Stop)] action(go) > >"#,
     "#[allow(no_effect)] for Robot<'_> { action(move |r: &mut R| -> bool { r.go() }, start = f, halt = |_| (), on = |r| &mut r.arm) }",
     "switch(|r| &r.order, once) { Go { far } if *far > 1 => sleep(1.5s), #[uses(arm)] A | B => subtree(t, on = |r| &mut r.0), _ => running, }",
+    "for R { failure_if(|r| match r.a { _ => 1 } < 2) { effect(|r| { r.b } == 1) } }",
+    "tree V for R { guard(|r| if r.a { 1 } else { 2 } > r.b) { repeat(|r| { r.n } as u32) { success } } }",
     "/// Docs.
     #[derive(Clone, Default)] #[allow(no_effect, dead_code)]
     pub(crate) const tree T for dyn World { retry(TRIES, pause = 2min) { control(Mine as Mine<u8>) { failure } } }
@@ -24,7 +26,7 @@ const SAMPLES: &[&str] = &[
 
 /// Tokens that mean something somewhere.
 const STRANGERS: &str = r#", ; : :: < > = => -> | || ! # & . .. - ? $ @ 'a _ () {} [] "" "x" b"x" 'c' 0 1 4294967296 1e999s 1.5 0x1s 5h
-    self Self for impl dyn tree let const pub where move async as if mut crate r#fn forever once halt_first on halt
+    self Self for impl dyn tree let const pub where move async as if mut super r#fn forever once halt_first on halt
     success failure sequence switch guard cond after uses allow derive Default"#;
 
 /// Expands an input, and says whether it was flawless, in which case the result must be Rust.
