@@ -71,15 +71,32 @@ const PARENTS: &[(&[&str], RangeInclusive<usize>)] = &[
     (&["cooldown($d)", "cooldown($d)", "rate($d)"], ONE),
 ];
 
+/// The rows of `PARENTS`, by their first entry, that make the order of halting hard when they meet.
+const DELICATE: [&str; 4] = [
+    "reactive_sequence(halt_first)",
+    "on_halted(Do)",
+    "parallel",
+    "control(Steer)",
+];
+
 /// The source of a tree of about `size` nodes. Its only errors are conflicts between its `#[uses]`.
 pub(super) fn tree(seed: u64, size: RangeInclusive<usize>) -> String {
     let mut rng = Rng::with_seed(seed);
     let size = rng.usize(size);
     // With a few kinds in each tree, those meet in every way. With all, hardly two would meet twice.
-    let palette = (0..rng.usize(2..=10)).map(|_| rng.usize(..PARENTS.len()));
-    let mut palette: Vec<_> = palette.collect();
-    palette.push(rng.usize(..5));
-    let mut writer = Writer { rng, palette, size };
+    let mut parents = vec![rng.usize(..5)];
+    if rng.u8(..4) == 0 {
+        let is_delicate = |&index: &usize| DELICATE.contains(&PARENTS[index].0[0]);
+        parents.extend((0..PARENTS.len()).filter(is_delicate));
+    }
+    parents.extend((0..rng.usize(1..=8)).map(|_| rng.usize(..PARENTS.len())));
+    let leaves = (0..rng.usize(3..=12)).map(|_| LEAVES[rng.usize(..LEAVES.len())]);
+    let mut writer = Writer {
+        leaves: leaves.collect(),
+        rng,
+        parents,
+        size,
+    };
     let root = writer.node(size);
     writer.never_skipped(root)
 }
@@ -87,7 +104,8 @@ pub(super) fn tree(seed: u64, size: RangeInclusive<usize>) -> String {
 struct Writer {
     rng: Rng,
     /// Indices of `PARENTS`.
-    palette: Vec<usize>,
+    parents: Vec<usize>,
+    leaves: Vec<&'static str>,
     size: usize,
 }
 
@@ -102,11 +120,11 @@ impl Writer {
             write!(text, "#[uses(r{})] ", self.rng.usize(..=self.size / 5)).unwrap();
         }
         if size <= 1 {
-            let leaf = self.pick(LEAVES);
+            let leaf = self.leaves[self.rng.usize(..self.leaves.len())];
             return text + &self.fill_in(leaf, 0);
         }
 
-        let (headings, counts) = &PARENTS[self.palette[self.rng.usize(..self.palette.len())]];
+        let (headings, counts) = &PARENTS[self.parents[self.rng.usize(..self.parents.len())]];
         let heading = self.pick(headings);
         let widest = if size > 300 { 200 } else { 4 };
         let count = self
