@@ -111,7 +111,8 @@ impl Emitter<'_> {
             || code!(__bt::TypeOf::<#context>::UNKNOWN),
             |view| type_of_view(view, &context, true),
         );
-        code_at!(ends.0=> if node == #node { __bt::Subtree::walk(#place, #context_type, visit); })
+        let named = if view.is_some() { code!(_) } else { context };
+        code_at!(ends.0=> if node == #node { __bt::Subtree::<#named>::walk(#place, #context_type, visit); })
     }
 }
 

@@ -54,6 +54,7 @@ impl Emitter<'_> {
         };
         trait_call(
             call,
+            &self.context(),
             method,
             &self.value(id),
             &code_at!(ends(&call.source.tokens).0=> ctx),
@@ -85,8 +86,8 @@ impl Emitter<'_> {
                 let answer = if let Some(wrapper) = wrapper {
                     code!(self.#wrapper(ctx, #request, observer))
                 } else {
-                    let value = self.value(id);
-                    code_at!(span=> __bt::Subtree::answer(#value, ctx, #request, observer))
+                    let (value, context) = (self.value(id), self.context());
+                    code_at!(span=> __bt::Subtree::<#context>::answer(#value, ctx, #request, observer))
                 };
                 let node = number(call.node.0);
                 code!(watch.enter(#node, |observer| #answer))
@@ -102,7 +103,13 @@ impl Emitter<'_> {
                 };
                 match wrapper {
                     Some(wrapper) => code!(self.#wrapper(ctx, __bt::Phase::#phase)),
-                    None => trait_call(call, method, &self.value(id), &code_at!(span=> ctx)),
+                    None => trait_call(
+                        call,
+                        &self.context(),
+                        method,
+                        &self.value(id),
+                        &code_at!(span=> ctx),
+                    ),
                 }
             }
         }
@@ -111,11 +118,12 @@ impl Emitter<'_> {
     fn control(&self, id: CallId, request: Request) -> TokenStream {
         let call = &self.tree.calls[id];
         let (span, value) = (ends(&call.source.tokens).0, self.value(id));
+        let context = self.context();
         let phase = match request {
             Request::Start => code!(__bt::Phase::Start),
             Request::Tick => code!(__bt::Phase::Tick),
-            Request::Halt => return code_at!(span=> __bt::halt_control(#value, ctx)),
-            Request::Reset => return code_at!(span=> __bt::reset_control(#value, ctx)),
+            Request::Halt => return code_at!(span=> __bt::Lent::<#context>::halt(#value, ctx)),
+            Request::Reset => return code_at!(span=> __bt::Lent::<#context>::reset(#value)),
         };
         let slot = self.storage.borrow("tree", id, true, (span, span));
         let children = self.tree.nodes[call.node].children.iter();
@@ -130,7 +138,7 @@ impl Emitter<'_> {
         let [tick, halt] =
             [Job::TickChild(call.node), Job::HaltChild(call.node)].map(methods::name);
         code_at! {span=>
-            __bt::drive(
+            __bt::Lent::<#context>::drive(
                 self,
                 ctx,
                 #phase,

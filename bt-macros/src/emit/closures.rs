@@ -72,18 +72,11 @@ fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream 
             let start = call.start.as_ref().map(|start| apply(start, true));
             let start =
                 start.map(|start| code!(if let __bt::Phase::Start = phase { let () = #start; }));
-            let halt = call.halt.as_ref().map(|halt| {
+            let halt = call.halt.as_ref().map_or(code!(__bt::Failure), |halt| {
                 let halt = apply(halt, true);
-                code_at!(ends(&halt).0=> let result = #halt; __bt::EffectResult::succeeded(result);)
+                code_at!(ends(&halt).0=> __bt::ActionResult::status(__bt::EffectResult::succeeded(#halt)))
             });
-            code! {
-                if let __bt::Phase::Halt = phase {
-                    #halt
-                    return __bt::Failure;
-                }
-                #start
-                #tick
-            }
+            code!(if let __bt::Phase::Halt = phase { #halt } else { #start #tick })
         }
         Purpose::Selector { arms, .. } => {
             let indices = (0..arms.len()).map(number);
@@ -162,8 +155,8 @@ fn call_value(call: &Call, value: &TokenStream) -> TokenStream {
     let ctx = code_at!(call.view.as_ref().map_or(span, |view| ends(&view.body.tokens).0)=> ctx);
     match call.purpose {
         Purpose::Action => {
-            let [start, tick, halt] =
-                ["start", "tick", "halt"].map(|method| trait_call(call, method, value, &ctx));
+            let [start, tick, halt] = ["start", "tick", "halt"]
+                .map(|method| trait_call(call, &code!(_), method, value, &ctx));
             code! {
                 match phase {
                     __bt::Phase::Start => #start,
@@ -173,14 +166,15 @@ fn call_value(call: &Call, value: &TokenStream) -> TokenStream {
             }
         }
         Purpose::Subtree => code_at!(span=> __bt::Subtree::answer(#value, #ctx, request, observer)),
-        Purpose::Condition => trait_call(call, "check", value, &ctx),
-        _ => trait_call(call, "run", value, &ctx),
+        Purpose::Condition => trait_call(call, &code!(_), "check", value, &ctx),
+        _ => trait_call(call, &code!(_), "run", value, &ctx),
     }
 }
 
 /// A method of the trait that a stored value must implement, called so that the value is blamed.
 pub(super) fn trait_call(
     call: &Call,
+    context: &TokenStream,
     method: &str,
     value: &TokenStream,
     ctx: &TokenStream,
@@ -188,16 +182,16 @@ pub(super) fn trait_call(
     let span = ends(&call.source.tokens).0;
     let method = proc_macro2::Ident::new(method, Span::mixed_site().located_at(span));
     match call.purpose {
-        Purpose::Condition => code_at!(span=> __bt::Condition::#method(#value, #ctx)),
-        Purpose::Effect => code_at!(span=> __bt::Effect::#method(#value, #ctx)),
-        Purpose::Action => code_at!(span=> __bt::Action::#method(#value, #ctx)),
-        Purpose::Subtree => code_at!(span=> __bt::Behavior::#method(#value, #ctx)),
-        Purpose::Control => code_at!(span=> __bt::Control::#method(#value, #ctx)),
+        Purpose::Condition => code_at!(span=> __bt::Condition::<#context>::#method(#value, #ctx)),
+        Purpose::Effect => code_at!(span=> __bt::Effect::<#context>::#method(#value, #ctx)),
+        Purpose::Action => code_at!(span=> __bt::Action::<#context>::#method(#value, #ctx)),
+        Purpose::Subtree => code_at!(span=> __bt::Behavior::<#context>::#method(#value, #ctx)),
+        Purpose::Control => code_at!(span=> __bt::Control::<#context>::#method(#value, #ctx)),
         Purpose::Count | Purpose::Selector { .. } => {
-            code_at!(span=> __bt::Amount::<_, __bt::u32>::#method(#value, #ctx))
+            code_at!(span=> __bt::Amount::<#context, __bt::u32>::#method(#value, #ctx))
         }
         Purpose::Duration => {
-            code_at!(span=> __bt::Amount::<_, __bt::Duration>::#method(#value, #ctx))
+            code_at!(span=> __bt::Amount::<#context, __bt::Duration>::#method(#value, #ctx))
         }
     }
 }

@@ -5,12 +5,16 @@
 //! a time that grows with the square of the tree.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 
 use super::behavior::type_of_view;
 use super::closures::{self, Wrapper, is_wrapped, wrapper};
 use super::storage::{Group, Member};
 use super::{Emitter, ends, ident, number};
-use crate::syntax::{Call, Callee, Context, Function, Purpose};
+use crate::syntax::{Call, CallId, Callee, Context, Function, Purpose};
+
+/// The most leaves for which a better message is worth the time that their bounds take.
+const MAX_BOUNDS: usize = 500;
 
 impl Emitter<'_> {
     pub(super) fn expression(&self, preamble: &TokenStream) -> TokenStream {
@@ -23,12 +27,15 @@ impl Emitter<'_> {
         );
         let methods = self.methods(&context, &code!(where #bound));
         let (behavior, inherent) = (self.behavior_methods(), self.inherent_methods(&code!()));
+        let (leaf_bounds, leaves_type) = self
+            .bounds_on_each_leaf()
+            .unwrap_or((bound, code!(__Leaves)));
         let (table, bytes) = (self.table(), number(self.machine.layout.bytes));
 
         let leaves = outermost.tuple(&|id| self.leaf(&self.tree.calls[id]));
         let mut tree = code!(__Tree { __state: __bt::State::NEW, __leaves: #leaves });
         if let (Context::Type(context), Some(span)) = (&self.tree.context, self.first_timed_node) {
-            tree = code_at!(span=> __bt::timed(__bt::TypeOf::<#context>::UNKNOWN, #tree));
+            tree = code_at!(span=> let tree = #tree; __bt::Timed::<#context, _>::checked(tree));
         }
         code! {{
             #preamble
@@ -44,7 +51,7 @@ impl Emitter<'_> {
                 #inherent
             }
 
-            impl<#context #bound> __bt::Behavior<__C> for __Tree<__Leaves> {
+            impl<#context #leaf_bounds> __bt::Behavior<__C> for __Tree<#leaves_type> {
                 #behavior
             }
 
@@ -54,32 +61,45 @@ impl Emitter<'_> {
         }}
     }
 
+    /// Where no context is named, a leaf's fault shows only at `tick`, and rustc names the leaf
+    /// there only if `impl Behavior` has a bound on it. Returns those and the type of the tuple.
+    fn bounds_on_each_leaf(&self) -> Option<(TokenStream, TokenStream)> {
+        if !matches!(self.tree.context, Context::Inferred) || self.tree.calls.len() > MAX_BOUNDS {
+            return None;
+        }
+        let name = |id: CallId| ident(&format!("__Leaf{}", id.0));
+        let (names, bounds) = (
+            self.tree.calls.ids().map(name),
+            self.tree.calls.values().map(|call| bound(&call.purpose)),
+        );
+        let tuple = self
+            .storage
+            .outermost()
+            .tuple(&|id| stored_as(&self.tree.calls[id].purpose, name(id).into_token_stream()));
+        Some((code!(#(#names: #bounds),*), tuple))
+    }
+
     /// The trait of a group and of each group inside it.
     fn traits(&self, group: Group<'_>) -> TokenStream {
         let (mut names, mut bounds, mut opened, mut own, mut inner) =
             (vec![], vec![], vec![], vec![], code!());
         for (index, member) in group.members().enumerate() {
             let name = ident(&format!("Member{index}"));
-            let (bound, is_lent) = match member {
-                Member::Leaf(id) => (
-                    bound(&self.tree.calls[id].purpose),
-                    matches!(self.tree.calls[id].purpose, Purpose::Control),
-                ),
+            let (mut declared, mut actual) = (code!(Self::#name), code!(#name));
+            let bound = match member {
+                Member::Leaf(id) => {
+                    let purpose = &self.tree.calls[id].purpose;
+                    (declared, actual) = (stored_as(purpose, declared), stored_as(purpose, actual));
+                    bound(purpose)
+                }
                 Member::Group(group) => {
                     inner.extend(self.traits(group));
                     let name = group.trait_name();
-                    (code!(#name<__C>), false)
+                    code!(#name<__C>)
                 }
             };
-            let stored = |ty| {
-                if is_lent {
-                    code!(__bt::Option<#ty>)
-                } else {
-                    ty
-                }
-            };
-            opened.push(stored(code!(Self::#name)));
-            own.push(stored(code!(#name)));
+            opened.push(declared);
+            own.push(actual);
             bounds.push(bound);
             names.push(name);
         }
@@ -176,15 +196,15 @@ impl Emitter<'_> {
         };
         let span = ends(&call.source.tokens).0;
         let check = match call.purpose {
-            Purpose::Condition => code_at!(span=> AsCondition::<#context>),
-            Purpose::Effect => code_at!(span=> AsEffect::<#context>),
-            Purpose::Action => code_at!(span=> AsAction::<#context>),
-            Purpose::Subtree => code_at!(span=> AsBehavior::<#context>),
-            Purpose::Control => code_at!(span=> AsControl::<#context>),
+            Purpose::Condition => code_at!(span=> AsCondition::<#context, _>),
+            Purpose::Effect => code_at!(span=> AsEffect::<#context, _>),
+            Purpose::Action => code_at!(span=> AsAction::<#context, _>),
+            Purpose::Subtree => code_at!(span=> AsBehavior::<#context, _>),
+            Purpose::Control => code_at!(span=> AsControl::<#context, _>),
             Purpose::Count | Purpose::Selector { .. } => {
-                code_at!(span=> AsAmount::<#context, __bt::u32>)
+                code_at!(span=> AsAmount::<#context, __bt::u32, _>)
             }
-            Purpose::Duration => code_at!(span=> AsAmount::<#context, __bt::Duration>),
+            Purpose::Duration => code_at!(span=> AsAmount::<#context, __bt::Duration, _>),
         };
         code_at!(span=> __bt::#check::checked(#value))
     }
@@ -208,6 +228,15 @@ impl Emitter<'_> {
         } else {
             code!(_)
         }
+    }
+}
+
+/// A control is taken out of the tree while it runs.
+fn stored_as(purpose: &Purpose, ty: TokenStream) -> TokenStream {
+    if matches!(purpose, Purpose::Control) {
+        code!(__bt::Option<#ty>)
+    } else {
+        ty
     }
 }
 

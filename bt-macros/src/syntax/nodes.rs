@@ -362,8 +362,11 @@ fn skip_node(input: ParseStream<'_>, at: Position) {
 /// Whether the braces that come next hold `field: value` or `field`, rather than nodes.
 fn is_struct_literal(input: ParseStream<'_>) -> bool {
     brackets(&input.fork()).is_some_and(|inside| {
+        let is_alone =
+            inside.peek2(Token![,]) || inside.cursor().ident().is_some_and(|(_, rest)| rest.eof());
         let is_field = inside.peek(syn::Ident)
-            && (inside.peek2(Token![:]) || !starts_with_kind(&tokens::rest(&inside.fork())));
+            && (inside.peek2(Token![:])
+                || is_alone && !starts_with_kind(&next_token(&inside).into()));
         tokens::rest(&inside);
         is_field
     })

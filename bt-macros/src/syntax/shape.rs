@@ -62,7 +62,7 @@ impl Parser {
                 (
                     extra(max),
                     format!("`{word}` takes {wanted} children, but has {found}"),
-                    format!("write `{word} {{ {usage} }}`{grouping}"),
+                    format!("write `{usage}`{grouping}"),
                 )
             }
             _ => return,

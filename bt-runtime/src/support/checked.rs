@@ -2,19 +2,30 @@
 //!
 //! Each check returns its value as an associated type. When the check fails that type is unknown,
 //! so rustc has nothing to say about later uses of the tree, and the mistake is reported once.
+//! That takes a second implementation, which never applies: given only one, rustc would commit to
+//! it before looking at its bounds.
 
-use super::{Amount, TypeOf};
+use super::Amount;
 use crate::{Action, Behavior, Clock, Condition, Control, Effect};
 
+pub struct Fits;
+pub struct Decoy;
+pub trait Impossible {}
+
 macro_rules! checks {
-    ($($check:ident<$($parameter:ident),*> where $subject:ident: $bound:path;)*) => {$(
-        pub trait $check<C: ?Sized, $($parameter),*> {
+    ($(
+        $check:ident<$($parameter:ident)?> where $subject:ident: $bound:path,
+        $message:literal, $label:literal $(, $note:literal)?;
+    )*) => {$(
+        #[diagnostic::on_unimplemented(message = $message, label = $label $(, note = $note)?)]
+        pub trait $check<C: ?Sized, $($parameter,)? Implementation> {
             type Checked;
 
             fn checked(self) -> Self::Checked;
         }
 
-        impl<V, C: ?Sized, $($parameter),*> $check<C, $($parameter),*> for V
+        #[diagnostic::do_not_recommend]
+        impl<V, C: ?Sized, $($parameter)?> $check<C, $($parameter,)? Fits> for V
         where
             $subject: $bound,
         {
@@ -25,20 +36,42 @@ macro_rules! checks {
                 self
             }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl<V: Impossible, C: ?Sized, $($parameter)?> $check<C, $($parameter,)? Decoy> for V {
+            type Checked = V;
+
+            fn checked(self) -> V {
+                self
+            }
+        }
     )*};
 }
 
 checks! {
-    AsCondition<> where V: Condition<C>;
-    AsEffect<> where V: Effect<C>;
-    AsAction<> where V: Action<C>;
-    AsBehavior<> where V: Behavior<C>;
-    AsControl<> where V: Control<C>;
-    AsAmount<T> where V: Amount<C, T>;
-    Timed<> where C: Clock;
-}
+    AsCondition<> where V: Condition<C>,
+    "`{Self}` is not a condition on `{C}`", "this needs to implement `Condition<{C}>`",
+    "a condition only reads the context; work belongs in `effect(..)` or `action(..)`";
 
-#[inline(always)]
-pub fn timed<C: ?Sized, T: Timed<C>>(_: TypeOf<C>, tree: T) -> T::Checked {
-    tree.checked()
+    AsEffect<> where V: Effect<C>,
+    "`{Self}` is not an effect on `{C}`", "this needs to implement `Effect<{C}>`",
+    "an effect is done within the tick; work that returns a `Status` belongs in `action(..)`";
+
+    AsAction<> where V: Action<C>,
+    "`{Self}` is not an action on `{C}`", "this needs to implement `Action<{C}>`",
+    "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`";
+
+    AsBehavior<> where V: Behavior<C>,
+    "`{Self}` is not a tree that runs on `{C}`", "this needs to implement `Behavior<{C}>`",
+    "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`";
+
+    AsControl<> where V: Control<C>,
+    "`{Self}` is not a control node for `{C}`", "this needs to implement `Control<{C}>`";
+
+    AsAmount<T> where V: Amount<C, T>,
+    "expected `{T}`, found `{Self}`", "this needs to be a `{T}`, or a closure from `&mut {C}` to one";
+
+    Timed<> where C: Clock,
+    "this tree measures time, but its context `{C}` has no clock", "this node needs to know the time",
+    "implement `Clock` for `{C}`";
 }

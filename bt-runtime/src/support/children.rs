@@ -10,53 +10,72 @@ pub enum Order {
     Halt,
 }
 
-/// Starts or ticks the control that `exchange` swaps out of the tree.
+/// The slot in a tree that holds a control.
 ///
-/// Its children may reach any other part of the tree (under `halt_first` they halt a later
-/// branch), so they borrow all of it, and the control is moved out for the length of the call.
-#[inline(always)]
-pub fn drive<T, K: Control<C>, C: ?Sized>(
-    tree: &mut T,
-    ctx: &mut C,
-    phase: Phase,
-    exchange: impl Fn(&mut T, &mut Option<K>),
-    places: &[Field],
-    read: impl Fn(&T, Field) -> u32,
-    obey: impl FnMut(&mut T, &mut C, Order, u32) -> Status,
-) -> Status {
-    let mut control = None;
-    exchange(tree, &mut control);
-    let mut loan = Loan {
-        tree,
-        exchange,
-        control,
-    };
-    let Some(control) = &mut loan.control else {
-        return Status::Failure;
-    };
-    let mut children = ChildList {
-        tree: &mut *loan.tree,
-        places,
-        read,
-        obey,
-    };
-    match phase {
-        Phase::Start => control.start(ctx, &mut children),
-        _ => control.tick(ctx, &mut children),
-    }
+/// The control's children may reach any other part of the tree (under `halt_first` they halt a
+/// later branch), so they borrow all of it, and the control is moved out for the length of a call.
+pub trait Lent<C: ?Sized>: Sized {
+    /// Starts or ticks the control that `exchange` swaps out of the tree.
+    fn drive<T>(
+        tree: &mut T,
+        ctx: &mut C,
+        phase: Phase,
+        exchange: impl Fn(&mut T, &mut Self),
+        places: &[Field],
+        read: impl Fn(&T, Field) -> u32,
+        obey: impl FnMut(&mut T, &mut C, Order, u32) -> Status,
+    ) -> Status;
+
+    fn halt(&mut self, ctx: &mut C);
+
+    fn reset(&mut self);
 }
 
-#[inline(always)]
-pub fn halt_control<C: ?Sized>(slot: &mut Option<impl Control<C>>, ctx: &mut C) {
-    if let Some(control) = slot {
-        control.halt(ctx);
+impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
+    #[inline(always)]
+    fn drive<T>(
+        tree: &mut T,
+        ctx: &mut C,
+        phase: Phase,
+        exchange: impl Fn(&mut T, &mut Self),
+        places: &[Field],
+        read: impl Fn(&T, Field) -> u32,
+        obey: impl FnMut(&mut T, &mut C, Order, u32) -> Status,
+    ) -> Status {
+        let mut control = None;
+        exchange(tree, &mut control);
+        let mut loan = Loan {
+            tree,
+            exchange,
+            control,
+        };
+        let Some(control) = &mut loan.control else {
+            return Status::Failure;
+        };
+        let mut children = ChildList {
+            tree: &mut *loan.tree,
+            places,
+            read,
+            obey,
+        };
+        match phase {
+            Phase::Start => control.start(ctx, &mut children),
+            _ => control.tick(ctx, &mut children),
+        }
     }
-}
 
-#[inline(always)]
-pub fn reset_control<C: ?Sized>(slot: &mut Option<impl Control<C>>, _: &mut C) {
-    if let Some(control) = slot {
-        control.reset();
+    #[inline(always)]
+    fn halt(&mut self, ctx: &mut C) {
+        if let Some(control) = self {
+            control.halt(ctx);
+        }
+    }
+
+    #[inline(always)]
+    fn reset(&mut self) {
+        if let Some(control) = self {
+            control.reset();
+        }
     }
 }
 

@@ -15,6 +15,11 @@ pub(super) const PASSED: Deadline = [0; 12];
 /// Waiting by a context's clock, for the deadline that begins at `byte`.
 ///
 /// A program that is built for size has one copy of each method, rather than one for each node.
+#[diagnostic::on_unimplemented(
+    message = "this tree measures time, but its context `{Self}` has no clock",
+    label = "this node needs to know the time",
+    note = "implement `Clock` for `{Self}`; for a context written `impl Trait`, add `+ Clock`"
+)]
 pub trait Waits {
     fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration);
 

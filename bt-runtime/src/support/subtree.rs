@@ -15,6 +15,11 @@ pub enum Request {
 
 /// Every call of a subtree goes through this one trait, so that rustc finds the same fault in each
 /// and reports it once.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree that runs on `{C}`",
+    label = "this needs to implement `Behavior<{C}>`",
+    note = "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`"
+)]
 pub trait Subtree<C: ?Sized> {
     /// Only the status of a tick means anything.
     fn answer(

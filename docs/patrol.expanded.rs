@@ -1,0 +1,333 @@
+// What `bt!` makes of the tree in `examples/src/patrol.rs`, as a test keeps it.
+//
+// Start at `__tick`. `self.__state.0[0]` is where the tree rests: 0 while idle, 1 in `Navigate`
+// and 2 in `charge`. The number in a name or a report is a node's position in `__NODES`. Under
+// plain `tick`, `watch` does nothing and compiles to nothing.
+
+/// Drives the route for as long as that is safe, and otherwise charges.
+/**
+# Outline
+
+```text
+fallback
+    "patrol": reactive_sequence
+        cond(IsBatteryAbove20)
+        cond(| robot | ! robot . emergency_stop)
+        action(Navigate)
+    "recharge": sequence
+        cond(| robot | ! robot . emergency_stop)
+        effect(| robot | robot . say ("docks"))
+        action(Robot :: charge)
+```*/
+pub struct Patrol {
+    __state: bt_runtime::__private::State<1>,
+    __leaves: (IsBatteryAbove20, Navigate),
+}
+const _: () = {
+    use bt_runtime::__private as __bt;
+    impl Patrol {
+        #[inline]
+        fn __tick<__W: __bt::Watch>(
+            &mut self,
+            ctx: &mut Robot,
+            watch: &mut __W,
+        ) -> __bt::Status {
+            'success_of_0: {
+                'failure_of_5: {
+                    'failure_of_8: {
+                        'success_of_8: {
+                            'resume_8: {
+                                match self.__state.0[0] {
+                                    1 => {}
+                                    2.. => {
+                                        break 'resume_8;
+                                    }
+                                    _ => {
+                                        watch.report(0, __bt::Started);
+                                        watch.report(1, __bt::Started);
+                                    }
+                                }
+                                'failure_of_1: {
+                                    'halt_11: {
+                                        watch.report(2, __bt::Started);
+                                        if !__bt::Condition::<
+                                            Robot,
+                                        >::check(&mut self.__leaves.0, ctx) {
+                                            watch.report(2, __bt::Failed);
+                                            break 'halt_11;
+                                        }
+                                        watch.report(2, __bt::Succeeded);
+                                        watch.report(3, __bt::Started);
+                                        if !self.__cond_3(ctx) {
+                                            watch.report(3, __bt::Failed);
+                                            break 'halt_11;
+                                        }
+                                        'failure_of_4: {
+                                            'success_of_4: {
+                                                'resume_4: {
+                                                    watch.report(3, __bt::Succeeded);
+                                                    match self.__state.0[0] {
+                                                        1 => {
+                                                            break 'resume_4;
+                                                        }
+                                                        _ => {}
+                                                    }
+                                                    watch.report(4, __bt::Started);
+                                                    self.__state.0[0] = 1;
+                                                    match __bt::Action::<
+                                                        Robot,
+                                                    >::start(&mut self.__leaves.1, ctx) {
+                                                        __bt::Success => {
+                                                            break 'success_of_4;
+                                                        }
+                                                        __bt::Failure => {
+                                                            break 'failure_of_4;
+                                                        }
+                                                        __bt::Running => {
+                                                            return __bt::Running;
+                                                        }
+                                                    }
+                                                }
+                                                match __bt::Action::<
+                                                    Robot,
+                                                >::tick(&mut self.__leaves.1, ctx) {
+                                                    __bt::Success => {}
+                                                    __bt::Failure => {
+                                                        break 'failure_of_4;
+                                                    }
+                                                    __bt::Running => {
+                                                        return __bt::Running;
+                                                    }
+                                                }
+                                            }
+                                            self.__state.0[0] = 0;
+                                            watch.report(4, __bt::Succeeded);
+                                            watch.report(1, __bt::Succeeded);
+                                            break 'success_of_0;
+                                        }
+                                        self.__state.0[0] = 0;
+                                        watch.report(4, __bt::Failed);
+                                        break 'failure_of_1;
+                                    }
+                                    match self.__state.0[0] {
+                                        1 => {
+                                            self.__state.0[0] = 0;
+                                            __bt::Action::<Robot>::halt(&mut self.__leaves.1, ctx);
+                                            watch.halted(4, 2);
+                                        }
+                                        _ => {}
+                                    }
+                                }
+                                watch.report(1, __bt::Failed);
+                                watch.report(5, __bt::Started);
+                                watch.report(6, __bt::Started);
+                                if !self.__cond_6(ctx) {
+                                    watch.report(6, __bt::Failed);
+                                    break 'failure_of_5;
+                                }
+                                watch.report(6, __bt::Succeeded);
+                                watch.report(7, __bt::Started);
+                                if !self.__effect_7(ctx) {
+                                    watch.report(7, __bt::Failed);
+                                    break 'failure_of_5;
+                                }
+                                watch.report(7, __bt::Succeeded);
+                                watch.report(8, __bt::Started);
+                                self.__state.0[0] = 2;
+                                match self.__action_8(ctx, __bt::Phase::Start) {
+                                    __bt::Success => {
+                                        break 'success_of_8;
+                                    }
+                                    __bt::Failure => {
+                                        break 'failure_of_8;
+                                    }
+                                    __bt::Running => {
+                                        return __bt::Running;
+                                    }
+                                }
+                            }
+                            match self.__action_8(ctx, __bt::Phase::Tick) {
+                                __bt::Success => {}
+                                __bt::Failure => {
+                                    break 'failure_of_8;
+                                }
+                                __bt::Running => {
+                                    return __bt::Running;
+                                }
+                            }
+                        }
+                        self.__state.0[0] = 0;
+                        watch.report(8, __bt::Succeeded);
+                        watch.report(5, __bt::Succeeded);
+                        break 'success_of_0;
+                    }
+                    self.__state.0[0] = 0;
+                    watch.report(8, __bt::Failed);
+                }
+                watch.report(5, __bt::Failed);
+                watch.report(0, __bt::Failed);
+                return __bt::Failure;
+            }
+            watch.report(0, __bt::Succeeded);
+            return __bt::Success;
+        }
+        #[inline]
+        fn __halt<__W: __bt::Watch>(&mut self, ctx: &mut Robot, watch: &mut __W) {
+            match self.__state.0[0] {
+                1 => {
+                    self.__state.0[0] = 0;
+                    __bt::Action::<Robot>::halt(&mut self.__leaves.1, ctx);
+                    watch.halted(4, 0);
+                    return;
+                }
+                2 => {
+                    self.__state.0[0] = 0;
+                    self.__action_8(ctx, __bt::Phase::Halt);
+                    watch.halted(8, 0);
+                    return;
+                }
+                _ => {
+                    return;
+                }
+            }
+        }
+        #[inline]
+        fn __forget<__W: __bt::Watch>(&mut self, ctx: &mut Robot, watch: &mut __W) {
+            self.__state = __bt::State::NEW;
+            return;
+        }
+        #[inline(always)]
+        fn __cond_3(&mut self, ctx: &Robot) -> __bt::bool {
+            __bt::read(&*ctx, |robot| !robot.emergency_stop)
+        }
+        #[inline(always)]
+        fn __cond_6(&mut self, ctx: &Robot) -> __bt::bool {
+            __bt::read(&*ctx, |robot| !robot.emergency_stop)
+        }
+        #[inline(always)]
+        fn __effect_7(&mut self, ctx: &mut Robot) -> __bt::bool {
+            __bt::EffectResult::succeeded(
+                __bt::write(&mut *ctx, |robot| robot.say("docks")),
+            )
+        }
+        #[inline(always)]
+        fn __action_8(&mut self, ctx: &mut Robot, phase: __bt::Phase) -> __bt::Status {
+            if let __bt::Phase::Halt = phase {
+                __bt::Failure
+            } else {
+                __bt::ActionResult::status(Robot::charge(&mut *ctx))
+            }
+        }
+    }
+    impl __bt::Behavior<Robot> for Patrol {
+        #[inline]
+        fn tick(&mut self, ctx: &mut Robot) -> __bt::Status {
+            self.__tick(ctx, __bt::unobserved())
+        }
+        #[inline]
+        fn halt(&mut self, ctx: &mut Robot) {
+            self.__halt(ctx, __bt::unobserved());
+        }
+        #[inline]
+        fn reset(&mut self, ctx: &mut Robot) {
+            self.__halt(ctx, __bt::unobserved());
+            self.__forget(ctx, __bt::unobserved());
+        }
+        #[inline]
+        fn is_running(&self) -> __bt::bool {
+            Self::is_running(self)
+        }
+        #[inline]
+        fn tick_with(
+            &mut self,
+            ctx: &mut Robot,
+            observer: &mut __bt::AnyObserver<'_>,
+        ) -> __bt::Status {
+            self.__tick(ctx, &mut __bt::Observed(__NODES, observer))
+        }
+        #[inline]
+        fn halt_with(&mut self, ctx: &mut Robot, observer: &mut __bt::AnyObserver<'_>) {
+            self.__halt(ctx, &mut __bt::Observed(__NODES, observer));
+        }
+        #[inline]
+        fn walk(&self, visit: &mut __bt::Visitor<'_>) {
+            self.__state.walk(__NODES, visit, |node, visit| {});
+        }
+    }
+    impl Patrol {
+        /// The tree's nodes in source order, without those inside its subtrees.
+        pub const NODES: &'static [__bt::Node] = __NODES;
+        /// Builds the tree, idle.
+        #[inline]
+        pub fn new() -> Self {
+            Self {
+                __state: __bt::State::NEW,
+                __leaves: (IsBatteryAbove20, Navigate),
+            }
+        }
+        /// Whether a run has started and not ended.
+        #[inline]
+        pub fn is_running(&self) -> __bt::bool {
+            self.__state.0[0] != 0
+        }
+        /// The tree's nodes in source order, without those inside its subtrees.
+        #[inline]
+        pub fn nodes(&self) -> &'static [__bt::Node] {
+            __NODES
+        }
+        /// Those of [`nodes`](Self::nodes) that are in a run.
+        #[inline]
+        pub fn running_nodes(&self) -> __bt::RunningNodes<1> {
+            self.__state.running_nodes(__NODES)
+        }
+    }
+    impl __bt::Default for Patrol {
+        #[inline]
+        fn default() -> Self {
+            Self::new()
+        }
+    }
+    const __FILE: &__bt::str = __bt::file!();
+    const __NODES: &[__bt::Node; 9] = &[
+        __bt::node((0, 0), __bt::Role::Composite, "fallback", "", (__FILE, 8))
+            .__places(__bt::field(0, 8), 1, 2),
+        __bt::node((1, 0), __bt::Role::Composite, "reactive_sequence", "", (__FILE, 9))
+            .__label("patrol")
+            .__places(__bt::field(0, 8), 1, 1),
+        __bt::node(
+            (2, 1),
+            __bt::Role::Condition,
+            "cond",
+            "IsBatteryAbove20",
+            (__FILE, 10),
+        ),
+        __bt::node(
+            (3, 1),
+            __bt::Role::Condition,
+            "cond",
+            "| robot | ! robot . emergency_stop",
+            (__FILE, 11),
+        ),
+        __bt::node((4, 1), __bt::Role::Action, "action", "Navigate", (__FILE, 13))
+            .__places(__bt::field(0, 8), 1, 1),
+        __bt::node((5, 0), __bt::Role::Composite, "sequence", "", (__FILE, 15))
+            .__label("recharge")
+            .__places(__bt::field(0, 8), 2, 2),
+        __bt::node(
+            (6, 5),
+            __bt::Role::Condition,
+            "cond",
+            "| robot | ! robot . emergency_stop",
+            (__FILE, 16),
+        ),
+        __bt::node(
+            (7, 5),
+            __bt::Role::Effect,
+            "effect",
+            "| robot | robot . say (\"docks\")",
+            (__FILE, 17),
+        ),
+        __bt::node((8, 5), __bt::Role::Action, "action", "Robot :: charge", (__FILE, 18))
+            .__places(__bt::field(0, 8), 2, 2),
+    ];
+};

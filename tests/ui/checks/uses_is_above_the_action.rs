@@ -1,0 +1,18 @@
+include!("../robot.rs");
+
+bt! {
+    tree Pick for Robot {
+        reactive_fallback(halt_first) {
+            #[uses(arm)]
+            sequence { cond(IsEmergency), action(Retreat) },
+            #[uses(arm)]
+            action(Grasp),
+        }
+    }
+}
+
+fn main() {
+    let mut tree = Pick::new();
+    tree.tick(&mut Robot::default());
+    assert!(tree.is_running());
+}

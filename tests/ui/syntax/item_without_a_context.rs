@@ -1,0 +1,11 @@
+include!("../robot.rs");
+
+bt! {
+    tree Pick { action(Grasp) }
+}
+
+fn main() {
+    let mut tree = Pick::new();
+    tree.tick(&mut Robot::default());
+    assert!(tree.is_running());
+}

@@ -1,0 +1,14 @@
+include!("../robot.rs");
+
+fn main() {
+    let mut tree = bt! {
+        for Robot {
+            sequence {
+                cond(IsPathClear)
+                action(Grasp);
+                action(Retreat),
+            }
+        }
+    };
+    tree.tick(&mut Robot::default());
+}

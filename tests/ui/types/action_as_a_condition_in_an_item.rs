@@ -1,0 +1,13 @@
+include!("../robot.rs");
+
+bt! {
+    tree Pick for Robot {
+        sequence { cond(Grasp), action(Retreat) }
+    }
+}
+
+fn main() {
+    let mut tree = Pick::new();
+    tree.tick(&mut Robot::default());
+    assert!(tree.is_running());
+}
