@@ -6,7 +6,8 @@ use crate::{Observer, Status, Visit};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tree that runs on `{C}`",
     label = "this needs to implement `Behavior<{C}>`",
-    note = "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`"
+    note = "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`; \
+            a `Box` needs the feature `alloc`"
 )]
 pub trait Behavior<C: ?Sized> {
     /// Makes one pass: starts a run if the tree is idle, and continues it otherwise.

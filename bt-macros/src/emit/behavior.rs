@@ -118,7 +118,7 @@ impl Emitter<'_> {
 
 /// An expression for the type of a view, whose body is type-checked and never run.
 pub(super) fn type_of_view(view: &Closure, context: &TokenStream, in_item: bool) -> TokenStream {
-    let mut bind = bind_view(view);
+    let mut bind = bind_view(view, &code!(&mut));
     let mut tree = code!(_);
     if in_item {
         (bind, tree) = (rename_self(bind), code!(tree));

@@ -26,7 +26,8 @@ pub(super) fn wrapper(call: &Call, value: &TokenStream) -> Wrapper {
         call.purpose,
         Purpose::Condition | Purpose::Selector { writes: false, .. }
     );
-    let view = call.view.as_ref().map(bind_view);
+    let borrow = if writes { code!(&mut) } else { code!(&) };
+    let view = call.view.as_ref().map(|view| bind_view(view, &borrow));
     let result = match &call.callee {
         Callee::Function(function) => call_function(call, function, writes),
         Callee::Value(_) => call_value(call, value),
@@ -47,7 +48,7 @@ pub(super) fn wrapper(call: &Call, value: &TokenStream) -> Wrapper {
         Purpose::Duration => (code!(), code!(__bt::Duration)),
     };
     Wrapper {
-        borrow: if writes { code!(&mut) } else { code!(&) },
+        borrow,
         parameters,
         output,
         body: code!(#view #result),
@@ -56,11 +57,14 @@ pub(super) fn wrapper(call: &Call, value: &TokenStream) -> Wrapper {
 
 /// Makes `ctx` the view. A `let` keeps alive the temporary in `&mut View { .. }`, which a closure
 /// could not return.
-pub(super) fn bind_view(view: &Closure) -> TokenStream {
+pub(super) fn bind_view(view: &Closure, borrow: &TokenStream) -> TokenStream {
     let (parameter, body) = (&view.parameter, expression(&view.body));
     let annotation = view.annotation.as_ref().map(|ty| code!(: #ty));
-    let output = view.output.as_ref().map(|ty| code!(: #ty));
-    code!(let ctx #output = { let #parameter #annotation = ctx; #body };)
+    let output = view
+        .output
+        .as_ref()
+        .map_or_else(|| code_at!(view.bars[0]=> #borrow _), |ty| code!(#ty));
+    code!(let ctx: #output = { let #parameter #annotation = ctx; #body };)
 }
 
 fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream {

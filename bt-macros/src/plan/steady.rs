@@ -63,19 +63,14 @@ pub(super) fn split<'a>(
     let entry = tracer.fast.label();
     tracer.fast.goto(entry);
     let arms = (0..=number(places)).map(|place| {
-        (
-            Span::only(place),
-            tracer.follow(Point {
-                block: Label(0),
-                place,
-                locals: BTreeMap::new(),
-            }),
-        )
+        let arm = tracer.follow(Point {
+            block: Label(0),
+            place,
+            locals: BTreeMap::new(),
+        });
+        (tracer.traced.len() < MAX_VISITS).then_some((Span::only(place), arm))
     });
-    let arms = arms.collect();
-    if tracer.traced.len() >= MAX_VISITS {
-        return None;
-    }
+    let arms = arms.collect::<Option<_>>()?;
     tracer.fast.begin(entry);
     tracer.fast.dispatch(
         Subject::Slot(tracer.fast.place_slot(MAIN_REGION)),

@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};
 use syn::{Expr, Token};
 
-use super::tree::{Callee, Closure, Fragment, Function, Purpose};
-use super::{Parser, tokens};
+use super::tree::{Callee, Closure, Fragment, Function, Item, Purpose};
+use super::{Parser, names, tokens};
 use crate::diagnostics::suggestion;
 
 impl Parser {
@@ -101,6 +101,21 @@ impl Parser {
             );
             return None;
         };
+        let fields: Vec<_> = self
+            .item
+            .iter()
+            .flat_map(Item::field_names)
+            .cloned()
+            .collect();
+        if let Some(name) = names::free_use(fragment, &fields) {
+            let problem = format!("a closure sees `{name}` as a field of `self`");
+            self.diagnostics
+                .error(&name, problem, format!("write `self.{name}`"));
+            // So that a parameter does not also count as unused.
+            let parameters = self.item.iter_mut().flat_map(|item| &mut item.parameters);
+            parameters.for_each(|parameter| parameter.stored |= parameter.name == name);
+            return None;
+        }
         closure.body.tokens = self.bind_self(closure.body.tokens)?;
         Some(closure)
     }
@@ -176,8 +191,15 @@ impl Parser {
         let ty = type_of(parsed);
         if ty.is_none() {
             let problem = "an item must name the type of each value that it stores, and cannot read this one's";
-            let fix = "add `as Type` after it; only `Type`, `Type { .. }`, `Type(..)`, `Type::new(..)` \
-                       and `Type::default()` need none";
+            let fix = match visible(parsed) {
+                Expr::Unary(_) => {
+                    "to negate a condition, write `inverter { cond(..) }` or a closure"
+                }
+                _ => {
+                    "add `as Type` after it, which only `Type`, `Type { .. }`, `Type(..)`, `Type::new(..)` \
+                     and `Type::default()` can do without; to run it on each tick, write a closure"
+                }
+            };
             self.diagnostics.error(&fragment.tokens, problem, fix);
         }
         ty.map(|ty| Callee::Value(Some(ty)))

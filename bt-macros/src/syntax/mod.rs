@@ -7,6 +7,7 @@ mod callee;
 mod forms;
 mod kinds;
 mod literals;
+mod names;
 mod nodes;
 mod shape;
 mod tokens;

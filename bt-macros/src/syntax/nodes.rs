@@ -62,7 +62,7 @@ impl Parser {
             self.arm_bindings.truncate(outer_bindings);
 
             if let Some(pattern) = pattern {
-                self.nodes[node].pattern = Some(tokens::one_line(&pattern));
+                self.nodes[node].pattern = Some(tokens::respaced(&pattern));
                 patterns.extend(self.bind_self(pattern));
             }
             self.separator(input, at);
@@ -126,12 +126,16 @@ impl Parser {
                 _ if at.ends(input) || input.peek(Token![,]) => {
                     "write one here, such as `action(..)`".into()
                 }
-                TokenTree::Group(_) => "to group nodes, write `sequence { .. }`".into(),
+                TokenTree::Group(_) => {
+                    "remove the brackets; to group nodes, write `sequence { .. }`".into()
+                }
                 _ if input.peek(Token![!]) => "to negate a node, write `inverter { .. }`".into(),
                 _ => unknown_kind::bare_leaf_fix(".."),
             };
             self.diagnostics.error(first, "expected a node", fix);
-            skip_node(input, at);
+            if tokens::group(input, Delimiter::Brace).is_none() {
+                skip_node(input, at);
+            }
             return Ok(id);
         };
         let _ = input.call(Ident::parse_any);

@@ -189,3 +189,20 @@ pub(super) fn deeper_than(limit: usize, tokens: TokenStream) -> Option<Span> {
     }
     None
 }
+
+/// [`one_line`] for tokens that were taken apart, whose spacing is read from their positions.
+pub(super) fn respaced(tokens: &TokenStream) -> String {
+    let (mut text, mut end) = (String::new(), None);
+    for token in tokens.clone() {
+        let is_apart = end
+            .replace(token.span().end())
+            .is_some_and(|end| end != token.span().start());
+        // The halves of `::` may share one span.
+        let is_joined = matches!(&token, TokenTree::Punct(half) if text.ends_with(half.as_char()));
+        if is_apart && !is_joined {
+            text.push(' ');
+        }
+        text += &one_line(&token.into());
+    }
+    text
+}

@@ -63,7 +63,8 @@ checks! {
 
     AsBehavior<> where V: Behavior<C>,
     "`{Self}` is not a tree that runs on `{C}`", "this needs to implement `Behavior<{C}>`",
-    "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`";
+    "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`; \
+            a `Box` needs the feature `alloc`";
 
     AsControl<> where V: Control<C>,
     "`{Self}` is not a control node for `{C}`", "this needs to implement `Control<{C}>`";

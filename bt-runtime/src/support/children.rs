@@ -32,7 +32,7 @@ pub trait Lent<C: ?Sized>: Sized {
 }
 
 impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn drive<T>(
         tree: &mut T,
         ctx: &mut C,
@@ -64,14 +64,14 @@ impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn halt(&mut self, ctx: &mut C) {
         if let Some(control) = self {
             control.halt(ctx);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn reset(&mut self) {
         if let Some(control) = self {
             control.reset();
@@ -87,7 +87,7 @@ struct Loan<'a, T, K, S: Fn(&mut T, &mut Option<K>)> {
 }
 
 impl<T, K, S: Fn(&mut T, &mut Option<K>)> Drop for Loan<'_, T, K, S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn drop(&mut self) {
         (self.exchange)(self.tree, &mut self.control);
     }
@@ -102,7 +102,7 @@ struct ChildList<'a, T, R, O> {
 }
 
 impl<T, R, O> ChildList<'_, T, R, O> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[track_caller]
     #[expect(clippy::cast_possible_truncation, reason = "a tree has few nodes")]
     fn checked(&self, index: usize) -> u32 {
@@ -122,26 +122,26 @@ where
     R: Fn(&T, Field) -> u32,
     O: FnMut(&mut T, &mut C, Order, u32) -> Status,
 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn len(&self) -> usize {
         self.places.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[track_caller]
     fn is_running(&self, index: usize) -> bool {
         self.checked(index);
         (self.read)(self.tree, self.places[index]) != 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[track_caller]
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
         let index = self.checked(index);
         (self.obey)(self.tree, ctx, Order::Tick, index)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[track_caller]
     fn halt(&mut self, index: usize, ctx: &mut C) {
         let index = self.checked(index);

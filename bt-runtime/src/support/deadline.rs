@@ -28,7 +28,7 @@ pub trait Waits {
 
 impl<C: Clock + ?Sized> Waits for C {
     #[cfg_attr(optimized_for_size, inline(never))]
-    #[cfg_attr(not(optimized_for_size), inline(always))]
+    #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
     fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration) {
         if let Some(deadline) = state.chunk_mut(byte) {
             set(deadline, length, self.now());
@@ -36,7 +36,7 @@ impl<C: Clock + ?Sized> Waits for C {
     }
 
     #[cfg_attr(optimized_for_size, inline(never))]
-    #[cfg_attr(not(optimized_for_size), inline(always))]
+    #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
     fn wait_is_over<const N: usize>(&self, state: &State<N>, byte: usize) -> bool {
         state
             .chunk(byte)

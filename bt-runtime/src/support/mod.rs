@@ -1,4 +1,7 @@
 //! What generated code calls: every rule that does not depend on the shape of a tree.
+//!
+//! Longer functions are forced inline only in optimized builds. Elsewhere nothing would fold the
+//! copies away, and they would only slow the compiler.
 
 #![expect(
     clippy::inline_always,

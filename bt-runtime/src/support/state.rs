@@ -9,7 +9,7 @@ pub struct Field {
     width: u8,
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub const fn field(bit: u32, width: u8) -> Field {
     Field { bit, width }
 }
@@ -18,12 +18,12 @@ impl Field {
     /// The place of something that never runs: it takes no room, and reads 0.
     pub const EMPTY: Self = field(0, 0);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     const fn byte(self) -> usize {
         self.bit as usize / 8
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     const fn mask(self) -> u8 {
         u8::MAX >> (8 - self.width) << (self.bit % 8)
     }
@@ -38,7 +38,7 @@ pub struct State<const BYTES: usize>(pub [u8; BYTES]);
 impl<const BYTES: usize> State<BYTES> {
     pub const NEW: Self = Self([0; BYTES]);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn get(&self, field: Field) -> u32 {
         match field.width {
             0 => 0,
@@ -48,7 +48,7 @@ impl<const BYTES: usize> State<BYTES> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[expect(clippy::cast_possible_truncation, reason = "the value fits the field")]
     pub fn set(&mut self, field: Field, value: u32) {
         match field.width {
@@ -61,7 +61,7 @@ impl<const BYTES: usize> State<BYTES> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn swap(&mut self, a: Field, b: Field) {
         let (in_a, in_b) = (self.get(a), self.get(b));
         self.set(a, in_b);
@@ -69,7 +69,7 @@ impl<const BYTES: usize> State<BYTES> {
     }
 
     /// Takes one from a counter, unless it is at zero.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn spend(&mut self, field: Field) -> bool {
         let mut left = self.get(field);
         let spent = spend(&mut left);
@@ -79,17 +79,17 @@ impl<const BYTES: usize> State<BYTES> {
         spent
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn end_wait(&mut self, byte: usize) {
         self.write(byte, PASSED);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn read<const N: usize>(&self, byte: usize) -> [u8; N] {
         self.chunk(byte).copied().unwrap_or([0; N])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn write<const N: usize>(&mut self, byte: usize, bytes: [u8; N]) {
         if let Some(chunk) = self.chunk_mut(byte) {
             *chunk = bytes;
@@ -97,19 +97,19 @@ impl<const BYTES: usize> State<BYTES> {
     }
 
     // These always find their bytes. Unlike slicing, they leave no panic behind at any `opt-level`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
         self.0.split_at_checked(byte)?.1.first_chunk()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
         self.0.split_at_mut_checked(byte)?.1.first_chunk_mut()
     }
 }
 
 /// Takes one from a counter, unless it is at zero.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn spend(left: &mut u32) -> bool {
     let spent = *left != 0;
     if spent {

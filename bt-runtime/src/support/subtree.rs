@@ -18,7 +18,8 @@ pub enum Request {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tree that runs on `{C}`",
     label = "this needs to implement `Behavior<{C}>`",
-    note = "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`"
+    note = "to give a subtree a part of the context, add `on = |ctx| &mut ctx.part`; \
+            a `Box` needs the feature `alloc`"
 )]
 pub trait Subtree<C: ?Sized> {
     /// Only the status of a tick means anything.
@@ -33,7 +34,7 @@ pub trait Subtree<C: ?Sized> {
 }
 
 impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn answer(
         &mut self,
         ctx: &mut C,
@@ -69,7 +70,7 @@ impl<T: ?Sized> Copy for TypeOf<T> {}
 impl<T: ?Sized> TypeOf<T> {
     pub const UNKNOWN: Self = Self(PhantomData);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_that_of(self, value: &mut T) -> &mut T {
         value
     }
@@ -98,12 +99,12 @@ impl<C: ?Sized, V: ?Sized, B: Behavior<V>, F> Behavior<C> for Viewed<B, V, F>
 where
     F: FnMut(&mut C, &mut B, Request, Option<&mut AnyObserver<'_>>) -> Status,
 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn tick(&mut self, ctx: &mut C) -> Status {
         (self.send)(ctx, &mut self.tree, Request::Tick, None)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn halt(&mut self, ctx: &mut C) {
         (self.send)(ctx, &mut self.tree, Request::Halt, None);
     }

@@ -150,3 +150,16 @@ fn running_nodes_stops_at_a_subtree_and_walk_goes_on() {
     });
     assert_eq!(paths, [&[0][..], &[2], &[6], &[8], &[8, 0], &[8, 1]]);
 }
+
+#[test]
+fn a_pattern_keeps_its_spacing() {
+    let tree = bt! {
+        for Option<(i8, i8)> {
+            switch(|pair| pair) { Option::Some((x, _)) if *x > -1 => success, _ => failure }
+        }
+    };
+    assert_eq!(
+        tree.nodes()[1].pattern(),
+        Some("Option::Some((x, _)) if *x > -1")
+    );
+}
