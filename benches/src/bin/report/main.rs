@@ -1,13 +1,16 @@
-//! Prints the times of the last `cargo bench` as a table, and draws them in
+//! Prints the times that `cargo bench` has saved as a table, and draws them in
 //! `docs/images/performance.svg`.
 //!
 //! ```sh
 //! cargo bench && cargo run -p bt-benches --bin report
 //! ```
+//!
+//! Noise only ever adds time, so of several saved baselines each case takes its quickest.
 
 mod chart;
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use bt_benches::{Library, output_directory, repository, workloads};
@@ -66,10 +69,7 @@ fn read_rows() -> Result<Vec<Row>> {
             let group = output_directory("criterion").join(workload.group(agents));
             let mut times = Vec::new();
             for library in Library::ALL {
-                let path = group.join(library.id()).join("new/estimates.json");
-                if path.exists() {
-                    let frame = read_median(&fs::read_to_string(&path)?)
-                        .with_context(|| format!("{} has no median", path.display()))?;
+                if let Some(frame) = quickest_median(&group.join(library.id()))? {
                     times.push((library, frame / f64::from(agents)));
                 }
             }
@@ -81,6 +81,23 @@ fn read_rows() -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+fn quickest_median(case: &Path) -> Result<Option<f64>> {
+    if !case.exists() {
+        return Ok(None);
+    }
+    let mut medians = Vec::new();
+    for baseline in fs::read_dir(case)? {
+        let baseline = baseline?.path();
+        // criterion's other directories, such as `change`, have no samples and hold no times.
+        if baseline.join("sample.json").exists() {
+            let path = baseline.join("estimates.json");
+            let median = read_median(&fs::read_to_string(&path)?);
+            medians.push(median.with_context(|| format!("{} has no median", path.display()))?);
+        }
+    }
+    Ok(medians.into_iter().reduce(f64::min))
 }
 
 fn read_median(estimates: &str) -> Option<f64> {
