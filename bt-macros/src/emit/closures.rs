@@ -1,5 +1,6 @@
 //! The code around a closure, a function or an `on`: the same in both forms, where an item makes
-//! it a method and an expression makes it a closure. So the user's tokens appear exactly once.
+//! it a method and an expression makes it a closure. So the user's tokens appear once, however many
+//! places call them. Only a subtree's view is repeated, to learn its type.
 
 use proc_macro2::{Span, TokenStream};
 
@@ -185,17 +186,21 @@ pub(super) fn trait_call(
 ) -> TokenStream {
     let span = ends(&call.source.tokens).0;
     let method = proc_macro2::Ident::new(method, Span::mixed_site().located_at(span));
-    match call.purpose {
-        Purpose::Condition => code_at!(span=> __bt::Condition::<#context>::#method(#value, #ctx)),
-        Purpose::Effect => code_at!(span=> __bt::Effect::<#context>::#method(#value, #ctx)),
-        Purpose::Action => code_at!(span=> __bt::Action::<#context>::#method(#value, #ctx)),
-        Purpose::Subtree => code_at!(span=> __bt::Behavior::<#context>::#method(#value, #ctx)),
-        Purpose::Control => code_at!(span=> __bt::Control::<#context>::#method(#value, #ctx)),
+    let required = required_trait(&call.purpose, context, span);
+    code_at!(span=> #required::#method(#value, #ctx))
+}
+
+/// The trait that a stored value must implement, spelt so that it serves as a bound and in a call.
+pub(super) fn required_trait(purpose: &Purpose, context: &TokenStream, span: Span) -> TokenStream {
+    match purpose {
+        Purpose::Condition => code_at!(span=> __bt::Condition::<#context>),
+        Purpose::Effect => code_at!(span=> __bt::Effect::<#context>),
+        Purpose::Action => code_at!(span=> __bt::Action::<#context>),
+        Purpose::Subtree => code_at!(span=> __bt::Behavior::<#context>),
+        Purpose::Control => code_at!(span=> __bt::Control::<#context>),
         Purpose::Count | Purpose::Selector { .. } => {
-            code_at!(span=> __bt::Amount::<#context, __bt::u32>::#method(#value, #ctx))
+            code_at!(span=> __bt::Amount::<#context, __bt::u32>)
         }
-        Purpose::Duration => {
-            code_at!(span=> __bt::Amount::<#context, __bt::Duration>::#method(#value, #ctx))
-        }
+        Purpose::Duration => code_at!(span=> __bt::Amount::<#context, __bt::Duration>),
     }
 }

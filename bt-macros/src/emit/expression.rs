@@ -4,7 +4,7 @@
 //! then needs one bound, however large it is. A bound for each leaf on each method would take rustc
 //! a time that grows with the square of the tree.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 
 use super::behavior::type_of_view;
@@ -241,13 +241,5 @@ fn stored_as(purpose: &Purpose, ty: TokenStream) -> TokenStream {
 }
 
 fn bound(purpose: &Purpose) -> TokenStream {
-    match purpose {
-        Purpose::Condition => code!(__bt::Condition<__C>),
-        Purpose::Effect => code!(__bt::Effect<__C>),
-        Purpose::Action => code!(__bt::Action<__C>),
-        Purpose::Subtree => code!(__bt::Behavior<__C>),
-        Purpose::Control => code!(__bt::Control<__C>),
-        Purpose::Count | Purpose::Selector { .. } => code!(__bt::Amount<__C, __bt::u32>),
-        Purpose::Duration => code!(__bt::Amount<__C, __bt::Duration>),
-    }
+    closures::required_trait(purpose, &code!(__C), Span::call_site())
 }
