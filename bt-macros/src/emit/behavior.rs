@@ -3,10 +3,9 @@
 use proc_macro2::TokenStream;
 
 use super::closures::bind_view;
-use super::instructions::read_field;
 use super::methods::name;
 use super::{Emitter, ends, number};
-use crate::plan::Job;
+use crate::plan::{Job, Slot};
 use crate::syntax::{CallId, Callee, Closure, Purpose};
 
 impl Emitter<'_> {
@@ -17,13 +16,13 @@ impl Emitter<'_> {
             .into_iter()
             .flat_map(|root| [Some(root.place), root.newcomer])
             .flatten()
-            .map(read_field);
+            .map(|place| self.read(Slot::Field(place)));
         let is_running = if root.is_some() {
             code!(#(#places != 0)||*)
         } else {
             code!(false)
         };
-        let bytes = number(self.machine.layout.bytes);
+        let state = self.state_arguments(&code!(__bt));
         code! {
             /// Whether a run has started and not ended.
             #[inline]
@@ -39,7 +38,7 @@ impl Emitter<'_> {
 
             /// Those of [`nodes`](Self::nodes) that are in a run.
             #[inline]
-            #visibility fn running_nodes(&self) -> __bt::RunningNodes<#bytes> {
+            #visibility fn running_nodes(&self) -> __bt::RunningNodes #state {
                 self.__state.running_nodes(__NODES)
             }
         }

@@ -4,8 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 use super::closures::{is_wrapped, trait_call};
 use super::methods;
+use super::state::field;
 use super::{Emitter, ends, ident, number};
-use crate::plan::Job;
+use crate::plan::{Field, Job};
 use crate::syntax::{Amount, CallId, Callee, Kind, Purpose, Tree};
 
 /// What is asked of an action, a subtree or a control.
@@ -128,12 +129,8 @@ impl Emitter<'_> {
         let slot = self.storage.borrow("tree", id, true, (span, span));
         let children = self.tree.nodes[call.node].children.iter();
         let places = children.map(|&child| {
-            super::instructions::field(
-                self.machine
-                    .places(child)
-                    .map(|(field, _)| field)
-                    .unwrap_or_default(),
-            )
+            let places = self.machine.places(child);
+            field(places.map_or(Field::Empty, |(place, _)| place))
         });
         let [tick, halt] =
             [Job::TickChild(call.node), Job::HaltChild(call.node)].map(methods::name);

@@ -10,7 +10,7 @@ use quote::ToTokens;
 use super::behavior::type_of_view;
 use super::closures::{self, Wrapper, is_wrapped, wrapper};
 use super::storage::{Group, Member};
-use super::{Emitter, ends, ident, number};
+use super::{Emitter, ends, ident};
 use crate::syntax::{Call, CallId, Callee, Context, Function, Purpose};
 
 /// The most leaves for which a better message is worth the time that their bounds take.
@@ -30,7 +30,7 @@ impl Emitter<'_> {
         let (leaf_bounds, leaves_type) = self
             .bounds_on_each_leaf()
             .unwrap_or((bound, code!(__Leaves)));
-        let (table, bytes) = (self.table(), number(self.machine.layout.bytes));
+        let (table, state) = (self.table(), self.state_arguments(&code!(__bt)));
 
         let leaves = outermost.tuple(&|id| self.leaf(&self.tree.calls[id]));
         let mut tree = code!(__Tree { __state: __bt::State::NEW, __leaves: #leaves });
@@ -42,7 +42,7 @@ impl Emitter<'_> {
 
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
             struct __Tree<__Leaves> {
-                __state: __bt::State<#bytes>,
+                __state: __bt::State #state,
                 __leaves: __Leaves,
             }
 

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 
 use super::calls::Request;
+use super::state::field;
 use super::{Emitter, methods, number};
 use crate::outcome::Outcome;
-use crate::plan::{Condition, Field, Instruction, Job, Slot, Span, Subject};
+use crate::plan::{Condition, Instruction, Job, Slot, Span, Subject};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&self, instruction: Instruction) -> TokenStream {
@@ -34,25 +35,16 @@ impl Emitter<'_> {
                     code!(watch.halted(#node, #from))
                 }
             }
-            Instruction::Set(slot, value) => {
-                let value = number(value as usize);
-                match slot {
-                    Slot::Field(whole) if is_byte(whole) => {
-                        let byte = read(slot);
-                        code!(#byte = #value)
-                    }
-                    _ => write(slot, &code!(#value)),
-                }
-            }
+            Instruction::Set(slot, value) => self.set(slot, value),
             Instruction::Copy { from, to } => match from {
                 Slot::Field(from) => {
                     let from = field(from);
-                    write(to, &code!(self.__state.get(#from)))
+                    self.write(to, &code!(self.__state.get(#from)))
                 }
-                _ => write(to, &read(from)),
+                _ => self.write(to, &self.read(from)),
             },
             Instruction::Load(slot, call) => {
-                let (value, store) = (self.evaluate(call), write(slot, &code!(value)));
+                let (value, store) = (self.evaluate(call), self.write(slot, &code!(value)));
                 code!(let value = #value; #store)
             }
             Instruction::Swap(a, b) => {
@@ -92,12 +84,12 @@ impl Emitter<'_> {
                 code!(self.__state.spend(#counter))
             }
             Condition::Spend(local) => {
-                let counter = read(local);
+                let counter = self.read(local);
                 code!(__bt::spend(&mut #counter))
             }
             Condition::Within(slot, ref spans) => {
-                let (value, patterns) = (read(slot), spans.iter().copied().map(pattern));
-                code!(let #(#patterns)|* = #value)
+                let (value, pattern) = (self.read(slot), pattern(spans));
+                code!(let #pattern = #value)
             }
         }
     }
@@ -110,56 +102,20 @@ impl Emitter<'_> {
 
     pub(super) fn subject(&self, subject: Subject) -> TokenStream {
         match subject {
-            Subject::Slot(slot) => read(slot),
+            Subject::Slot(slot) => self.read(slot),
             Subject::Arm(selector) => self.evaluate(selector),
         }
     }
 }
 
-fn read(slot: Slot) -> TokenStream {
-    match slot {
-        Slot::Field(place) => read_field(place),
-        Slot::Local(index) => {
-            let index = number(index);
-            code!(locals[#index])
+pub(super) fn pattern(spans: &[Span]) -> TokenStream {
+    let alternatives = spans.iter().map(|span| {
+        let (first, last) = (number(span.first as usize), number(span.last as usize));
+        match span.last {
+            u32::MAX => code!(#first..),
+            _ if span.first == span.last => code!(#first),
+            _ => code!(#first..=#last),
         }
-        Slot::Argument => code!(index),
-    }
-}
-
-fn write(slot: Slot, value: &TokenStream) -> TokenStream {
-    if let Slot::Field(place) = slot {
-        let place = field(place);
-        return code!(self.__state.set(#place, #value));
-    }
-    let local = read(slot);
-    code!(#local = #value)
-}
-
-/// A whole byte is used directly, which reads better and compiles faster than a call.
-fn is_byte(field: Field) -> bool {
-    field.width == 8
-}
-
-pub(super) fn read_field(place: Field) -> TokenStream {
-    let (byte, whole) = (number(place.bit / 8), field(place));
-    if is_byte(place) {
-        code!(self.__state.0[#byte])
-    } else {
-        code!(self.__state.get(#whole))
-    }
-}
-
-pub(super) fn field(Field { bit, width }: Field) -> TokenStream {
-    let (bit, width) = (number(bit), number(width));
-    code!(__bt::field(#bit, #width))
-}
-
-pub(super) fn pattern(span: Span) -> TokenStream {
-    let (first, last) = (number(span.first as usize), number(span.last as usize));
-    match span.last {
-        u32::MAX => code!(#first..),
-        _ if span.first == span.last => code!(#first),
-        _ => code!(#first..=#last),
-    }
+    });
+    code!(#(#alternatives)|*)
 }

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::GenericParam;
 
 use super::closures::{self, Wrapper, wrapper};
-use super::{Emitter, ident, number};
+use super::{Emitter, ident};
 use crate::syntax::{CallId, Callee, Context, Item, Purpose};
 
 impl Emitter<'_> {
@@ -117,7 +117,7 @@ impl Emitter<'_> {
             code!(#name: #ty,)
         });
         let marker = unstored(item).map(|ty| code!(__unstored: #private::Unstored<#ty>,));
-        let (bytes, outline) = (number(self.machine.layout.bytes), self.outline());
+        let (state, outline) = (self.state_arguments(&private), self.outline());
         let summary = (!attributes
             .iter()
             .any(|attribute| attribute.path().is_ident("doc")))
@@ -127,7 +127,7 @@ impl Emitter<'_> {
             #summary
             #outline
             #visibility struct #name #generics #where_clause {
-                __state: #private::State<#bytes>,
+                __state: #private::State #state,
                 __leaves: #leaves,
                 #(#fields)*
                 #marker

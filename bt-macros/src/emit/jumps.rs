@@ -23,7 +23,7 @@ use super::instructions::pattern;
 use super::{Emitter, number};
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::plan::{Condition, Exit, Label, Name, Routine};
+use crate::plan::{self, Condition, Exit, Label, Name, Routine};
 
 /// How each block of a routine is reached.
 pub(super) struct Jumps {
@@ -172,10 +172,8 @@ impl Writer<'_> {
                 }
             }
             Exit::Match(subject, ref arms, default) => {
-                let (subject, patterns) = (
-                    self.emitter.subject(subject),
-                    arms.iter().map(|(span, _)| pattern(*span)),
-                );
+                let (subject, arms) = (self.emitter.subject(subject), by_target(arms));
+                let patterns = arms.iter().map(|(spans, _)| pattern(spans));
                 let (arms, default): (Vec<_>, _) = (
                     arms.iter().map(|(_, target)| self.jump(*target)).collect(),
                     self.jump(default),
@@ -250,6 +248,18 @@ impl Writer<'_> {
         };
         syn::Lifetime::new(&name, Span::mixed_site())
     }
+}
+
+/// The arms of a `match`, with one for all the numbers that go to the same block.
+fn by_target(arms: &[(plan::Span, Label)]) -> Vec<(Vec<plan::Span>, Label)> {
+    let mut joined: Vec<(Vec<_>, Label)> = Vec::new();
+    for &(span, target) in arms {
+        match joined.iter_mut().find(|(_, known)| *known == target) {
+            Some((spans, _)) => spans.push(span),
+            None => joined.push((vec![span], target)),
+        }
+    }
+    joined
 }
 
 fn status(outcome: Outcome) -> TokenStream {

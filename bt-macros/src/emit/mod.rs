@@ -26,6 +26,7 @@ mod instructions;
 mod item;
 mod jumps;
 mod methods;
+mod state;
 mod storage;
 mod table;
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::instructions::field;
+use super::state::field;
 use super::{Emitter, ident, number};
 
 impl Emitter<'_> {

@@ -13,6 +13,28 @@ id!(Label);
 pub(crate) struct Machine {
     pub(crate) layout: Layout,
     pub(crate) routines: Vec<Routine>,
+    pub(crate) place_type: PlaceType,
+}
+
+/// What holds [`Field::Main`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PlaceType {
+    Nothing,
+    /// The runtime's enum with this many variants, which a fast path jumps by without a check.
+    Enum(u32),
+    U8,
+    U16,
+}
+
+impl PlaceType {
+    pub(super) fn holding(last_place: u32, for_fast_path: bool) -> Self {
+        match last_place {
+            0 => Self::Nothing,
+            1..128 if for_fast_path => Self::Enum((last_place + 1).next_power_of_two().max(8)),
+            1..256 => Self::U8,
+            _ => Self::U16,
+        }
+    }
 }
 
 impl Machine {

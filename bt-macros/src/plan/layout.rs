@@ -15,6 +15,7 @@ use crate::syntax::{NodeId, ROOT, Tree};
 id!(RegionId);
 
 pub(crate) struct Layout {
+    /// The size of the state, without [`Field::Main`].
     pub(crate) bytes: usize,
     pub(crate) nodes: Arena<NodeId, Seat>,
     /// The root's comes first, if anything can run.
@@ -25,11 +26,17 @@ pub(crate) struct Layout {
     pub(super) waits: HashMap<(NodeId, StepId), u32>,
 }
 
-/// Some bits of the state; the twin of the runtime's `Field`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Field {
-    pub(crate) bit: usize,
-    pub(crate) width: usize,
+/// Where a number is kept; the twin of the runtime's `Field`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    /// The place of something that never runs.
+    Empty,
+    /// The place of the root's region. It is read on every tick, so it has a type of its own.
+    Main,
+    Bits {
+        bit: usize,
+        width: usize,
+    },
 }
 
 /// The numbers from `first` to `last`. A `last` of `u32::MAX` says that no greater one can occur.
@@ -124,7 +131,7 @@ impl Layout {
         self.regions.push(Region {
             top,
             owners: Vec::new(),
-            place: Field::default(),
+            place: Field::Main,
             newcomer: None,
         })
     }
@@ -136,6 +143,11 @@ impl Layout {
 
     pub(super) fn last_place(&self, region: RegionId) -> u32 {
         crate::lower::number(self.regions[region].owners.len())
+    }
+
+    pub(super) fn last_main_place(&self) -> u32 {
+        let main = self.regions.ids().next();
+        main.map_or(0, |main| self.last_place(main))
     }
 
     fn number(

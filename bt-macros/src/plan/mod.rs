@@ -34,6 +34,7 @@ pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
     let split = steady::split(&routines[&Job::Tick], || {
         Assembler::new(tree, flows, &layout)
     });
+    let place_type = PlaceType::holding(layout.last_main_place(), split.is_some());
     routines.extend(
         split
             .into_iter()
@@ -43,6 +44,7 @@ pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
     Machine {
         layout,
         routines: routines.into_values().collect(),
+        place_type,
     }
 }
 

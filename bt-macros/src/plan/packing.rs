@@ -34,15 +34,12 @@ pub(super) fn pack(layout: &mut Layout, tree: &Tree, flows: &Flows) {
 
     for (id, region) in layout.regions.iter() {
         let width = width_for(layout.last_place(id));
-        // The root's place is read on every tick, so it has no neighbours to be masked off.
-        regions[region.top].push((
-            Tenant::Place(id),
-            if region.top == ROOT {
-                width.max(8)
-            } else {
-                width
-            },
-        ));
+        // A place is read on every tick, so it has no neighbours to be masked off, unless it is
+        // one bit, which is tested where it lies.
+        if region.top != ROOT {
+            let width = if width == 1 { 1 } else { width.max(8) };
+            regions[region.top].push((Tenant::Place(id), width));
+        }
         if region.owners.iter().any(|&owner| {
             layout.nodes[owner].is_place && !layout.displaced_by(owner, flows).is_empty()
         }) {
@@ -87,7 +84,7 @@ fn house(
         if bit % 8 + width > 8 {
             bit = bit.next_multiple_of(8);
         }
-        let field = Field { bit, width };
+        let field = Field::Bits { bit, width };
         match tenant {
             Tenant::Place(region) => layout.regions[region].place = field,
             Tenant::Newcomer(region) => layout.regions[region].newcomer = Some(field),

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::assembler::Assembler;
-use super::code::{Condition, Exit, Instruction, Job, Label, Routine, Slot, Subject};
+use super::code::{Condition, Exit, Instruction, Job, Label, PlaceType, Routine, Slot, Subject};
 use super::layout::{RegionId, Span};
 use crate::lower::number;
 use crate::outcome::Outcome;
@@ -70,7 +70,13 @@ pub(super) fn split<'a>(
         });
         (tracer.traced.len() < MAX_VISITS).then_some((Span::only(place), arm))
     });
-    let arms = arms.collect::<Option<_>>()?;
+    let mut arms: Vec<_> = arms.collect::<Option<_>>()?;
+    // The jump needs no check only if every variant has an arm, also those that are never used.
+    if let PlaceType::Enum(variants) = PlaceType::holding(number(places), true) {
+        let (idle, last) = (arms[0].1, arms.remove(places));
+        arms.extend((number(places) + 1..variants).map(|unused| (Span::only(unused), idle)));
+        arms.push(last);
+    }
     tracer.fast.begin(entry);
     tracer.fast.dispatch(
         Subject::Slot(tracer.fast.place_slot(MAIN_REGION)),

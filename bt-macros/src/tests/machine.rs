@@ -13,13 +13,15 @@ use crate::plan::{
 };
 use crate::syntax::{CallId, NodeId, Purpose, Tree};
 
+const MAIN_BITS: usize = 16;
 const TIMER_BITS: usize = 96;
 
 struct Processor<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     world: World<Dice<'a>>,
-    /// Kept as bits, so that fields and timers that wrongly share some spoil each other.
+    /// Kept as bits, so that fields and timers that wrongly share some spoil each other. The main
+    /// place comes first.
     state: Vec<bool>,
 }
 
@@ -213,7 +215,11 @@ impl Processor<'_> {
     }
 
     fn write(&mut self, field: Field, value: u128) {
-        assert_eq!(value >> field.width, 0, "{value} does not fit {field:?}");
+        assert_eq!(
+            value >> bits(field).len(),
+            0,
+            "{value} does not fit {field:?}"
+        );
         for (index, bit) in self.state[bits(field)].iter_mut().enumerate() {
             *bit = value >> index & 1 == 1;
         }
@@ -225,13 +231,18 @@ fn is_within(value: u32, span: Span) -> bool {
 }
 
 fn timer(byte: usize) -> Field {
-    Field {
+    Field::Bits {
         bit: byte * 8,
         width: TIMER_BITS,
     }
 }
 
-fn bits(Field { bit, width }: Field) -> Range<usize> {
+fn bits(field: Field) -> Range<usize> {
+    let (bit, width) = match field {
+        Field::Empty => return 0..0,
+        Field::Main => return 0..MAIN_BITS,
+        Field::Bits { bit, width } => (MAIN_BITS + bit, width),
+    };
     let is_addressable = match width {
         16 | 32 | TIMER_BITS => bit % 8 == 0,
         _ => bit % 8 + width <= 8,
@@ -254,7 +265,7 @@ fn compare(seed: u64, size: RangeInclusive<usize>) -> Machine {
             tree: &tree,
             machine: &machine,
             world: World::new(Dice::new(&tree, dice)),
-            state: vec![false; machine.layout.bytes * 8],
+            state: vec![false; MAIN_BITS + machine.layout.bytes * 8],
         };
         for (step, (command, now)) in random::commands(dice).take(30).enumerate() {
             (reference.world.now, processor.world.now) = (now, now);

@@ -4,7 +4,7 @@
 
 use core::time::Duration;
 
-use super::State;
+use super::{Place, State};
 use crate::Clock;
 
 /// Eight bytes of seconds and four of nanoseconds, with no alignment to pad a tree for.
@@ -21,15 +21,25 @@ pub(super) const PASSED: Deadline = [0; 12];
     note = "implement `Clock` for `{Self}`; for a context written `impl Trait`, add `+ Clock`"
 )]
 pub trait Waits {
-    fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration);
+    fn begin_wait<P: Place, const N: usize>(
+        &self,
+        state: &mut State<P, N>,
+        byte: usize,
+        length: Duration,
+    );
 
-    fn wait_is_over<const N: usize>(&self, state: &State<N>, byte: usize) -> bool;
+    fn wait_is_over<P: Place, const N: usize>(&self, state: &State<P, N>, byte: usize) -> bool;
 }
 
 impl<C: Clock + ?Sized> Waits for C {
     #[cfg_attr(optimized_for_size, inline(never))]
     #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
-    fn begin_wait<const N: usize>(&self, state: &mut State<N>, byte: usize, length: Duration) {
+    fn begin_wait<P: Place, const N: usize>(
+        &self,
+        state: &mut State<P, N>,
+        byte: usize,
+        length: Duration,
+    ) {
         if let Some(deadline) = state.chunk_mut(byte) {
             set(deadline, length, self.now());
         }
@@ -37,7 +47,7 @@ impl<C: Clock + ?Sized> Waits for C {
 
     #[cfg_attr(optimized_for_size, inline(never))]
     #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
-    fn wait_is_over<const N: usize>(&self, state: &State<N>, byte: usize) -> bool {
+    fn wait_is_over<P: Place, const N: usize>(&self, state: &State<P, N>, byte: usize) -> bool {
         state
             .chunk(byte)
             .is_some_and(|deadline| has_passed(deadline, self.now()))

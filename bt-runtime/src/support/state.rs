@@ -1,62 +1,68 @@
-//! The state of a tree: a few bytes, which the compiler divides into fields and deadlines.
+//! The state of a tree: the place where it rests, and a few bytes that the compiler divides into
+//! fields and deadlines.
 
+use super::Place;
 use super::deadline::PASSED;
 
-/// Where a number is kept. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
+/// Where a number is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Field {
-    bit: u32,
-    width: u8,
+pub enum Field {
+    /// The place of something that never runs: it takes no room, and reads 0.
+    Empty,
+    /// The place of the whole tree.
+    Main,
+    /// The first bit and the width. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
+    Bits(u32, u8),
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub const fn field(bit: u32, width: u8) -> Field {
-    Field { bit, width }
+const fn byte(bit: u32) -> usize {
+    bit as usize / 8
 }
 
-impl Field {
-    /// The place of something that never runs: it takes no room, and reads 0.
-    pub const EMPTY: Self = field(0, 0);
-
-    #[cfg_attr(optimized, inline(always))]
-    const fn byte(self) -> usize {
-        self.bit as usize / 8
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    const fn mask(self) -> u8 {
-        u8::MAX >> (8 - self.width) << (self.bit % 8)
-    }
+#[cfg_attr(optimized, inline(always))]
+const fn mask(bit: u32, width: u8) -> u8 {
+    u8::MAX >> (8 - width) << (bit % 8)
 }
 
 /// All zeros is an idle tree that remembers nothing.
-///
-/// Bytes have no alignment, so a tree is never padded on their account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct State<const BYTES: usize>(pub [u8; BYTES]);
+pub struct State<P, const BYTES: usize> {
+    pub place: P,
+    /// Bytes have no alignment, so a tree is never padded on their account.
+    pub bytes: [u8; BYTES],
+}
 
-impl<const BYTES: usize> State<BYTES> {
-    pub const NEW: Self = Self([0; BYTES]);
+impl<P: Place, const BYTES: usize> State<P, BYTES> {
+    pub const NEW: Self = Self {
+        place: P::IDLE,
+        bytes: [0; BYTES],
+    };
 
     #[cfg_attr(optimized, inline(always))]
     pub fn get(&self, field: Field) -> u32 {
-        match field.width {
-            0 => 0,
-            16 => u16::from_ne_bytes(self.read(field.byte())).into(),
-            32 => u32::from_ne_bytes(self.read(field.byte())),
-            _ => ((self.0[field.byte()] & field.mask()) >> (field.bit % 8)).into(),
+        match field {
+            Field::Empty => 0,
+            Field::Main => self.place.number(),
+            Field::Bits(bit, 16) => u16::from_ne_bytes(self.read(byte(bit))).into(),
+            Field::Bits(bit, 32) => u32::from_ne_bytes(self.read(byte(bit))),
+            Field::Bits(bit, width) => {
+                ((self.bytes[byte(bit)] & mask(bit, width)) >> (bit % 8)).into()
+            }
         }
     }
 
     #[cfg_attr(optimized, inline(always))]
     #[expect(clippy::cast_possible_truncation, reason = "the value fits the field")]
     pub fn set(&mut self, field: Field, value: u32) {
-        match field.width {
-            16 => self.write(field.byte(), (value as u16).to_ne_bytes()),
-            32 => self.write(field.byte(), value.to_ne_bytes()),
-            _ => {
-                let byte = &mut self.0[field.byte()];
-                *byte = *byte & !field.mask() | (value as u8) << (field.bit % 8);
+        match field {
+            Field::Empty => {}
+            Field::Main => self.place = P::numbered(value),
+            Field::Bits(bit, 16) => self.write(byte(bit), (value as u16).to_ne_bytes()),
+            Field::Bits(bit, 32) => self.write(byte(bit), value.to_ne_bytes()),
+            Field::Bits(bit, width) => {
+                let shared = &mut self.bytes[byte(bit)];
+                *shared = *shared & !mask(bit, width) | (value as u8) << (bit % 8);
             }
         }
     }
@@ -99,12 +105,12 @@ impl<const BYTES: usize> State<BYTES> {
     // These always find their bytes. Unlike slicing, they leave no panic behind at any `opt-level`.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
-        self.0.split_at_checked(byte)?.1.first_chunk()
+        self.bytes.split_at_checked(byte)?.1.first_chunk()
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
-        self.0.split_at_mut_checked(byte)?.1.first_chunk_mut()
+        self.bytes.split_at_mut_checked(byte)?.1.first_chunk_mut()
     }
 }
 
@@ -126,19 +132,22 @@ mod tests {
     fn fields_leave_their_neighbours_alone() {
         let fields = [(0, 3), (3, 1), (4, 4), (8, 8), (16, 16), (32, 32)];
         for (bit, width) in fields {
-            let mut state = State([u8::MAX; 8]);
-            state.set(field(bit, width), 0);
+            let mut state = State {
+                place: (),
+                bytes: [u8::MAX; 8],
+            };
+            state.set(Field::Bits(bit, width), 0);
             for (other, other_width) in fields {
                 let full = u32::MAX >> (32 - other_width);
                 let expected = if other == bit { 0 } else { full };
-                assert_eq!(state.get(field(other, other_width)), expected);
+                assert_eq!(state.get(Field::Bits(other, other_width)), expected);
             }
         }
     }
 
     #[test]
     fn a_counter_stops_at_zero() {
-        let (mut state, counter) = (State::<1>::NEW, field(2, 2));
+        let (mut state, counter) = (State::<(), 1>::NEW, Field::Bits(2, 2));
         state.set(counter, 2);
         assert_eq!(
             [(); 4].map(|()| state.spend(counter)),

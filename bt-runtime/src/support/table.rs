@@ -1,6 +1,6 @@
 //! Building a tree's table of nodes, and reading its state against that table.
 
-use super::{Field, State};
+use super::{Field, Place, State};
 use crate::{Node, Path, Role, Visit};
 
 /// The parameter of `Behavior::walk`.
@@ -23,7 +23,7 @@ pub const fn node(
         pattern: None,
         file,
         line,
-        places: (Field::EMPTY, 1, 0),
+        places: (Field::Empty, 1, 0),
     }
 }
 
@@ -45,7 +45,7 @@ impl Node {
     }
 }
 
-impl<const BYTES: usize> State<BYTES> {
+impl<P: Place, const BYTES: usize> State<P, BYTES> {
     /// Branches that never run together share their fields, so a node's own is not enough to tell.
     fn is_running(&self, nodes: &[Node], node: &Node) -> bool {
         let mut lineage = core::iter::successors(Some(node), |node| nodes.get(node.parent()?));
@@ -55,7 +55,7 @@ impl<const BYTES: usize> State<BYTES> {
         })
     }
 
-    pub fn running_nodes(self, nodes: &'static [Node]) -> RunningNodes<BYTES> {
+    pub fn running_nodes(self, nodes: &'static [Node]) -> RunningNodes<P, BYTES> {
         RunningNodes {
             state: self,
             nodes,
@@ -90,13 +90,13 @@ impl<const BYTES: usize> State<BYTES> {
 
 /// The nodes of a tree that are in a run, in source order.
 #[derive(Clone, Debug)]
-pub struct RunningNodes<const BYTES: usize> {
-    state: State<BYTES>,
+pub struct RunningNodes<P, const BYTES: usize> {
+    state: State<P, BYTES>,
     nodes: &'static [Node],
     unseen: core::slice::Iter<'static, Node>,
 }
 
-impl<const BYTES: usize> Iterator for RunningNodes<BYTES> {
+impl<P: Place, const BYTES: usize> Iterator for RunningNodes<P, BYTES> {
     type Item = &'static Node;
 
     fn next(&mut self) -> Option<&'static Node> {

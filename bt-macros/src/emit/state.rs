@@ -1,0 +1,86 @@
+//! The type of a tree's state, and reading and writing the numbers in it.
+
+use proc_macro2::TokenStream;
+
+use super::{Emitter, ident, number};
+use crate::plan::{Field, PlaceType, Slot};
+
+impl Emitter<'_> {
+    /// The generic arguments of `State`, given the path of the runtime's hidden module.
+    pub(super) fn state_arguments(&self, private: &TokenStream) -> TokenStream {
+        let bytes = number(self.machine.layout.bytes);
+        let place = self.place_type(private);
+        code!(<#place, #bytes>)
+    }
+
+    fn place_type(&self, private: &TokenStream) -> TokenStream {
+        match self.machine.place_type {
+            PlaceType::Nothing => code!(()),
+            PlaceType::Enum(variants) => {
+                let name = ident(&format!("Below{variants}"));
+                code!(#private::#name)
+            }
+            PlaceType::U8 => code!(#private::u8),
+            PlaceType::U16 => code!(#private::u16),
+        }
+    }
+
+    /// The main place and whole bytes are used directly, which reads better and compiles faster
+    /// than a call.
+    pub(super) fn read(&self, slot: Slot) -> TokenStream {
+        match (slot, self.machine.place_type) {
+            (Slot::Field(Field::Main), PlaceType::Enum(_)) => code!(self.__state.place as __bt::u8),
+            (Slot::Field(Field::Main), _) => code!(self.__state.place),
+            (Slot::Field(Field::Bits { bit, width: 8 }), _) => {
+                let byte = number(bit / 8);
+                code!(self.__state.bytes[#byte])
+            }
+            (Slot::Field(other), _) => {
+                let other = field(other);
+                code!(self.__state.get(#other))
+            }
+            (Slot::Local(index), _) => {
+                let index = number(index);
+                code!(locals[#index])
+            }
+            (Slot::Argument, _) => code!(index),
+        }
+    }
+
+    /// Writes a constant.
+    pub(super) fn set(&self, slot: Slot, value: u32) -> TokenStream {
+        let literal = number(value as usize);
+        match (slot, self.machine.place_type) {
+            (Slot::Field(Field::Main), PlaceType::Enum(_)) => {
+                let (ty, variant) = (self.place_type(&code!(__bt)), ident(&format!("P{value}")));
+                code!(self.__state.place = #ty::#variant)
+            }
+            (Slot::Field(Field::Main | Field::Bits { width: 8, .. }), _) => {
+                let whole = self.read(slot);
+                code!(#whole = #literal)
+            }
+            _ => self.write(slot, &code!(#literal)),
+        }
+    }
+
+    /// Writes any `u32`.
+    pub(super) fn write(&self, slot: Slot, value: &TokenStream) -> TokenStream {
+        if let Slot::Field(place) = slot {
+            let place = field(place);
+            return code!(self.__state.set(#place, #value));
+        }
+        let local = self.read(slot);
+        code!(#local = #value)
+    }
+}
+
+pub(super) fn field(field: Field) -> TokenStream {
+    match field {
+        Field::Empty => code!(__bt::Field::Empty),
+        Field::Main => code!(__bt::Field::Main),
+        Field::Bits { bit, width } => {
+            let (bit, width) = (number(bit), number(width));
+            code!(__bt::Field::Bits(#bit, #width))
+        }
+    }
+}
