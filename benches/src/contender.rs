@@ -118,6 +118,8 @@ impl Contender {
             halt_counted: (size_of::<B>() > 0).then_some(halt_counted::<B, W>),
             ..Self::new(library, || {
                 let mut tree = B::default();
+                // Left to itself, this closure can stay as a jump that would be counted.
+                #[inline(always)]
                 move |world: &mut W| tree.tick(world)
             })
         }

@@ -26,19 +26,27 @@ mod tests;
 
 use proc_macro2::TokenStream;
 
+use self::plan::Goal;
+
 /// Compiles the input of `bt!`, which comes after one token that names the runtime crate.
 #[proc_macro]
 pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(input.into()).into()
+    expand(input.into(), Goal::Speed).into()
 }
 
-fn expand(input: TokenStream) -> TokenStream {
+/// [`compile!`] for a program that is optimized for size, which only the runtime crate can tell.
+#[proc_macro]
+pub fn compile_for_size(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand(input.into(), Goal::Size).into()
+}
+
+fn expand(input: TokenStream, goal: Goal) -> TokenStream {
     let input = syntax::parse(input);
     let mut output = emit::errors(&input.stray);
     for (tree, mut diagnostics) in input.trees {
         let flows = lower::lower(&tree);
         check::check(&tree, &flows, &mut diagnostics);
-        let machine = plan::plan(&tree, &flows);
+        let machine = plan::plan(&tree, &flows, goal);
         output.extend(emit::tree(&input.runtime, &tree, &machine, &diagnostics));
     }
     output

@@ -49,8 +49,9 @@ impl Emitter<'_> {
         let context = self.context();
         let [tick, halt, forget] = [Job::Tick, Job::Halt, Job::Forget].map(name);
         let subtrees = self.subtrees().map(|subtree| self.walk_subtree(subtree));
+        let inline_tick = self.inline_tick();
         code! {
-            #[inline]
+            #inline_tick
             fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
                 self.#tick(ctx, __bt::unobserved())
             }

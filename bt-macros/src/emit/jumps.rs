@@ -20,6 +20,7 @@ use proc_macro2::{Span, TokenStream};
 
 use super::calls::Request;
 use super::instructions::pattern;
+use super::methods::hand_over;
 use super::{Emitter, number};
 use crate::arena::Arena;
 use crate::outcome::Outcome;
@@ -78,7 +79,7 @@ impl Jumps {
         let inlined = routine.blocks.iter().map(|(label, block)| {
             let is_short = matches!(
                 block.exit,
-                Exit::Return(_) | Exit::HandOver(_) | Exit::Goto(_)
+                Exit::Return(_) | Exit::HandOver(..) | Exit::Goto(_)
             );
             label.0 > 0
                 && (is_bare_return(label)
@@ -200,10 +201,7 @@ impl Writer<'_> {
                 code!(match #call { #(#statuses => { #arms })* })
             }
             Exit::Return(outcome) => self.give(outcome.map(status)),
-            Exit::HandOver(index) => {
-                let index = number(index as usize);
-                self.give(Some(code!(self.__hand_over(ctx, watch, #index))))
-            }
+            Exit::HandOver(entrance, distance) => self.give(Some(hand_over(entrance, distance))),
         };
         code!(#instructions #exit)
     }
@@ -244,7 +242,7 @@ impl Writer<'_> {
             }
             // These may occur more than once, so they take the block's own number.
             Name::Halt => format!("'halt_{}", label.0),
-            Name::Other => format!("'step_{}", label.0),
+            Name::Unusual | Name::Other => format!("'step_{}", label.0),
         };
         syn::Lifetime::new(&name, Span::mixed_site())
     }

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::jumps::Jumps;
 use super::{Emitter, ident, number};
-use crate::plan::{Job, Routine};
+use crate::plan::{Distance, Entrance, Job, Routine};
 
 impl Emitter<'_> {
     /// Every routine, as methods. `context` declares `__C` if that is needed.
@@ -18,15 +18,19 @@ impl Emitter<'_> {
             .routines
             .iter()
             .map(|routine| self.routine(routine, declare));
-        let hand_over = self.machine.is_split().then(|| {
-            let signature = declare(
-                &ident("__hand_over"),
-                &code!(index: __bt::u32),
-                &code!(-> __bt::Status),
-            );
-            code!(#[inline(never)] #signature { self.__transition(ctx, watch, index) })
-        });
-        code!(#(#routines)* #hand_over)
+        code!(#(#routines)*)
+    }
+
+    /// The beginning of a fast path is little more than a jump table and guards, and is worth
+    /// inlining wherever the tree is ticked. Without optimization, that would only take stack.
+    pub(super) fn inline_tick(&self) -> TokenStream {
+        if !self.machine.has_fast_path() {
+            return code!(#[inline]);
+        }
+        code! {
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+        }
     }
 
     fn routine(
@@ -40,7 +44,7 @@ impl Emitter<'_> {
         } else {
             (code!(), code!())
         };
-        let gives_status = matches!(routine.job, Job::Tick | Job::Transition | Job::TickChild(_));
+        let gives_status = matches!(routine.job, Job::Tick | Job::Piece(_) | Job::TickChild(_));
         let (result, output) = if gives_status {
             (code!(__bt::Status), code!(-> __bt::Status))
         } else {
@@ -50,12 +54,11 @@ impl Emitter<'_> {
         let locals =
             (routine.locals > 0).then(|| code!(let mut locals: [__bt::u32; #count] = [0; #count];));
         let signature = declare(&name(routine.job), &parameter, &output);
-        let has_fast_path = routine.job == Job::Tick && self.machine.is_split();
-        let bypass = has_fast_path.then(|| {
-            code!(if __bt::OPTIMIZED_FOR_SIZE {
-                return self.__transition(ctx, watch, 0);
-            })
-        });
+        let inline = if routine.job == Job::Tick {
+            self.inline_tick()
+        } else {
+            code!(#[inline])
+        };
 
         let jumps = Jumps::of(routine);
         let write = |part: &Range<usize>| jumps.write(self, routine, part.clone());
@@ -66,7 +69,7 @@ impl Emitter<'_> {
             } else {
                 body
             };
-            return code!(#[inline] #signature { #bypass #locals #body });
+            return code!(#inline #signature { #locals #body });
         }
 
         let shared_locals = locals
@@ -93,9 +96,8 @@ impl Emitter<'_> {
         });
         let (arms, parts): (Vec<_>, Vec<_>) = parts.unzip();
         code! {
-            #[inline]
+            #inline
             #signature {
-                #bypass
                 #locals
                 let mut at = 0;
                 loop {
@@ -112,10 +114,22 @@ impl Emitter<'_> {
     }
 }
 
+pub(super) fn hand_over(entrance: Entrance, distance: Distance) -> TokenStream {
+    let (piece, index) = (
+        name(Job::Piece(entrance.piece)),
+        number(entrance.index as usize),
+    );
+    match distance {
+        Distance::Near => code!(self.#piece(ctx, watch, #index)),
+        Distance::Apart => code!(watch.apart(self, ctx, Self::#piece)),
+        Distance::Far => code!(watch.far(self, ctx, Self::#piece, #index)),
+    }
+}
+
 pub(super) fn name(job: Job) -> Ident {
     ident(&match job {
         Job::Tick => "__tick".to_owned(),
-        Job::Transition => "__transition".to_owned(),
+        Job::Piece(piece) => format!("__tick_piece_{}", piece.0),
         Job::Halt => "__halt".to_owned(),
         Job::Forget => "__forget".to_owned(),
         Job::HaltRegion(region) => format!("__halt_region_{}", region.0),

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, SkipTally, number};
 use super::flow::Next::{self, End};
-use super::flow::{CounterId, Lifetime, Op, Overlap, Step, Test};
+use super::flow::{CounterId, Lifetime, Op, Overlap, Step, Test, Trace};
 use crate::outcome::Outcome::{Failure, Running, Skipped, Success};
 use crate::syntax::{Amount, NodeId};
 
@@ -160,7 +160,7 @@ impl Builder<'_> {
                 ],
             );
             finished.map_or(tick, |finished| {
-                self.branch(Test::Revisits(finished, 1), present, tick)
+                self.branch(Test::Revisits(Trace::AtLeast(finished, 1)), present, tick)
             })
         });
         let first = tally.clear(self, first);
@@ -174,20 +174,26 @@ impl Builder<'_> {
     }
 
     pub(super) fn pipeline(&mut self, rates: &[NodeId]) -> Next {
-        // The furthest child is always a running one, so only those that can run are numbered.
+        // The furthest child is always a running one, so only those that can run are numbered. Of
+        // two, it is the second whenever that one is running, which needs no counter.
+        let can_run = |child: &NodeId| self.flow(*child).can(Running);
+        let last_to_run = self.children.iter().copied().rfind(can_run);
         let mut rank = number(self.count_children(Running));
         let last = rank.saturating_sub(1);
-        let furthest = (last > 0).then(|| self.counter(last, Lifetime::Run));
+        let furthest = (last > 1).then(|| self.counter(last, Lifetime::Run));
         let tally = self.skip_tally(Lifetime::Tick);
         let end = tally.end(self, Success);
         let first = self.children.iter().rev().fold(end, |next, &child| {
             let present = tally.mark(self, next);
             let mut running = End(Running);
-            if let Some(furthest) = furthest.filter(|_| self.flow(child).can(Running)) {
+            if let Some(last_to_run) = last_to_run.filter(|_| self.flow(child).can(Running)) {
                 rank -= 1;
-                running = self.set(Some(furthest).filter(|_| rank > 0), rank, running);
+                running = self.set(furthest.filter(|_| rank > 0), rank, running);
                 if rank < last {
-                    let pass_over = self.branch(Test::Revisits(furthest, rank + 1), next, running);
+                    let went_further = furthest.map_or(Trace::IsRunning(last_to_run), |furthest| {
+                        Trace::AtLeast(furthest, rank + 1)
+                    });
+                    let pass_over = self.branch(Test::Revisits(went_further), next, running);
                     running = tally.mark(self, pass_over);
                 }
             }

@@ -69,6 +69,15 @@ pub(crate) struct Graph {
     pub(crate) overlap: Overlap,
     /// It succeeds only once every child has succeeded or been skipped.
     pub(crate) needs_all: bool,
+    pub(crate) dwells: Dwelling,
+}
+
+/// Where a node can be expected to spend most of its ticks. Only speed depends on it.
+#[derive(Clone, Copy)]
+pub(crate) enum Dwelling {
+    Anywhere,
+    InFirstChild,
+    InItsWait,
 }
 
 impl Graph {
@@ -171,9 +180,16 @@ pub(crate) enum Test {
     /// Takes one from a counter, unless it is at zero.
     Spend(CounterId),
     Equals(CounterId, u32),
-    /// Whether a counter has reached a value, which it does only once the run has been to where
-    /// `yes` leads. So that edge adds no history, and analyses of a whole run leave it out.
-    Revisits(CounterId, u32),
+    /// Whether the run has already been to where `yes` leads. So that edge adds no history, and
+    /// analyses of a whole run leave it out.
+    Revisits(Trace),
+    IsRunning(NodeId),
+}
+
+/// What shows that a run has been somewhere.
+#[derive(Clone, Copy)]
+pub(crate) enum Trace {
+    AtLeast(CounterId, u32),
     IsRunning(NodeId),
 }
 

@@ -46,7 +46,7 @@ impl<'a> Assembler<'a> {
     }
 
     pub(super) fn finish(self, job: Job) -> Routine {
-        super::tidy::tidy(job, self.blocks, &self.begun, self.locals)
+        super::tidy::tidy(job, self.blocks, &self.begun)
     }
 
     pub(super) fn label(&mut self) -> Label {

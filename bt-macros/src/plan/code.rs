@@ -9,6 +9,7 @@ use crate::outcome::Outcome;
 use crate::syntax::{Amount, CallId, NodeId};
 
 id!(Label);
+id!(PieceId);
 
 pub(crate) struct Machine {
     pub(crate) layout: Layout,
@@ -38,11 +39,9 @@ impl PlaceType {
 }
 
 impl Machine {
-    /// Whether [`Job::Tick`] is only a fast path.
-    pub(crate) fn is_split(&self) -> bool {
-        self.routines
-            .iter()
-            .any(|routine| routine.job == Job::Transition)
+    pub(crate) fn has_fast_path(&self) -> bool {
+        let mut jobs = self.routines.iter().map(|routine| routine.job);
+        jobs.any(|job| matches!(job, Job::Piece(_)))
     }
 
     pub(crate) fn reads_clock(&self) -> bool {
@@ -78,9 +77,8 @@ pub(crate) struct Routine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Job {
     Tick,
-    /// Finishes a tick that has left the fast path; the argument says from where, and 0 is the
-    /// beginning of the tick.
-    Transition,
+    /// Finishes a tick; the argument is the index of an [`Entrance`].
+    Piece(PieceId),
     Halt,
     /// What `reset` does after halting.
     Forget,
@@ -101,7 +99,30 @@ pub(crate) struct Block {
 impl Block {
     /// Such a block is copied to wherever it is needed, and is never jumped to.
     pub(crate) fn only_returns(&self) -> bool {
-        self.instructions.is_empty() && matches!(self.exit, Exit::Return(_) | Exit::HandOver(_))
+        self.instructions.is_empty() && matches!(self.exit, Exit::Return(_) | Exit::HandOver(..))
+    }
+
+    /// The locals that it reads or writes.
+    pub(super) fn locals(&self) -> impl Iterator<Item = usize> {
+        let in_instructions = self
+            .instructions
+            .iter()
+            .flat_map(|instruction| match *instruction {
+                Instruction::Set(slot, _) | Instruction::Load(slot, _) => [Some(slot), None],
+                Instruction::Copy { from, to } => [Some(from), Some(to)],
+                _ => [None, None],
+            });
+        let in_exit = match self.exit {
+            Exit::If(Condition::Spend(slot) | Condition::Within(slot, _), ..)
+            | Exit::Match(Subject::Slot(slot), ..) => Some(slot),
+            _ => None,
+        };
+        in_instructions
+            .chain([in_exit])
+            .filter_map(|slot| match slot? {
+                Slot::Local(local) => Some(local),
+                _ => None,
+            })
     }
 }
 
@@ -114,6 +135,8 @@ pub(crate) enum Name {
     Wake(NodeId, u32),
     End(NodeId, Outcome),
     Halt,
+    /// For a region that is not at its usual place.
+    Unusual,
     Other,
 }
 
@@ -165,8 +188,24 @@ pub(crate) enum Exit {
         targets: [Label; 3],
     },
     Return(Option<Outcome>),
-    /// Returns what [`Job::Transition`] does, given this argument.
-    HandOver(u32),
+    /// Returns what a piece does.
+    HandOver(Entrance, Distance),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entrance {
+    pub(crate) piece: PieceId,
+    pub(crate) index: u32,
+}
+
+/// Whether a piece may be inlined into one that calls it.
+#[derive(Clone, Copy)]
+pub(crate) enum Distance {
+    Near,
+    /// Not inlined. The piece has one entrance.
+    Apart,
+    /// Not inlined, and seldom called.
+    Far,
 }
 
 #[derive(Clone)]
@@ -205,7 +244,7 @@ impl Exit {
                 .chain([default])
                 .for_each(replace),
             Self::Call { targets, .. } => targets.iter_mut().for_each(replace),
-            Self::Return(_) | Self::HandOver(_) => {}
+            Self::Return(_) | Self::HandOver(..) => {}
         }
     }
 }

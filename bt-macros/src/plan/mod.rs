@@ -5,6 +5,7 @@ mod code;
 mod halting;
 mod layout;
 mod packing;
+mod pieces;
 mod resting;
 mod steady;
 mod steps;
@@ -19,7 +20,14 @@ pub(crate) use self::layout::{Field, Span};
 use crate::lower::{Flows, number};
 use crate::syntax::{NodeId, Purpose, ROOT, Tree};
 
-pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    Speed,
+    /// Leaves out the fast path, which copies guards to save instructions.
+    Size,
+}
+
+pub(crate) fn plan(tree: &Tree, flows: &Flows, goal: Goal) -> Machine {
     let layout = layout::lay_out(tree, flows);
     let mut routines = BTreeMap::new();
     let mut pending = vec![Job::Tick, Job::Halt, Job::Forget];
@@ -31,16 +39,14 @@ pub(crate) fn plan(tree: &Tree, flows: &Flows) -> Machine {
             assembler.finish(job)
         });
     }
-    let split = steady::split(&routines[&Job::Tick], || {
-        Assembler::new(tree, flows, &layout)
-    });
-    let place_type = PlaceType::holding(layout.last_main_place(), split.is_some());
-    routines.extend(
-        split
-            .into_iter()
-            .flatten()
-            .map(|routine| (routine.job, routine)),
-    );
+    let pieces = match goal {
+        Goal::Speed => steady::split(&routines[&Job::Tick], || {
+            Assembler::new(tree, flows, &layout)
+        }),
+        Goal::Size => None,
+    };
+    let place_type = PlaceType::holding(layout.last_main_place(), pieces.is_some());
+    routines.extend(pieces.into_iter().flatten().map(|piece| (piece.job, piece)));
     Machine {
         layout,
         routines: routines.into_values().collect(),
@@ -52,7 +58,7 @@ impl Assembler<'_> {
     fn write(&mut self, job: Job) {
         match job {
             Job::Tick => self.tick_and_return(ROOT),
-            Job::Transition => unreachable!("it is split off from the finished tick"),
+            Job::Piece(_) => unreachable!("it is cut from the finished tick"),
             Job::Halt => self.halt(ROOT),
             Job::Forget => self.forget(),
             Job::HaltRegion(region) => self.halt_region(region),

@@ -8,8 +8,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::assembler::Assembler;
-use super::code::{Condition, Exit, Instruction, Job, Label, PlaceType, Routine, Slot, Subject};
-use super::layout::{RegionId, Span};
+use super::code::{
+    Condition, Distance, Exit, Instruction, Job, Label, Name, PlaceType, Routine, Slot, Subject,
+};
+use super::layout::{Field, RegionId, Span};
+use super::pieces::{Door, cut};
+use crate::arena::Arena;
 use crate::lower::number;
 use crate::outcome::Outcome;
 
@@ -20,7 +24,7 @@ const MAX_VISITS: usize = 1500;
 /// A tick that ends the tree's run stays on the fast path if it has no more than this left to do.
 const MAX_CONCLUSION: usize = 8;
 
-const MAIN_REGION: RegionId = RegionId(0);
+const MAIN_PLACE: Slot = Slot::Field(Field::Main);
 
 /// A point in the general routine, and what is known there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,21 +39,20 @@ struct Tracer<'a, 'b> {
     general: &'b Routine,
     fast: Assembler<'a>,
     traced: HashMap<Point, Option<Label>>,
-    /// Where the general routine takes over, by the index that it is called with. The first is its
-    /// own entry, for programs that are built for size and leave the fast path out.
-    handovers: Vec<(Label, BTreeMap<usize, u32>)>,
+    /// The blocks that will hand over, once the general routine is cut, and where to.
+    handovers: Vec<(Label, Door)>,
 }
 
-/// The fast path and the rest, or `None` if the routine is better left whole.
+/// The routines of a tick with a fast path, or `None` if the tick is better left whole.
 pub(super) fn split<'a>(
     general: &Routine,
     new: impl Fn() -> Assembler<'a>,
-) -> Option<[Routine; 2]> {
+) -> Option<Vec<Routine>> {
     let mut tracer = Tracer {
         general,
         fast: new(),
         traced: HashMap::new(),
-        handovers: vec![(Label(0), BTreeMap::new())],
+        handovers: Vec::new(),
     };
     let places = tracer.fast.layout.regions.values().next()?.owners.len();
     let loops = general
@@ -71,20 +74,59 @@ pub(super) fn split<'a>(
         (tracer.traced.len() < MAX_VISITS).then_some((Span::only(place), arm))
     });
     let mut arms: Vec<_> = arms.collect::<Option<_>>()?;
+    tracer.fast.begin(entry);
+    tracer.fast.try_usual_place(RegionId::MAIN, &arms);
     // The jump needs no check only if every variant has an arm, also those that are never used.
     if let PlaceType::Enum(variants) = PlaceType::holding(number(places), true) {
         let (idle, last) = (arms[0].1, arms.remove(places));
         arms.extend((number(places) + 1..variants).map(|unused| (Span::only(unused), idle)));
         arms.push(last);
     }
-    tracer.fast.begin(entry);
-    tracer.fast.dispatch(
-        Subject::Slot(tracer.fast.place_slot(MAIN_REGION)),
-        arms,
-        None,
-    );
-    let rest = with_entrances(general, &tracer.handovers, new());
-    Some([tracer.fast.finish(Job::Tick), rest])
+    tracer.fast.dispatch(Subject::Slot(MAIN_PLACE), arms, None);
+
+    let (exits, doors): (Vec<_>, Vec<_>) = tracer.handovers.into_iter().unzip();
+    let mut pieces = Arena::default();
+    let entrances = cut(general, &doors, Distance::Near, &mut pieces, &new);
+    for (label, entrance) in exits.into_iter().zip(entrances) {
+        let exit = Exit::HandOver(entrance, Distance::Far);
+        tracer.fast.write_block(label, Vec::new(), exit);
+    }
+
+    let fast = tracer.fast.finish(Job::Tick);
+    let beginning = cut(&fast, &doors_of(&fast), Distance::Apart, &mut pieces, &new)[0];
+    pieces[beginning.piece].job = Job::Tick;
+    Some(pieces.into_iter().collect())
+}
+
+/// The beginning of the fast path, its unusual places, and each action that comes after a guard.
+///
+/// A function saves registers on entry if any path through it makes a call. With the actions apart,
+/// one that is too large to inline costs only the ticks that run it. An action with no guard stays,
+/// because the table can then jump straight to it.
+fn doors_of(fast: &Routine) -> Vec<Door> {
+    let mut doors = vec![Door::at(Label(0))];
+    for source in fast.blocks.values() {
+        let is_guard = !matches!(
+            source.exit,
+            Exit::Match(Subject::Slot(MAIN_PLACE), ..)
+                | Exit::If(Condition::Within(MAIN_PLACE, _), ..)
+        );
+        let is_apart = |&target: &Label| match &fast.blocks[target] {
+            block if block.only_returns() => false,
+            block => {
+                block.name == Name::Unusual || is_guard && matches!(block.exit, Exit::Call { .. })
+            }
+        };
+        doors.extend(
+            source
+                .exit
+                .targets()
+                .into_iter()
+                .filter(is_apart)
+                .map(Door::at),
+        );
+    }
+    doors
 }
 
 impl Tracer<'_, '_> {
@@ -94,19 +136,12 @@ impl Tracer<'_, '_> {
         if let Some(label) = self.trace(&point) {
             return label;
         }
-        let (instructions, exit) = self.conclusion(point.clone()).unwrap_or_else(|| {
-            let handover = (point.block, point.locals);
-            let index = self
-                .handovers
-                .iter()
-                .position(|known| *known == handover)
-                .unwrap_or_else(|| {
-                    self.handovers.push(handover);
-                    self.handovers.len() - 1
-                });
-            (Vec::new(), Exit::HandOver(number(index)))
-        });
-        self.write(instructions, exit)
+        if let Some((instructions, exit)) = self.conclusion(point.clone()) {
+            return self.write(Name::Other, instructions, exit);
+        }
+        let (label, Point { block, locals, .. }) = (self.fast.label(), point);
+        self.handovers.push((label, Door { block, locals }));
+        label
     }
 
     /// Copies the paths from a point that return `Running` with nothing started or stopped.
@@ -141,6 +176,8 @@ impl Tracer<'_, '_> {
         let is_steady = match &exit {
             Exit::Return(outcome) => *outcome == Some(Outcome::Running),
             Exit::Call { is_start: true, .. } | Exit::If(Condition::Spend(_), ..) => false,
+            // In a copy for an idle tree, the tests for what may be running fold away too.
+            Exit::If(Condition::Holds(_), ..) if after.place == 0 => true,
             _ => {
                 exit.targets()
                     .into_iter()
@@ -151,7 +188,7 @@ impl Tracer<'_, '_> {
         };
         let label = is_steady.then(|| {
             exit.redirect(|target| self.follow(at(target)));
-            self.write(instructions, exit)
+            self.write(block.name, instructions, exit)
         });
         self.traced.insert(point.clone(), label);
         label
@@ -202,7 +239,7 @@ impl Tracer<'_, '_> {
         match instruction {
             Instruction::Set(Slot::Local(local), 0) => drop(point.locals.remove(&local)),
             Instruction::Set(Slot::Local(local), value) => drop(point.locals.insert(local, value)),
-            Instruction::Set(slot, place) if slot == self.fast.place_slot(MAIN_REGION) => {
+            Instruction::Set(MAIN_PLACE, place) => {
                 point.place = place;
                 return true;
             }
@@ -225,7 +262,7 @@ impl Tracer<'_, '_> {
     fn folded(&self, exit: &Exit, point: &Point) -> Exit {
         let value = |slot: Slot| match slot {
             Slot::Local(local) => Some(point.locals.get(&local).copied().unwrap_or(0)),
-            _ => (slot == self.fast.place_slot(MAIN_REGION)).then_some(point.place),
+            _ => (slot == MAIN_PLACE).then_some(point.place),
         };
         let known = match exit {
             Exit::If(Condition::Within(slot, spans), yes, no) => value(*slot).map(|value| {
@@ -245,37 +282,13 @@ impl Tracer<'_, '_> {
         known.map_or_else(|| exit.clone(), |&target| Exit::Goto(target))
     }
 
-    fn write(&mut self, instructions: Vec<Instruction>, exit: Exit) -> Label {
-        let label = self.fast.label();
+    fn write(&mut self, original: Name, instructions: Vec<Instruction>, exit: Exit) -> Label {
+        // A block may be copied many times, so its copy cannot have a name that must be unique.
+        let label = match original {
+            Name::Unusual => self.fast.label_for(original),
+            _ => self.fast.label(),
+        };
         self.fast.write_block(label, instructions, exit);
         label
     }
-}
-
-/// The general routine, entered wherever the fast path hands over to it.
-fn with_entrances(
-    general: &Routine,
-    handovers: &[(Label, BTreeMap<usize, u32>)],
-    mut rest: Assembler<'_>,
-) -> Routine {
-    for _ in 0..general.locals {
-        rest.local();
-    }
-    let copies = general.blocks.map(|block| rest.label_for(block.name));
-    let entrances: Vec<_> = (0..handovers.len())
-        .map(|index| (Span::only(number(index)), rest.label()))
-        .collect();
-    rest.dispatch(Subject::Slot(Slot::Argument), entrances.clone(), None);
-    for ((block, locals), (_, entrance)) in handovers.iter().zip(entrances) {
-        let restore = locals
-            .iter()
-            .map(|(&local, &value)| Instruction::Set(Slot::Local(local), value));
-        rest.write_block(entrance, restore.collect(), Exit::Goto(copies[*block]));
-    }
-    for (label, block) in general.blocks.iter() {
-        let mut exit = block.exit.clone();
-        exit.redirect(|target| copies[target]);
-        rest.write_block(copies[label], block.instructions.clone(), exit);
-    }
-    rest.finish(Job::Transition)
 }

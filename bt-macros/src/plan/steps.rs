@@ -2,10 +2,10 @@
 
 use super::assembler::Assembler;
 use super::code::{Condition, Exit, Instruction, Job, Label, Name, Subject};
-use super::layout::Span;
+use super::layout::{Places, Span};
 use super::resting::Tick;
 use super::ticking::{Exits, Frame};
-use crate::lower::{Chooser, Op, Overlap, Step, StepId, Test, Until, number};
+use crate::lower::{Chooser, Op, Overlap, Step, StepId, Test, Trace, Until, number};
 use crate::outcome::Outcome;
 use crate::syntax::{CallId, NodeId};
 
@@ -41,6 +41,10 @@ impl Assembler<'_> {
             Step::Branch { test, yes, no } => {
                 if step.acts() && !flow.is_act() {
                     self.halt_rivals_first(node);
+                }
+                if let Test::Revisits(Trace::IsRunning(child)) = test {
+                    let Places { region, span } = self.places(child);
+                    self.try_usual_place(region, &[(span, to(yes))]);
                 }
                 let condition = self.condition(test);
                 self.exit(Exit::If(condition, to(yes), to(no)));
@@ -175,10 +179,12 @@ impl Assembler<'_> {
             Test::Equals(counter, value) => {
                 Condition::Within(self.slot(counter), vec![Span::only(value)])
             }
-            Test::Revisits(counter, value) => {
+            Test::Revisits(Trace::AtLeast(counter, value)) => {
                 Condition::Within(self.slot(counter), vec![Span::at_least(value)])
             }
-            Test::IsRunning(child) => self.rests_within(self.places(child)),
+            Test::IsRunning(child) | Test::Revisits(Trace::IsRunning(child)) => {
+                self.rests_within(self.places(child))
+            }
         }
     }
 

@@ -18,7 +18,7 @@ const MAX_WHOLE: usize = 1500;
 /// of its nested labels so does their stack.
 const PART_SIZE: usize = 400;
 
-pub(super) fn tidy(job: Job, mut blocks: Blocks, begun: &[Label], locals: usize) -> Routine {
+pub(super) fn tidy(job: Job, mut blocks: Blocks, begun: &[Label]) -> Routine {
     skip_empty_blocks(&mut blocks);
     join_straight_lines(&mut blocks);
 
@@ -32,12 +32,13 @@ pub(super) fn tidy(job: Job, mut blocks: Blocks, begun: &[Label], locals: usize)
         block.exit.redirect(|target| position[target]);
         block
     });
-    let blocks = reordered.collect();
+    let blocks: Blocks = reordered.collect();
+    let last_local = blocks.values().flat_map(Block::locals).max();
     Routine {
         job,
         parts: parts(&blocks),
         blocks,
-        locals,
+        locals: last_local.map_or(0, |last| last + 1),
     }
 }
 

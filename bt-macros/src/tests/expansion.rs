@@ -27,7 +27,8 @@ fn the_patrol_expands_as_the_manual_shows() {
             syn::Item::Macro(call) => Some(call.mac.tokens),
             _ => None,
         });
-    let expansion = syn::parse2(crate::expand(quote!(bt_runtime #tree))).unwrap();
+    let expansion =
+        syn::parse2(crate::expand(quote!(bt_runtime #tree), crate::Goal::Speed)).unwrap();
     let expansion = HEADER.to_owned() + &prettyplease::unparse(&expansion);
 
     let snapshot = root.join("docs/patrol.expanded.rs");

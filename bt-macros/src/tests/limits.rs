@@ -11,7 +11,7 @@ const TOO_DEEP: &str = "at most 128 levels deep";
 /// How each error in the expansion begins.
 fn errors(source: String) -> Vec<String> {
     let expand = move || {
-        let expansion = crate::expand(input(&source)).to_string();
+        let expansion = crate::expand(input(&source), crate::Goal::Speed).to_string();
         let errors = expansion.split("compile_error !").skip(1);
         errors
             .map(|rest| rest.chars().take(100).collect())

@@ -9,7 +9,8 @@ use super::{parse, seeds};
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{
-    self, Condition, Exit, Field, Instruction, Job, Label, Machine, Slot, Span, Subject,
+    self, Condition, Entrance, Exit, Field, Goal, Instruction, Job, Label, Machine, Slot, Span,
+    Subject,
 };
 use crate::syntax::{CallId, NodeId, Purpose, Tree};
 
@@ -82,7 +83,9 @@ impl Processor<'_> {
                         .unwrap()]
                 }
                 Exit::Return(outcome) => return outcome,
-                Exit::HandOver(index) => return self.run(Job::Transition, index as usize),
+                Exit::HandOver(Entrance { piece, index }, _) => {
+                    return self.run(Job::Piece(piece), index as usize);
+                }
             };
         }
     }
@@ -255,10 +258,10 @@ fn bits(field: Field) -> Range<usize> {
 }
 
 /// Compares one random tree's machine with the reference, and returns the machine.
-fn compare(seed: u64, size: RangeInclusive<usize>) -> Machine {
+fn compare(seed: u64, size: RangeInclusive<usize>, goal: Goal) -> Machine {
     let source = random::tree(seed, size);
     let tree = parse(&source);
-    let machine = plan::plan(&tree, &lower::lower(&tree));
+    let machine = plan::plan(&tree, &lower::lower(&tree), goal);
     for dice in seed * 3..(seed + 1) * 3 {
         let mut reference = Reference::new(&tree, Dice::new(&tree, dice));
         let mut processor = Processor {
@@ -304,16 +307,25 @@ fn compare(seed: u64, size: RangeInclusive<usize>) -> Machine {
 
 #[test]
 fn machines_do_what_the_reference_does() {
+    let (mut trees, mut with_fast_path) = (0, 0);
     for seed in seeds(1000) {
-        compare(seed, 2..=30);
+        if compare(seed, 2..=30, Goal::Speed).has_fast_path() {
+            compare(seed, 2..=30, Goal::Size);
+            with_fast_path += 1;
+        }
+        trees += 1;
     }
+    assert!(
+        with_fast_path * 10 >= trees,
+        "only {with_fast_path} of {trees} trees had a fast path"
+    );
 }
 
 #[test]
 fn so_do_wide_ones_that_are_cut_into_parts() {
     let (mut trees, mut cut) = (0, 0);
     for seed in seeds(16) {
-        let routines = compare(seed, 400..=800).routines;
+        let routines = compare(seed, 400..=800, Goal::Speed).routines;
         for routine in &routines {
             let blocks = routine.parts.iter().cloned().flatten();
             assert!(

@@ -32,7 +32,7 @@ const STRANGERS: &str = r#", ; : :: < > = => -> | || ! # & . .. - ? $ @ 'a _ () 
 /// Expands an input, and says whether it was flawless, in which case the result must be Rust.
 fn survives(source: &TokenStream) -> bool {
     let input = || quote!(bt_runtime #source);
-    let expansion = std::panic::catch_unwind(|| crate::expand(input()));
+    let expansion = std::panic::catch_unwind(|| crate::expand(input(), crate::Goal::Speed));
     let expansion = expansion.unwrap_or_else(|_| panic!("the macro panics on\n{source}"));
 
     let trees = syntax::parse(input()).trees;

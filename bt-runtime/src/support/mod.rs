@@ -36,7 +36,10 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u8, u16, u32, usize};
 pub use core::time::Duration;
 
+#[cfg(not(optimized_for_size))]
 pub use bt_macros::compile;
+#[cfg(optimized_for_size)]
+pub use bt_macros::compile_for_size as compile;
 
 pub use self::checked::*;
 pub use self::children::*;
@@ -51,9 +54,6 @@ pub use self::watch::*;
 pub use crate::Change::{Failed, Skipped, Started, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::{Action, Behavior, Clock, Condition, Control, Effect, Node, Role, Status};
-
-/// Whether to leave out the fast path of a tick, which copies guards to save instructions.
-pub const OPTIMIZED_FOR_SIZE: bool = cfg!(optimized_for_size);
 
 /// Marks a type parameter that a tree does not store, without affecting `Send` or `Sync`.
 pub type Unstored<T> = core::marker::PhantomData<fn() -> *const T>;

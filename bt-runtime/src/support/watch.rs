@@ -18,6 +18,37 @@ pub trait Watch {
         subtree: u32,
         then: impl FnOnce(Option<&mut AnyObserver<'_>>) -> Status,
     ) -> Status;
+
+    /// Finishes a tick with a piece that has one entrance, and is kept out of its caller.
+    #[inline(always)]
+    fn apart<T, C: ?Sized>(
+        &mut self,
+        tree: &mut T,
+        ctx: &mut C,
+        piece: impl Piece<T, C, Self>,
+    ) -> Status {
+        piece(tree, ctx, self, 0)
+    }
+
+    /// Finishes a tick with a piece that is kept out of its caller, and seldom needed.
+    #[inline(always)]
+    fn far<T, C: ?Sized>(
+        &mut self,
+        tree: &mut T,
+        ctx: &mut C,
+        piece: impl Piece<T, C, Self>,
+        entrance: u32,
+    ) -> Status {
+        piece(tree, ctx, self, entrance)
+    }
+}
+
+/// A method of a tree that does the rest of a tick. It is known by its type, and is no pointer.
+pub trait Piece<T, C: ?Sized, W: ?Sized>: FnOnce(&mut T, &mut C, &mut W, u32) -> Status {}
+
+impl<T, C: ?Sized, W: ?Sized, F: FnOnce(&mut T, &mut C, &mut W, u32) -> Status> Piece<T, C, W>
+    for F
+{
 }
 
 pub type Unobserved = [(); 0];
@@ -43,6 +74,46 @@ impl Watch for Unobserved {
         then: impl FnOnce(Option<&mut AnyObserver<'_>>) -> Status,
     ) -> Status {
         then(None)
+    }
+
+    // The inner functions take no `self`, which would cost an instruction to pass.
+    #[inline(always)]
+    fn apart<T, C: ?Sized>(
+        &mut self,
+        tree: &mut T,
+        ctx: &mut C,
+        piece: impl Piece<T, C, Self>,
+    ) -> Status {
+        #[inline(never)]
+        fn call<T, C: ?Sized>(
+            tree: &mut T,
+            ctx: &mut C,
+            piece: impl Piece<T, C, Unobserved>,
+        ) -> Status {
+            piece(tree, ctx, unobserved(), 0)
+        }
+        call(tree, ctx, piece)
+    }
+
+    #[inline(always)]
+    fn far<T, C: ?Sized>(
+        &mut self,
+        tree: &mut T,
+        ctx: &mut C,
+        piece: impl Piece<T, C, Self>,
+        entrance: u32,
+    ) -> Status {
+        #[cold]
+        #[inline(never)]
+        fn call<T, C: ?Sized>(
+            tree: &mut T,
+            ctx: &mut C,
+            piece: impl Piece<T, C, Unobserved>,
+            entrance: u32,
+        ) -> Status {
+            piece(tree, ctx, unobserved(), entrance)
+        }
+        call(tree, ctx, piece, entrance)
     }
 }
 

@@ -54,7 +54,7 @@ enum At {
 }
 
 impl Behavior<Npc> for ByHand {
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, npc: &mut Npc) -> Status {
         match self.at {
             At::Idle => self.choose(npc),

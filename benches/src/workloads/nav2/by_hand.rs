@@ -60,7 +60,7 @@ enum Recovery {
 }
 
 impl Behavior<Robot> for ByHand {
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, robot: &mut Robot) -> Status {
         if self.phase != Phase::Navigating {
             return self.start_or_recover(robot);

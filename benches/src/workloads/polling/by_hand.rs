@@ -82,7 +82,7 @@ machine! {
 }
 
 impl Behavior<Npc> for ByHand {
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, npc: &mut Npc) -> Status {
         self.resume(npc)
     }
