@@ -20,7 +20,7 @@ fallback
         action(Robot :: charge)
 ```*/
 pub struct Patrol {
-    __state: bt_runtime::__private::State<1>,
+    __state: bt_runtime::__private::State<bt_runtime::__private::u8, 0>,
     __leaves: (IsBatteryAbove20, Navigate),
 }
 const _: () = {
@@ -37,7 +37,7 @@ const _: () = {
                     'failure_of_8: {
                         'success_of_8: {
                             'resume_8: {
-                                match self.__state.0[0] {
+                                match self.__state.place {
                                     1 => {}
                                     2.. => {
                                         break 'resume_8;
@@ -66,14 +66,14 @@ const _: () = {
                                             'success_of_4: {
                                                 'resume_4: {
                                                     watch.report(3, __bt::Succeeded);
-                                                    match self.__state.0[0] {
+                                                    match self.__state.place {
                                                         1 => {
                                                             break 'resume_4;
                                                         }
                                                         _ => {}
                                                     }
                                                     watch.report(4, __bt::Started);
-                                                    self.__state.0[0] = 1;
+                                                    self.__state.place = 1;
                                                     match __bt::Action::<
                                                         Robot,
                                                     >::start(&mut self.__leaves.1, ctx) {
@@ -100,18 +100,18 @@ const _: () = {
                                                     }
                                                 }
                                             }
-                                            self.__state.0[0] = 0;
+                                            self.__state.place = 0;
                                             watch.report(4, __bt::Succeeded);
                                             watch.report(1, __bt::Succeeded);
                                             break 'success_of_0;
                                         }
-                                        self.__state.0[0] = 0;
+                                        self.__state.place = 0;
                                         watch.report(4, __bt::Failed);
                                         break 'failure_of_1;
                                     }
-                                    match self.__state.0[0] {
+                                    match self.__state.place {
                                         1 => {
-                                            self.__state.0[0] = 0;
+                                            self.__state.place = 0;
                                             __bt::Action::<Robot>::halt(&mut self.__leaves.1, ctx);
                                             watch.halted(4, 2);
                                         }
@@ -133,7 +133,7 @@ const _: () = {
                                 }
                                 watch.report(7, __bt::Succeeded);
                                 watch.report(8, __bt::Started);
-                                self.__state.0[0] = 2;
+                                self.__state.place = 2;
                                 match self.__action_8(ctx, __bt::Phase::Start) {
                                     __bt::Success => {
                                         break 'success_of_8;
@@ -156,12 +156,12 @@ const _: () = {
                                 }
                             }
                         }
-                        self.__state.0[0] = 0;
+                        self.__state.place = 0;
                         watch.report(8, __bt::Succeeded);
                         watch.report(5, __bt::Succeeded);
                         break 'success_of_0;
                     }
-                    self.__state.0[0] = 0;
+                    self.__state.place = 0;
                     watch.report(8, __bt::Failed);
                 }
                 watch.report(5, __bt::Failed);
@@ -173,15 +173,15 @@ const _: () = {
         }
         #[inline]
         fn __halt<__W: __bt::Watch>(&mut self, ctx: &mut Robot, watch: &mut __W) {
-            match self.__state.0[0] {
+            match self.__state.place {
                 1 => {
-                    self.__state.0[0] = 0;
+                    self.__state.place = 0;
                     __bt::Action::<Robot>::halt(&mut self.__leaves.1, ctx);
                     watch.halted(4, 0);
                     return;
                 }
                 2 => {
-                    self.__state.0[0] = 0;
+                    self.__state.place = 0;
                     self.__action_8(ctx, __bt::Phase::Halt);
                     watch.halted(8, 0);
                     return;
@@ -268,7 +268,7 @@ const _: () = {
         /// Whether a run has started and not ended.
         #[inline]
         pub fn is_running(&self) -> __bt::bool {
-            self.__state.0[0] != 0
+            self.__state.place != 0
         }
         /// The tree's nodes in source order, without those inside its subtrees.
         #[inline]
@@ -277,7 +277,7 @@ const _: () = {
         }
         /// Those of [`nodes`](Self::nodes) that are in a run.
         #[inline]
-        pub fn running_nodes(&self) -> __bt::RunningNodes<1> {
+        pub fn running_nodes(&self) -> __bt::RunningNodes<__bt::u8, 0> {
             self.__state.running_nodes(__NODES)
         }
     }
@@ -290,10 +290,10 @@ const _: () = {
     const __FILE: &__bt::str = __bt::file!();
     const __NODES: &[__bt::Node; 9] = &[
         __bt::node((0, 0), __bt::Role::Composite, "fallback", "", (__FILE, 8))
-            .__places(__bt::field(0, 8), 1, 2),
+            .__places(__bt::Field::Main, 1, 2),
         __bt::node((1, 0), __bt::Role::Composite, "reactive_sequence", "", (__FILE, 9))
             .__label("patrol")
-            .__places(__bt::field(0, 8), 1, 1),
+            .__places(__bt::Field::Main, 1, 1),
         __bt::node(
             (2, 1),
             __bt::Role::Condition,
@@ -309,10 +309,10 @@ const _: () = {
             (__FILE, 11),
         ),
         __bt::node((4, 1), __bt::Role::Action, "action", "Navigate", (__FILE, 13))
-            .__places(__bt::field(0, 8), 1, 1),
+            .__places(__bt::Field::Main, 1, 1),
         __bt::node((5, 0), __bt::Role::Composite, "sequence", "", (__FILE, 15))
             .__label("recharge")
-            .__places(__bt::field(0, 8), 2, 2),
+            .__places(__bt::Field::Main, 2, 2),
         __bt::node(
             (6, 5),
             __bt::Role::Condition,
@@ -328,6 +328,6 @@ const _: () = {
             (__FILE, 17),
         ),
         __bt::node((8, 5), __bt::Role::Action, "action", "Robot :: charge", (__FILE, 18))
-            .__places(__bt::field(0, 8), 2, 2),
+            .__places(__bt::Field::Main, 2, 2),
     ];
 };

@@ -9,8 +9,8 @@ use quote::ToTokens;
 
 use super::behavior::type_of_view;
 use super::closures::{self, Wrapper, is_wrapped, wrapper};
-use super::storage::{Group, Member};
-use super::{Emitter, ends, ident};
+use super::storage::{Group, Member, member_method};
+use super::{Emitter, ends, ident, number};
 use crate::syntax::{Call, CallId, Callee, Context, Function, Purpose};
 
 /// The most leaves for which a better message is worth the time that their bounds take.
@@ -104,11 +104,13 @@ impl Emitter<'_> {
             names.push(name);
         }
         let name = group.trait_name();
+        let methods: Vec<_> = (0..names.len()).map(member_method).collect();
+        let positions = (0..names.len()).map(number);
         code! {
             trait #name<__C: ?__bt::Sized> {
                 #(type #names: #bounds;)*
                 fn open(&self) -> &(#(#opened,)*);
-                fn open_mut(&mut self) -> &mut (#(#opened,)*);
+                #(fn #methods(&mut self) -> &mut #opened;)*
             }
 
             impl<__C: ?__bt::Sized, #(#names: #bounds),*> #name<__C> for (#(#own,)*) {
@@ -119,10 +121,12 @@ impl Emitter<'_> {
                     self
                 }
 
-                #[inline(always)]
-                fn open_mut(&mut self) -> &mut Self {
-                    self
-                }
+                #(
+                    #[inline(always)]
+                    fn #methods(&mut self) -> &mut #own {
+                        &mut self.#positions
+                    }
+                )*
             }
 
             #inner

@@ -64,32 +64,46 @@ impl Storage {
         writes: bool,
         (first, last): (Span, Span),
     ) -> TokenStream {
-        let (borrow, open) = if writes {
-            (code_at!(first=> &mut), code!(open_mut))
-        } else {
-            (code_at!(first=> &), code!(open))
-        };
         let tree = Ident::new(tree, Span::mixed_site().located_at(first));
         let mut place = code_at!(first=> #tree.__leaves);
-        let mut member = Member::Group(self.outermost());
-        while let Member::Group(group) = member {
-            let position = group
-                .calls
-                .binary_search(&call)
-                .expect("the call is stored")
-                / group.member_size;
+        if self.is_generic && writes {
+            return self
+                .path_to(call)
+                .fold(code!(&mut #place), |outer, (group, position)| {
+                    let (name, method) = (group.trait_name(), member_method(position));
+                    code!(#name::<__C>::#method(#outer))
+                });
+        }
+        for (group, position) in self.path_to(call) {
             let (name, mut index) = (group.trait_name(), number(position));
             index.set_span(Span::mixed_site().located_at(last));
             if self.is_generic {
-                place = code!(#name::<__C>::#open(#borrow #place));
+                place = code!(#name::<__C>::open(&#place));
             }
             place = code_at!(last=> #place.#index);
-            member = group
-                .members()
-                .nth(position)
-                .expect("the position is inside the group");
         }
-        code!(#borrow #place)
+        if writes {
+            code_at!(first=> &mut #place)
+        } else {
+            code_at!(first=> &#place)
+        }
+    }
+
+    /// Each tuple around a leaf, from the outermost, and the position in it that leads there.
+    fn path_to(&self, call: CallId) -> impl Iterator<Item = (Group<'_>, usize)> {
+        let mut member = Member::Group(self.outermost());
+        std::iter::from_fn(move || {
+            let Member::Group(group) = member else {
+                return None;
+            };
+            let index = group
+                .calls
+                .binary_search(&call)
+                .expect("the call is stored");
+            let position = index / group.member_size;
+            member = group.members().nth(position)?;
+            Some((group, position))
+        })
     }
 }
 
@@ -122,4 +136,10 @@ impl<'a> Group<'a> {
             first + self.member_size * ARITY - 1
         ))
     }
+}
+
+/// The method of a group's trait that borrows one member mutably. To open the whole tuple instead,
+/// rustc would work out the type of every member at every call.
+pub(super) fn member_method(position: usize) -> Ident {
+    ident(&format!("member_{position}"))
 }

@@ -33,11 +33,13 @@ pub(super) fn pack(layout: &mut Layout, tree: &Tree, flows: &Flows) {
     };
 
     for (id, region) in layout.regions.iter() {
-        let width = width_for(layout.last_place(id));
         // A place is read on every tick, so it has no neighbours to be masked off, unless it is
         // one bit, which is tested where it lies.
+        let width = match width_for(layout.last_place(id)) {
+            1 => 1,
+            width => width.max(8),
+        };
         if region.top != ROOT {
-            let width = if width == 1 { 1 } else { width.max(8) };
             regions[region.top].push((Tenant::Place(id), width));
         }
         if region.owners.iter().any(|&owner| {

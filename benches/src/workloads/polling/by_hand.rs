@@ -19,7 +19,7 @@ macro_rules! machine {
         }
 
         impl ByHand {
-            #[inline]
+            #[inline(always)]
             fn resume(&mut self, npc: &mut Npc) -> Status {
                 match self {
                     Self::Idle => self.survive(npc),
