@@ -1,5 +1,10 @@
 //! What is measured. Each module has a world, its leaves, a tree and the tree's hand-written twin.
 
+#![expect(
+    clippy::inline_always,
+    reason = "a tree's tick is inlined into its caller, so its twin's must be too"
+)]
+
 mod character;
 mod depth;
 mod effects;

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod code;
+mod fast_path;
 mod halting;
 mod layout;
 mod packing;
@@ -40,7 +41,7 @@ pub(crate) fn plan(tree: &Tree, flows: &Flows, goal: Goal) -> Machine {
         });
     }
     let pieces = match goal {
-        Goal::Speed => steady::split(&routines[&Job::Tick], || {
+        Goal::Speed => fast_path::split(&routines[&Job::Tick], || {
             Assembler::new(tree, flows, &layout)
         }),
         Goal::Size => None,

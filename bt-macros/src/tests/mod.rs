@@ -7,6 +7,7 @@ mod conformance;
 mod expansion;
 mod limits;
 mod machine;
+mod pieces;
 mod random;
 mod reference;
 mod robustness;

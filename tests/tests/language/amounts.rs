@@ -179,6 +179,25 @@ fn counts_are_exact_on_both_sides_of_each_integer_width() {
 }
 
 #[test]
+fn a_million_repairs_in_one_tick_take_no_stack() {
+    fn fail(calls: &mut u32) -> Status {
+        *calls += 1;
+        Status::Failure
+    }
+    // With this many actions, a tick is several functions.
+    in_both_forms!(for u32 {
+        recovery(1_000_000) {
+            fallback { action(fail), action(fail) },
+            inverter { fallback { action(fail), action(fail) } },
+        }
+    } |tree| {
+        let mut calls = 0;
+        assert_eq!(tree.tick(&mut calls), Status::Failure);
+        assert_eq!(calls, 4_000_002);
+    });
+}
+
+#[test]
 fn the_largest_counts_and_endless_loops_overflow_nothing() {
     in_both_forms!(for u32 {
         parallel {
