@@ -38,6 +38,11 @@ impl Assembler<'_> {
                 yes,
                 no,
             } if !flow.possible.contains(yes) => self.goto(to(no)),
+            Step::Branch {
+                test: Test::Revisits(Trace::IsRunning(child)),
+                no,
+                ..
+            } if !self.flows.nodes[child].reachable => self.goto(to(no)),
             Step::Branch { test, yes, no } => {
                 if step.acts() && !flow.is_act() {
                     self.halt_rivals_first(node);

@@ -1,6 +1,6 @@
 //! Runs the blocks of a planned machine beside the reference, call by call and event by event.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::random::{self, Dice};
 use super::reference::Reference;
@@ -257,10 +257,9 @@ fn bits(field: Field) -> Range<usize> {
     bit..bit + width
 }
 
-/// Compares one random tree's machine with the reference, and returns the machine.
-fn compare(seed: u64, size: RangeInclusive<usize>, goal: Goal) -> Machine {
-    let source = random::tree(seed, size);
-    let tree = parse(&source);
+/// Compares a tree's machine with the reference, and returns the machine.
+fn compare(source: &str, seed: u64, goal: Goal) -> Machine {
+    let tree = parse(source);
     let machine = plan::plan(&tree, &lower::lower(&tree), goal);
     for dice in seed * 3..(seed + 1) * 3 {
         let mut reference = Reference::new(&tree, Dice::new(&tree, dice));
@@ -309,8 +308,9 @@ fn compare(seed: u64, size: RangeInclusive<usize>, goal: Goal) -> Machine {
 fn machines_do_what_the_reference_does() {
     let (mut trees, mut with_fast_path) = (0, 0);
     for seed in seeds(1000) {
-        if compare(seed, 2..=30, Goal::Speed).has_fast_path() {
-            compare(seed, 2..=30, Goal::Size);
+        let source = random::tree(seed, 2..=30);
+        if compare(&source, seed, Goal::Speed).has_fast_path() {
+            compare(&source, seed, Goal::Size);
             with_fast_path += 1;
         }
         trees += 1;
@@ -322,10 +322,18 @@ fn machines_do_what_the_reference_does() {
 }
 
 #[test]
+fn so_does_a_pipeline_that_never_reaches_its_last_action() {
+    let source = "pipeline_sequence { action(A), failure, action(B) }";
+    for seed in seeds(10) {
+        compare(source, seed, Goal::Speed);
+    }
+}
+
+#[test]
 fn so_do_wide_ones_that_are_cut_into_parts() {
     let (mut trees, mut cut) = (0, 0);
     for seed in seeds(16) {
-        let routines = compare(seed, 400..=800, Goal::Speed).routines;
+        let routines = compare(&random::tree(seed, 400..=800), seed, Goal::Speed).routines;
         for routine in &routines {
             let blocks = routine.parts.iter().cloned().flatten();
             assert!(
