@@ -18,7 +18,7 @@ pub(crate) struct Machine {
 }
 
 /// What holds [`Field::Main`].
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlaceType {
     Nothing,
     /// The runtime's enum with this many variants, which a fast path jumps by without a check.

@@ -5,9 +5,9 @@
 
 mod conformance;
 mod expansion;
+mod fast_path;
 mod limits;
 mod machine;
-mod pieces;
 mod random;
 mod reference;
 mod robustness;

@@ -1,10 +1,10 @@
-//! The shape of a tick that is cut into functions.
+//! The shape of a tick that has a fast path.
 
 use std::collections::BTreeMap;
 
 use super::{parse, random, seeds};
 use crate::lower;
-use crate::plan::{self, Exit, Goal, Job, Routine};
+use crate::plan::{self, Exit, Goal, Job, PlaceType, Routine};
 
 /// A call in last position may still take stack, so a loop must never go from piece to piece.
 #[test]
@@ -33,4 +33,21 @@ fn no_piece_of_a_tick_leads_back_to_itself() {
         assert!(left.is_empty(), "seed {seed}: {left:?}");
     }
     assert!(calls > 1000, "only {calls} calls were looked at");
+}
+
+#[test]
+fn the_type_of_the_place_has_room_for_each_action_and_for_idle() {
+    for (actions, expected) in [
+        (3, PlaceType::U8),
+        (7, PlaceType::Enum(8)),
+        (8, PlaceType::Enum(16)),
+        (127, PlaceType::Enum(128)),
+        (128, PlaceType::U8),
+        (255, PlaceType::U8),
+        (256, PlaceType::U16),
+    ] {
+        let tree = parse(&format!("sequence {{ {} }}", "action(A),".repeat(actions)));
+        let machine = plan::plan(&tree, &lower::lower(&tree), Goal::Speed);
+        assert_eq!(machine.place_type, expected, "{actions} actions");
+    }
 }
