@@ -3,18 +3,21 @@ use std::time::Duration;
 
 use bt_runtime::{Behavior, Event, Observer, Status};
 
-use crate::Handle;
 use crate::session::Session;
+use crate::{AfterTick, Handle, NoHook};
 
-/// Ticks a tree when it is due, when one of its tasks wakes it, and when a [`Handle`] says so.
+/// Ticks a tree in each period, and also when it is due, when one of its tasks wakes it, and when a
+/// [`Handle`] says so.
 ///
-/// The driver borrows the tree and the context. Its futures are `Send` when those two and the
-/// observer are.
+/// The driver borrows the tree and the context. Its futures are `Send` when those two, the
+/// observer and the hook are.
 #[derive(Debug)]
-pub struct Driver<O = Unobserved> {
+pub struct Driver<O = Unobserved, H = NoHook> {
     pub(crate) period: Duration,
+    pub(crate) sleeps_until_due: bool,
     pub(crate) handle: Handle,
     pub(crate) observer: Option<O>,
+    pub(crate) hook: H,
 }
 
 /// How [`Driver::run_until`] ended.
@@ -41,7 +44,7 @@ impl Observer for Unobserved {
 }
 
 impl Driver {
-    /// A driver that gives a tree which wants the next tick one on each beat of `period`.
+    /// A driver that ticks on each beat of `period`.
     ///
     /// Beats are counted from the start of each call. They do not drift, and those that a slow
     /// tick has missed are not made up for.
@@ -55,23 +58,58 @@ impl Driver {
         assert!(!period.is_zero(), "a driver's period must be above zero");
         Self {
             period,
+            sleeps_until_due: false,
             handle: Handle::new(),
             observer: None,
-        }
-    }
-
-    /// Tells `observer` of every tick and halt. Pass a `&mut` to keep the observer.
-    #[must_use]
-    pub fn observer<O: Observer>(self, observer: O) -> Driver<O> {
-        Driver {
-            period: self.period,
-            handle: self.handle,
-            observer: Some(observer),
+            hook: NoHook,
         }
     }
 }
 
-impl<O: Observer> Driver<O> {
+impl<H> Driver<Unobserved, H> {
+    /// Tells `observer` of every tick and halt. Pass a `&mut` to keep the observer.
+    #[must_use]
+    pub fn observer<O: Observer>(self, observer: O) -> Driver<O, H> {
+        Driver {
+            period: self.period,
+            sleeps_until_due: self.sleeps_until_due,
+            handle: self.handle,
+            observer: Some(observer),
+            hook: self.hook,
+        }
+    }
+}
+
+impl<O> Driver<O, NoHook> {
+    /// Calls `hook` with the tree and the context after each tick, the last one included. This is
+    /// where a host saves. A halt is not a tick.
+    #[must_use]
+    pub fn after_tick<B, C, H>(self, hook: H) -> Driver<O, H>
+    where
+        B: ?Sized,
+        C: ?Sized,
+        H: FnMut(&B, &mut C),
+    {
+        Driver {
+            period: self.period,
+            sleeps_until_due: self.sleeps_until_due,
+            handle: self.handle,
+            observer: self.observer,
+            hook,
+        }
+    }
+}
+
+impl<O: Observer, H> Driver<O, H> {
+    /// Leaves out the beats on which the tree is not due.
+    ///
+    /// The tree then sees a change only if [`Handle::notify`] follows it.
+    #[must_use]
+    pub fn sleep_until_due(mut self) -> Self {
+        self.sleeps_until_due = true;
+        self
+    }
+
     /// A handle that wakes this driver, in this run and every later one.
     #[must_use]
     pub fn handle(&self) -> Handle {
@@ -90,6 +128,7 @@ impl<O: Observer> Driver<O> {
     where
         B: Behavior<C> + ?Sized,
         C: ?Sized,
+        H: AfterTick<B, C>,
     {
         // Made outside the future, so that it also halts if the future is never polled.
         let mut session = Session::new(self, tree, ctx);
@@ -113,6 +152,7 @@ impl<O: Observer> Driver<O> {
     where
         B: Behavior<C> + ?Sized,
         C: ?Sized,
+        H: AfterTick<B, C>,
     {
         let mut session = Session::new(self, tree, ctx);
         async move {

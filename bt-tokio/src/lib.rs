@@ -1,4 +1,4 @@
-//! Runs a `bt!` behavior tree on tokio, and sleeps while the tree has nothing to do.
+//! Runs a `bt!` behavior tree on tokio, and shuts it down cleanly.
 //!
 //! ```
 //! use std::time::Duration;
@@ -24,11 +24,13 @@
 mod clock;
 mod driver;
 mod handle;
+mod hook;
 mod session;
 
 pub use clock::TokioClock;
 pub use driver::{Driver, Outcome, Unobserved};
 pub use handle::Handle;
+pub use hook::{AfterTick, NoHook};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/tokio.md")]

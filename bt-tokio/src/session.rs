@@ -9,18 +9,18 @@ use bt_runtime::{Behavior, Due, Host, Observer, Status};
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until};
 
-use crate::Driver;
+use crate::{AfterTick, Driver};
 
 /// A tree in a driver's care. Dropped before one of its loops has seen the tree out, it halts it.
-pub(crate) struct Session<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> {
-    driver: &'a mut Driver<O>,
+pub(crate) struct Session<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer, H> {
+    driver: &'a mut Driver<O, H>,
     tree: &'a mut B,
     ctx: &'a mut C,
     owes_halt: bool,
 }
 
-impl<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> Session<'a, B, C, O> {
-    pub(crate) fn new(driver: &'a mut Driver<O>, tree: &'a mut B, ctx: &'a mut C) -> Self {
+impl<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer, H> Session<'a, B, C, O, H> {
+    pub(crate) fn new(driver: &'a mut Driver<O, H>, tree: &'a mut B, ctx: &'a mut C) -> Self {
         Self {
             driver,
             tree,
@@ -30,7 +30,10 @@ impl<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> Session<'a, B, C, O> {
     }
 
     /// The tree's result, or `None` if `shutdown` completes first.
-    pub(crate) async fn tick_until(&mut self, shutdown: impl Future) -> Option<Status> {
+    pub(crate) async fn tick_until(&mut self, shutdown: impl Future) -> Option<Status>
+    where
+        H: AfterTick<B, C>,
+    {
         tokio::select! {
             biased;
             _ = shutdown => None,
@@ -38,24 +41,29 @@ impl<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> Session<'a, B, C, O> {
         }
     }
 
-    async fn tick_to_result(&mut self) -> Status {
+    async fn tick_to_result(&mut self) -> Status
+    where
+        H: AfterTick<B, C>,
+    {
         let beats = Beats::from_now(self.driver.period);
         let waker = Waker::from(self.driver.handle());
         loop {
             let began = Instant::now();
             let (status, due) = self.tick(&waker);
-            if status != Status::Running {
-                self.owes_halt = false;
-                return status;
-            }
-            let alarm = match due {
-                Due::NextTick => beats.first_after(began),
+            let due_at = match due {
                 // The tree read its clock during the tick. Counting from before that would wake
                 // it a little early, for nothing.
                 Due::After(wait) => Instant::now().checked_add(wait),
-                Due::OnChange => None,
+                Due::NextTick | Due::OnChange => None,
             };
-            self.rest(alarm).await;
+            self.owes_halt = status == Status::Running;
+            self.driver.hook.after_tick(self.tree, self.ctx);
+            if status != Status::Running {
+                return status;
+            }
+            let wants_beat = due == Due::NextTick || !self.driver.sleeps_until_due;
+            let beat = beats.first_after(began).filter(|_| wants_beat);
+            self.rest(beat.into_iter().chain(due_at).min()).await;
         }
     }
 
@@ -111,7 +119,7 @@ impl<'a, B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> Session<'a, B, C, O> {
     }
 }
 
-impl<B: Behavior<C> + ?Sized, C: ?Sized, O: Observer> Drop for Session<'_, B, C, O> {
+impl<B: Behavior<C> + ?Sized, C: ?Sized, O: Observer, H> Drop for Session<'_, B, C, O, H> {
     fn drop(&mut self) {
         if !self.owes_halt {
             return;

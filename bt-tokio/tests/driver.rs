@@ -85,7 +85,44 @@ impl<F: FnMut(usize) -> (Status, Due)> Behavior<Log> for Scripted<F> {
 }
 
 #[tokio::test(start_paused = true)]
-async fn each_answer_sets_the_time_of_the_next_tick() {
+async fn every_beat_has_a_tick_and_so_has_the_end_of_a_wait() {
+    let dues = [
+        Due::OnChange,
+        Due::After(ms(130)),
+        Due::After(ms(30)),
+        Due::NextTick,
+    ];
+    let mut tree = scripted(|tick| dues.get(tick).map_or(DONE, |&due| (RUNNING, due)));
+    let mut log = Log::default();
+    Driver::new(PERIOD).run(&mut tree, &mut log).await;
+    assert_eq!(log.ticks, [0, 100, 200, 230, 300]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_hook_follows_each_tick_and_no_halt() {
+    let mut tree = running_for(2, Due::NextTick);
+    let (mut log, mut seen) = (Log::default(), Vec::new());
+    let mut driver = Driver::new(PERIOD).after_tick(|tree: &Scripted<_>, log: &mut Log| {
+        seen.push((log.ticks.len(), tree.running));
+    });
+    driver.run(&mut tree, &mut log).await;
+    assert!(driver.stop(&mut tree, &mut log, PERIOD).await);
+    assert_eq!(seen, [(1, true), (2, true), (3, false)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hook_that_panics_halts_the_tree() {
+    let (mut tree, mut log) = (stopping_at(ms(0)), Log::default());
+    let mut driver = Driver::new(PERIOD).after_tick(|_, _| panic!("in the hook"));
+    let mut run = Box::pin(driver.run(&mut tree, &mut log));
+    let poll = || run.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    assert!(catch_unwind(AssertUnwindSafe(poll)).is_err());
+    std::mem::forget(run);
+    assert_eq!(log.halts, [0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn asleep_until_due_each_answer_sets_the_time_of_the_next_tick() {
     let dues = [
         Due::NextTick,
         Due::After(ms(1030)),
@@ -95,7 +132,10 @@ async fn each_answer_sets_the_time_of_the_next_tick() {
     let mut tree = scripted(|tick| dues.get(tick).map_or(DONE, |&due| (RUNNING, due)));
     let mut log = Log::default();
     assert_eq!(
-        Driver::new(PERIOD).run(&mut tree, &mut log).await,
+        Driver::new(PERIOD)
+            .sleep_until_due()
+            .run(&mut tree, &mut log)
+            .await,
         Status::Success
     );
     assert_eq!(log.ticks, [0, 100, 1130, 1200, 1200]);
@@ -140,7 +180,7 @@ async fn waits_too_long_for_an_instant_never_end() {
 #[tokio::test]
 async fn no_notification_from_another_thread_is_lost() {
     const CHANGES: u32 = 2000;
-    let mut driver = Driver::new(PERIOD);
+    let mut driver = Driver::new(PERIOD).sleep_until_due();
     let (handle, world) = (driver.handle(), Arc::new(AtomicU32::new(0)));
     let (report, seen) = std::sync::mpsc::channel();
     let mut tree = scripted({

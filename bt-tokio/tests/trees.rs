@@ -5,6 +5,7 @@ use std::time::Duration;
 use bt_runtime::prelude::*;
 use bt_runtime::{Change, Event, Observer};
 use bt_tokio::{Driver, Outcome, TokioClock};
+use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 const PERIOD: Duration = Duration::from_millis(100);
@@ -46,11 +47,14 @@ bt! {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_tree_that_waits_for_an_hour_is_ticked_at_most_three_times() {
+async fn asleep_until_due_an_hour_takes_at_most_three_ticks() {
     let mut tree = bt! { for Arm { guard(Arm::count_tick) { sleep(1h) } } };
     let mut arm = Arm::default();
     assert_eq!(
-        Driver::new(PERIOD).run(&mut tree, &mut arm).await,
+        Driver::new(PERIOD)
+            .sleep_until_due()
+            .run(&mut tree, &mut arm)
+            .await,
         Status::Success
     );
     assert_eq!(arm.now(), 3600 * SECOND);
@@ -104,10 +108,41 @@ async fn a_task_wakes_the_driver_between_beats() {
     };
     let spawned = tokio::spawn(async move {
         let mut arm = Arm::default();
-        let status = Driver::new(PERIOD).run(&mut tree, &mut arm).await;
+        let status = Driver::new(PERIOD)
+            .sleep_until_due()
+            .run(&mut tree, &mut arm)
+            .await;
         (status, arm.now().as_millis(), arm.ticks.get())
     });
     let (status, millis, ticks) = spawned.await.unwrap();
     assert_eq!((status, millis), (Status::Success, 60_030));
     assert!(ticks <= 3, "{ticks} ticks");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guard_is_checked_without_a_notification() {
+    struct Oven {
+        clock: TokioClock,
+        closed: watch::Receiver<bool>,
+    }
+
+    impl Clock for Oven {
+        fn now(&self) -> Duration {
+            self.clock.now()
+        }
+    }
+
+    let mut tree = bt! { for Oven { guard(|o| *o.closed.borrow()) { sleep(60min) } } };
+    let (door, closed) = watch::channel(true);
+    let mut oven = Oven {
+        clock: TokioClock::new(),
+        closed,
+    };
+    tokio::spawn(async move {
+        sleep(600 * SECOND).await;
+        door.send_replace(false);
+    });
+    let status = Driver::new(PERIOD).run(&mut tree, &mut oven).await;
+    assert_eq!(status, Status::Failure);
+    assert!(oven.now() <= 600 * SECOND + PERIOD, "{:?}", oven.now());
 }

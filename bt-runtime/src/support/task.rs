@@ -124,6 +124,11 @@ impl<B> Polled<B> {
             return Status::Success;
         };
         let waker = self.waker.as_ref().unwrap_or(Waker::noop());
+        // tokio lets one of its tasks do only so much before it yields, and a whole tree is one
+        // task to it. Dropping this guard gives back what the future has spent, so that a busy
+        // future does not starve those that are polled after it.
+        #[cfg(feature = "tokio")]
+        let _budget = tokio::task::coop::poll_proceed(&mut Context::from_waker(Waker::noop()));
         if let Poll::Ready(output) = future.poll(&mut Context::from_waker(waker)) {
             *given = output;
             return super::succeeded_if(given.is_some());
