@@ -179,6 +179,7 @@ const _: () = {
                                     }
                                     match self.__state.place {
                                         1 => {
+                                            watch.because(1, __bt::Why::Ending(__bt::Failed));
                                             self.__state.place = 0;
                                             __bt::Action::<Robot>::halt(&mut self.__leaf_2, ctx);
                                             watch.halted(4, 2);
@@ -253,12 +254,14 @@ const _: () = {
         ) {
             match self.__state.place {
                 1 => {
+                    watch.because(0, __bt::Why::Caller);
                     self.__state.place = 0;
                     __bt::Action::<Robot>::halt(&mut self.__leaf_2, ctx);
                     watch.halted(4, 0);
                     return;
                 }
                 2 => {
+                    watch.because(0, __bt::Why::Caller);
                     self.__state.place = 0;
                     self.__action_8(ctx, __bt::Request::Halt, watch.caller());
                     watch.halted(8, 0);
@@ -296,11 +299,11 @@ const _: () = {
             ctx: &mut Robot,
             observer: &mut __bt::AnyObserver<'_>,
         ) -> __bt::Status {
-            self.__tick(ctx, &mut __bt::Observed(__NODES, observer))
+            self.__tick(ctx, &mut __bt::Observed::new(__NODES, observer))
         }
         #[inline]
         fn halt_with(&mut self, ctx: &mut Robot, observer: &mut __bt::AnyObserver<'_>) {
-            self.__halt(ctx, &mut __bt::Observed(__NODES, observer));
+            self.__halt(ctx, &mut __bt::Observed::new(__NODES, observer));
         }
         #[inline]
         fn tick_hosted(
@@ -316,7 +319,7 @@ const _: () = {
                 }
                 (waker, __bt::Some(observer)) => {
                     let mut watch = __bt::Hosted::new(
-                        __bt::Observed(__NODES, observer),
+                        __bt::Observed::new(__NODES, observer),
                         waker,
                     );
                     let status = self.__tick(ctx, &mut watch);

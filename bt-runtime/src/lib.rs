@@ -41,6 +41,7 @@ extern crate alloc;
 extern crate std;
 
 mod behavior;
+mod cause;
 mod clock;
 mod control;
 mod host;
@@ -53,6 +54,7 @@ mod status;
 mod support;
 
 pub use behavior::Behavior;
+pub use cause::Cause;
 pub use clock::{Clock, WrappingClock};
 pub use control::{Children, Control};
 pub use host::{Due, Host};

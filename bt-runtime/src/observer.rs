@@ -1,4 +1,4 @@
-use crate::{Node, Path};
+use crate::{Cause, Node, Path};
 
 /// Hears when the run of a node starts and how it ends, through subtrees and controls too.
 ///
@@ -36,6 +36,9 @@ pub struct Event<'a> {
     pub path: Path<'a>,
     /// What happened to it.
     pub change: Change,
+    /// Why the run was interrupted, with `Stopping`, or with a `Halted` that no `Stopping` came
+    /// before. Every other event has none.
+    pub cause: Option<Cause>,
 }
 
 impl Event<'_> {

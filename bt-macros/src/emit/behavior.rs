@@ -87,20 +87,20 @@ impl Emitter<'_> {
             #[inline]
             fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
                 #through_inline
-                self.#tick(ctx, &mut __bt::Observed(__NODES, observer))
+                self.#tick(ctx, &mut __bt::Observed::new(__NODES, observer))
             }
 
             #[inline]
             fn halt_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) {
                 #through_inline
-                self.#halt(ctx, &mut __bt::Observed(__NODES, observer));
+                self.#halt(ctx, &mut __bt::Observed::new(__NODES, observer));
             }
 
             #[inline]
             fn tick_hosted(&mut self, ctx: &mut #context, host: __bt::Host<'_>) -> (__bt::Status, __bt::Due) {
                 match __bt::lent_by(host) {
                     (waker, __bt::None) => { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted }
-                    (waker, __bt::Some(observer)) => { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed(__NODES, observer), waker); #share_waker #hosted }
+                    (waker, __bt::Some(observer)) => { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted }
                 }
             }
 

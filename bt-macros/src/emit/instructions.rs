@@ -7,9 +7,9 @@ use super::names::routine_name;
 use super::state::{any_is_stopping, field};
 use super::{Emitter, number};
 use crate::outcome::Outcome;
-use crate::plan::{Condition, Instruction, Job, Lead, Slot, Span, Subject};
+use crate::plan::{Cause, Condition, Instruction, Job, Lead, Slot, Span, Subject};
 use crate::request::Request;
-use crate::syntax::{Amount, CallId};
+use crate::syntax::{Amount, CallId, ROOT};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&self, instruction: Instruction) -> TokenStream {
@@ -19,13 +19,10 @@ impl Emitter<'_> {
                 code!(watch.report(#node, __bt::Started))
             }
             Instruction::ReportEnd(node, outcome) => {
-                let node = number(node.0);
-                match outcome {
-                    Outcome::Success => code!(watch.report(#node, __bt::Succeeded)),
-                    Outcome::Failure => code!(watch.report(#node, __bt::Failed)),
-                    _ => code!(watch.report(#node, __bt::Skipped)),
-                }
+                let (node, change) = (number(node.0), change(outcome));
+                code!(watch.report(#node, #change))
             }
+            Instruction::ReportCause(cause) => report_cause(cause),
             Instruction::ReportHalt {
                 node,
                 from,
@@ -162,6 +159,29 @@ impl Emitter<'_> {
             Subject::Arm(selector) => self.evaluate(selector),
         }
     }
+}
+
+fn change(outcome: Outcome) -> TokenStream {
+    match outcome {
+        Outcome::Success => code!(__bt::Succeeded),
+        Outcome::Failure => code!(__bt::Failed),
+        _ => code!(__bt::Skipped),
+    }
+}
+
+fn report_cause(cause: Cause) -> TokenStream {
+    let (node, why) = match cause {
+        Cause::Caller => (ROOT, code!(Caller)),
+        Cause::Ending(node, outcome) => {
+            let change = change(outcome);
+            (node, code!(Ending(#change)))
+        }
+        Cause::Choice(node) => (node, code!(Choice)),
+        Cause::Rival(node) => (node, code!(Rival)),
+        Cause::Pause(node) => (node, code!(Pause)),
+    };
+    let node = number(node.0);
+    code!(watch.because(#node, __bt::Why::#why))
 }
 
 pub(super) fn pattern(spans: &[Span]) -> TokenStream {

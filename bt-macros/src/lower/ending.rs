@@ -52,6 +52,10 @@ impl Builder<'_> {
                 end,
             );
         }
-        self.halt_children(end)
+        let first = self.graph.steps.len();
+        let halts = self.halt_children(end);
+        let steps = first..self.graph.steps.len();
+        self.graph.endings.push((steps, outcome));
+        halts
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Graph {
     pub(crate) steps: Arena<StepId, Step>,
     /// How many of them its rule wrote. The others halt its children before it ends.
     pub(super) rule_steps: usize,
+    /// The numbers of the steps that halt its children before it gives a result, with that result.
+    pub(crate) endings: Vec<(Range<usize>, Outcome)>,
     /// Where a tick enters the node while it is idle.
     pub(crate) start: Next,
     /// Where a tick enters it while it is running, unless it is at one of its own waits.
@@ -53,6 +55,7 @@ impl Graph {
         Self {
             steps: Arena::default(),
             rule_steps: 0,
+            endings: Vec::new(),
             start: Next::End(Outcome::Failure),
             resume: Next::Resting,
             on_rest: Vec::new(),

@@ -36,6 +36,7 @@ impl Instruction {
             Self::ReportHalt { .. }
             | Self::Swap(..)
             | Self::ReportStopping(_)
+            | Self::ReportCause(_)
             | Self::Time(..)
             | Self::Run(_)
             | Self::Halt(_)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::causes::Cause;
 use super::code::{Block, Blocks, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
 use super::layout::{Layout, Span};
 use super::tidy::{MAX_ARMS, dispatch, tidy};
@@ -21,6 +22,8 @@ pub(super) struct Assembler<'a> {
     pub(super) layout: &'a Layout,
     /// Routines that this one calls.
     pub(super) callees: Vec<Job>,
+    /// Of the halts that are being written.
+    pub(super) cause: Option<Cause>,
     blocks: Blocks,
     /// The order in which blocks were begun, which the routine keeps where it can.
     begun: Vec<Label>,
@@ -39,6 +42,7 @@ impl<'a> Assembler<'a> {
             machine,
             layout,
             callees: Vec::new(),
+            cause: None,
             blocks,
             begun,
             named,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::causes::Cause;
 use super::layout::{Field, Layout, Places, RegionId, Span};
 use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};
@@ -166,7 +167,7 @@ impl Block {
         if self.only_returns() {
             return 0;
         }
-        self.instructions.len() + self.exit.targets().len()
+        self.measured().count() + self.exit.targets().len()
     }
 }
 
@@ -206,6 +207,8 @@ pub(crate) enum Instruction {
         from_argument: bool,
     },
     ReportStopping(NodeId),
+    /// Says why the halts that follow are made.
+    ReportCause(Cause),
     /// Tells a host that sleeps between ticks that this one may have left more to do.
     Stir,
     Set(Slot, u32),

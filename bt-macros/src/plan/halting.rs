@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::assembler::Assembler;
+use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
 use super::layout::{Places, RegionId, Span};
 use crate::lower::{Halt, Overlap, Place, WayId, number};
@@ -30,7 +31,11 @@ struct Ascent {
 
 impl Assembler<'_> {
     /// Carries out the halts in a step of `node`.
-    pub(super) fn halt_all(&mut self, node: NodeId, halts: &[Halt]) {
+    pub(super) fn halt_all(&mut self, node: NodeId, halts: &[Halt], cause: Cause) {
+        self.because(cause, |assembler| assembler.halt_in_groups(node, halts));
+    }
+
+    fn halt_in_groups(&mut self, node: NodeId, halts: &[Halt]) {
         // A region rests at one place, so halts there that go up equally far need only one test.
         let is_joinable =
             |halt: &Halt| halt.after_way_for.is_none() && !self.machine.nodes[halt.parent].forks;
@@ -77,7 +82,7 @@ impl Assembler<'_> {
         }
         self.goto(done);
         self.begin(needed);
-        self.halt_all(way.top, &way.halts);
+        self.halt_all(way.top, &way.halts, Cause::Rival(way.top));
         self.goto(done);
         self.begin(done);
     }
@@ -131,6 +136,7 @@ impl Assembler<'_> {
 
     fn call_halt_region(&mut self, region: RegionId, from: usize) {
         self.callees.push(Job::HaltRegion(region));
+        self.report_cause();
         self.add(Instruction::HaltRegion(region, from));
     }
 
@@ -160,6 +166,7 @@ impl Assembler<'_> {
         };
         for (number, label) in arms {
             self.begin(label);
+            self.report_cause();
             let (owner, place) = self.layout.regions[region].places[number.first as usize - 1];
             self.vacate(owner, place, slot);
             if place == Place::Dormant {

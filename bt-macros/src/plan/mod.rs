@@ -2,6 +2,7 @@
 
 mod access;
 mod assembler;
+mod causes;
 mod code;
 mod cut;
 mod fast_path;
@@ -24,6 +25,7 @@ mod walking;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::assembler::Assembler;
+pub(crate) use self::causes::Cause;
 pub(crate) use self::code::*;
 use self::layout::Layout;
 pub(crate) use self::layout::{Field, Span};
@@ -115,7 +117,7 @@ impl Assembler<'_> {
             }
             Job::Halt => {
                 self.ask_if_any_is_stopping();
-                self.halt(ROOT);
+                self.because(Cause::Caller, |assembler| assembler.halt(ROOT));
                 self.release_what_is_left();
             }
             Job::HaltRegion(region) => self.halt_region(region),
@@ -127,7 +129,8 @@ impl Assembler<'_> {
                     {
                         self.for_the_child_asked_for(control, |assembler, position| match job {
                             Job::HaltChild(_) => {
-                                assembler.halt_all(control, &halts[position..=position]);
+                                let cause = Cause::Choice(control);
+                                assembler.halt_all(control, &halts[position..=position], cause);
                             }
                             _ => assembler.tick_and_return(
                                 assembler.tree.nodes[control].children[position],

@@ -80,6 +80,7 @@ impl Display for Instruction {
             Self::Load(slot, call) => write!(f, "{slot} = c{}", call.0),
             Self::Swap(a, b) => write!(f, "swap {} and {}", Slot::Field(a), Slot::Field(b)),
             Self::ReportStopping(node) => write!(f, "report n{} stopping", node.0),
+            Self::ReportCause(cause) => write!(f, "report that {cause}"),
             Self::Stir => write!(f, "stir"),
             Self::Score(key, score) => write!(f, "{key} = key of {score}"),
             Self::Favour(key, inertia) => write!(f, "favour {key} by {inertia}"),

@@ -5,6 +5,7 @@
 //! a result. Where nothing in between can panic, the optimizer removes the stores.
 
 use super::assembler::Assembler;
+use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Label, Slot};
 use super::layout::{Places, RegionId, Span};
 use crate::lower::Place;
@@ -85,7 +86,8 @@ impl Assembler<'_> {
 
     /// Halts what a node displaces, and leaves the node at a place.
     pub(super) fn come_to_rest(&mut self, node: NodeId, place: Place) {
-        self.halt_all(node, &self.machine.nodes[node].graph.on_rest);
+        let displaced = &self.machine.nodes[node].graph.on_rest;
+        self.halt_all(node, displaced, Cause::Rival(node));
         self.claim(node, place, Tick::Later);
         if let Some(newcomer) = self.newcomer(node) {
             self.add(Instruction::Set(newcomer, 0));

@@ -1,6 +1,7 @@
 //! The code for each sort of step.
 
 use super::assembler::Assembler;
+use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Job, Label, Name, Subject};
 use super::frame::{Exits, Frame};
 use super::layout::Span;
@@ -28,13 +29,17 @@ impl Assembler<'_> {
                 then
             }
             Step::Halt { ref halt, then } => {
-                self.halt_all(node, std::slice::from_ref(halt));
+                self.halt_all(
+                    node,
+                    std::slice::from_ref(halt),
+                    self.cause_of_step(node, id),
+                );
                 then
             }
             Step::MakeWay {
                 ref halts, then, ..
             } => {
-                self.halt_all(node, halts);
+                self.halt_all(node, halts, Cause::Rival(node));
                 self.add(Instruction::Stir);
                 then
             }
@@ -330,7 +335,10 @@ impl Assembler<'_> {
             Op::Tell(call, request) => {
                 (Instruction::Tell(call, request), request == Request::Start)
             }
-            Op::Pause => (self.call_of(Job::Pause(node)), true),
+            Op::Pause => {
+                self.add(Instruction::ReportCause(Cause::Pause(node)));
+                (self.call_of(Job::Pause(node)), true)
+            }
             Op::Unpause => (self.call_of(Job::Unpause(node)), true),
         };
         self.add(instruction);

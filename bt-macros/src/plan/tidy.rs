@@ -98,7 +98,7 @@ fn join_straight_lines(blocks: &mut Blocks) {
     for label in reachable {
         while let Exit::Goto(next) = blocks[label].exit
             && entrances[next] == 1
-            && blocks[label].instructions.len() < MAX_JOINED
+            && blocks[label].measured().count() < MAX_JOINED
         {
             let instructions = std::mem::take(&mut blocks[next].instructions);
             blocks[label].instructions.extend(instructions);

@@ -48,6 +48,11 @@ fn compare(source: &str, seed: u64, goal: Goal) -> Code {
                 ),
                 "the machine (left) departs from the reference at step {step}, {command:?}, for seed {seed}:\n{source}"
             );
+            assert_eq!(
+                std::mem::take(&mut processor.world.causes),
+                std::mem::take(&mut reference.world.causes),
+                "the machine (left) gives other causes at step {step} for seed {seed}:\n{source}"
+            );
             if let (Command::Tick, Some(due)) = (command, reference.due()) {
                 assert_eq!(
                     processor.due(),

@@ -7,7 +7,7 @@ use super::world::{Command, Due, Event, Interpreter, Leaves, Order, Request, Wor
 use crate::lower::{Machine, TimeOp, TimerId};
 use crate::outcome::Outcome;
 use crate::plan::{
-    Code, Condition, Exit, Field, Instruction, Job, KeyArray, Label, Lead, Slot, Subject,
+    Cause, Code, Condition, Exit, Field, Instruction, Job, KeyArray, Label, Lead, Slot, Subject,
 };
 use crate::request;
 use crate::syntax::{CallId, NodeId, Purpose, Tree};
@@ -31,6 +31,8 @@ pub(super) struct Processor<'a, L> {
     /// These two are those of the runtime's `Hosted`.
     due: Due,
     new_run: Option<NodeId>,
+    /// That of the runtime's `Observed`.
+    cause: Option<Cause>,
 }
 
 /// What one call of a routine keeps.
@@ -46,6 +48,7 @@ impl<L: Leaves> Interpreter<L> for Processor<'_, L> {
     }
 
     fn obey(&mut self, command: Command) -> Option<Outcome> {
+        self.cause = None;
         if command == Command::Tick {
             (self.due, self.new_run) = (Due::OnChange, None);
             let status = self.run(Job::Tick, 0);
@@ -89,6 +92,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
             state: vec![false; MAIN_BITS + code.layout.bytes * 8],
             due: Due::NextTick,
             new_run: None,
+            cause: None,
         }
     }
 
@@ -182,7 +186,9 @@ impl<'a, L: Leaves> Processor<'a, L> {
             Instruction::ReportStopping(node) => {
                 self.due = Due::NextTick;
                 self.world.events.push(Event::Stopping(node));
+                self.note_cause(node);
             }
+            Instruction::ReportCause(cause) => self.cause = Some(cause),
             Instruction::Stir => self.due = Due::NextTick,
             Instruction::ReportEnd(node, outcome) => {
                 if self.new_run.is_none() {
@@ -206,9 +212,10 @@ impl<'a, L: Leaves> Processor<'a, L> {
                     .tree
                     .ancestors(node)
                     .take_while(|above| above.0 >= from);
-                self.world
-                    .events
-                    .extend([node].into_iter().chain(ancestors).map(Event::Halted));
+                for halted in [node].into_iter().chain(ancestors) {
+                    self.world.events.push(Event::Halted(halted));
+                    self.note_cause(halted);
+                }
             }
             Instruction::Set(slot, value) => self.set(slot, value, frame),
             Instruction::Copy { from, to } => self.set(to, self.get(from, frame), frame),
@@ -237,6 +244,18 @@ impl<'a, L: Leaves> Processor<'a, L> {
             Instruction::Halt(call) => drop(self.world.call(call, Request::Halt)),
             Instruction::HaltRegion(region, from) => drop(self.run(Job::HaltRegion(region), from)),
         }
+    }
+
+    fn note_cause(&mut self, halted: NodeId) {
+        let cause = self.cause.map(|cause| match cause {
+            Cause::Rival(node) => {
+                let is_beside = |&above: &NodeId| !self.tree.extent(above).contains(&halted.0);
+                let branch = self.tree.ancestors(node).take_while(is_beside).last();
+                Cause::Rival(branch.unwrap_or(node))
+            }
+            cause => cause,
+        });
+        self.world.causes.extend(cause.map(|cause| (halted, cause)));
     }
 
     fn test(&mut self, condition: &Condition, frame: &mut Frame) -> bool {

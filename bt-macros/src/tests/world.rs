@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::outcome::Outcome;
+use crate::plan::Cause;
 use crate::syntax::{Amount, CallId, NodeId, Purpose, Tree};
 
 /// One call of a tree's public methods.
@@ -99,6 +100,8 @@ pub(super) struct World<L> {
     pub(super) leaves: L,
     pub(super) now: Duration,
     pub(super) events: Vec<Event>,
+    /// Of each run that was interrupted. A rival is named by its branch, as an observer hears it.
+    pub(super) causes: Vec<(NodeId, Cause)>,
     /// The calls that have given a value, if they give any, since they were last released.
     pub(super) made: BTreeSet<CallId>,
 }
@@ -109,6 +112,7 @@ impl<L: Leaves> World<L> {
             leaves,
             now: Duration::ZERO,
             events: Vec::new(),
+            causes: Vec::new(),
             made: BTreeSet::new(),
         }
     }

@@ -6,7 +6,7 @@
 
 use core::task::Waker;
 
-use super::{AnyObserver, Caller, Watch};
+use super::{AnyObserver, Caller, Watch, Why};
 use crate::{Change, Due, Host, Status};
 
 /// Wraps the [`Watch`] that does the reporting.
@@ -85,6 +85,11 @@ impl<W: Watch> Watch for Hosted<'_, W> {
             observer: None,
         };
         Caller::hosted(host, &mut self.due)
+    }
+
+    #[inline(always)]
+    fn because(&mut self, node: u32, why: Why) {
+        self.reporter.because(node, why);
     }
 
     #[inline(always)]

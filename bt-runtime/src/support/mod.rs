@@ -37,6 +37,7 @@ mod task;
 pub mod terms;
 mod values;
 mod watch;
+mod why;
 mod wrapping;
 
 // Generated code names everything through this module, so that nothing in scope can shadow it.
@@ -73,6 +74,7 @@ pub use self::table::*;
 pub use self::task::*;
 pub use self::values::*;
 pub use self::watch::*;
+pub use self::why::*;
 pub use self::wrapping::*;
 pub use crate::__with_serde as with_serde;
 pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};

@@ -1,9 +1,9 @@
 //! Reporting to an observer. Generated code is generic over [`Watch`], so it is compiled once
 //! without any reports for `tick`, once with them for `tick_with`, and again for `tick_hosted`.
 
-use super::Caller;
 use super::table::from_root;
-use crate::{Change, Due, Event, Node, Observer, Path, Status};
+use super::{Caller, Why};
+use crate::{Cause, Change, Due, Event, Node, Observer, Path, Status};
 
 /// The parameter of `Behavior::tick_with`.
 pub type AnyObserver<'a> = dyn Observer + 'a;
@@ -13,6 +13,10 @@ pub trait Watch {
 
     /// Reports `node` as halted, and then each ancestor whose index is `from` or more.
     fn halted(&mut self, node: u32, from: u32);
+
+    /// Notes which node makes the halts that follow, and why.
+    #[inline(always)]
+    fn because(&mut self, _: u32, _: Why) {}
 
     /// Calls `then` with the caller as the tree inside a `subtree` node should see them.
     fn enter(&mut self, subtree: u32, then: impl FnOnce(Caller<'_>) -> Status) -> Status;
@@ -135,29 +139,69 @@ mod seldom {
     }
 }
 
-pub struct Observed<'a>(pub &'static [Node], pub &'a mut AnyObserver<'a>);
+pub struct Observed<'a> {
+    nodes: &'static [Node],
+    observer: &'a mut AnyObserver<'a>,
+    /// Slow stops end before anything else in a tick or a halt, so this is still `None` for them.
+    halter: Option<(u32, Why)>,
+}
+
+impl<'a> Observed<'a> {
+    #[inline(always)]
+    pub fn new(nodes: &'static [Node], observer: &'a mut AnyObserver<'a>) -> Self {
+        Self {
+            nodes,
+            observer,
+            halter: None,
+        }
+    }
+
+    #[inline]
+    fn tell(&mut self, node: u32, change: Change, cause: Option<Cause>) {
+        let path = Path::to(&self.nodes[node as usize]);
+        self.observer.observe(Event {
+            path,
+            change,
+            cause,
+        });
+    }
+
+    fn cause_of_halt(&self, node: u32) -> Option<Cause> {
+        let (by, why) = self.halter?;
+        why.cause(self.nodes, by, node)
+    }
+}
 
 impl Watch for Observed<'_> {
     #[inline]
     fn report(&mut self, node: u32, change: Change) {
-        let path = Path::to(&self.0[node as usize]);
-        self.1.observe(Event { path, change });
+        let cause = match change {
+            Change::Stopping => self.cause_of_halt(node),
+            _ => None,
+        };
+        self.tell(node, change, cause);
     }
 
     fn halted(&mut self, mut node: u32, from: u32) {
+        let cause = self.cause_of_halt(node);
         loop {
-            self.report(node, Change::Halted);
-            match self.0[node as usize].above.map(u32::from) {
+            self.tell(node, Change::Halted, cause);
+            match self.nodes[node as usize].above.map(u32::from) {
                 Some(parent) if parent >= from => node = parent,
                 _ => return,
             }
         }
     }
 
+    #[inline]
+    fn because(&mut self, node: u32, why: Why) {
+        self.halter = Some((node, why));
+    }
+
     fn enter(&mut self, subtree: u32, then: impl FnOnce(Caller<'_>) -> Status) -> Status {
         then(Caller::observed(&mut Inside {
-            subtree: &self.0[subtree as usize],
-            outer: self.1,
+            subtree: &self.nodes[subtree as usize],
+            outer: self.observer,
         }))
     }
 }

@@ -90,9 +90,11 @@ fn weigh(survey: &Survey<'_>, field: Field, places: Span, from: Label) -> BTreeM
 
 /// `branches` is how many tests its exit comes to in a copy.
 fn weight(block: &Block, branches: usize) -> i64 {
-    let instructions = (block.instructions.iter()).map(|instruction| match instruction.impact() {
-        Impact::Report => 1,
-        _ => WORK,
-    });
+    let instructions = block
+        .measured()
+        .map(|instruction| match instruction.impact() {
+            Impact::Report => 1,
+            _ => WORK,
+        });
     instructions.chain(repeat_n(WORK, branches)).sum()
 }

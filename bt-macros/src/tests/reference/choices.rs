@@ -2,6 +2,7 @@
 
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped};
+use crate::plan::Cause;
 use crate::syntax::{Amount, CallId, NodeId};
 use crate::tests::world::Leaves;
 
@@ -27,7 +28,7 @@ impl<L: Leaves> Reference<'_, L> {
                     order[position].1 += self.world.score(inertia).max(0.0);
                     order[..=position].rotate_right(1);
                 }
-                None => self.halt(running),
+                None => self.halt(running, Cause::Choice(node)),
             }
         }
         order.sort_by(|(_, a), (_, b)| b.total_cmp(a));
@@ -39,7 +40,7 @@ impl<L: Leaves> Reference<'_, L> {
                 Skipped => skips += 1,
                 outcome => {
                     for &other in children.iter().filter(|&&other| other != child) {
-                        self.halt(other);
+                        self.halt(other, self.cause_after(node, child, outcome));
                     }
                     return outcome;
                 }

@@ -2,6 +2,7 @@
 
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
+use crate::plan::Cause;
 use crate::syntax::{Amount, CallId, Kind, NodeId};
 use crate::tests::world::{Event, Interpreter, Leaves, Order};
 
@@ -68,7 +69,8 @@ impl<L: Leaves> Reference<'_, L> {
             if outcome == Skipped {
                 skips += 1;
             } else if outcome != passes {
-                self.halt_all(&children[index + 1..]);
+                let cause = self.cause_after(node, child, outcome);
+                self.halt_all(&children[index + 1..], cause);
                 return outcome;
             }
         }
@@ -200,8 +202,8 @@ impl<L: Leaves> Reference<'_, L> {
     pub(super) fn while_do_else(&mut self, node: NodeId) -> Outcome {
         let (&test, branches) = self.children(node).split_first().unwrap();
         match self.tick(test) {
-            Success => self.tick_only(branches, 0),
-            Failure => self.tick_only(branches, 1),
+            Success => self.tick_only(node, branches, 0),
+            Failure => self.tick_only(node, branches, 1),
             other => other,
         }
     }
@@ -219,14 +221,18 @@ impl<L: Leaves> Reference<'_, L> {
         if starts || !once {
             self.runs[node].at = self.world.number(selector) as usize;
         }
-        self.tick_only(self.children(node), self.runs[node].at)
+        self.tick_only(node, self.children(node), self.runs[node].at)
     }
 
     /// Halts the other branches, and then ticks the chosen one, or fails if there is none.
-    fn tick_only(&mut self, branches: &[NodeId], chosen: usize) -> Outcome {
+    fn tick_only(&mut self, node: NodeId, branches: &[NodeId], chosen: usize) -> Outcome {
+        let cause = match branches.get(chosen) {
+            Some(_) => Cause::Choice(node),
+            None => Cause::Ending(node, Failure),
+        };
         for (index, &branch) in branches.iter().enumerate() {
             if index != chosen {
-                self.halt(branch);
+                self.halt(branch, cause);
             }
         }
         let is_under_way = branches
@@ -271,7 +277,7 @@ impl<L: Leaves> Reference<'_, L> {
                 self.is_under_way(child) || self.is_running(child),
             ));
             match order {
-                Order::Halt => self.halt(child),
+                Order::Halt => self.halt(child, Cause::Choice(node)),
                 Order::Tick => {
                     let result = if self.waits_up_to.is_some() {
                         Running

@@ -2,11 +2,12 @@
 
 use super::{Debt, Reference};
 use crate::outcome::Outcome;
+use crate::plan::Cause;
 use crate::syntax::{CallId, Kind, NodeId, Purpose, Trigger};
 use crate::tests::world::{Event, Leaves, Request};
 
 impl<L: Leaves> Reference<'_, L> {
-    pub(super) fn halt(&mut self, node: NodeId) {
+    pub(super) fn halt(&mut self, node: NodeId, cause: Cause) {
         // The language says only that a rival stops before the hook is called. The compiler stops
         // it before anything under the hook, which an observer can tell.
         let mut halting = self.tree.extent(node).map(NodeId);
@@ -15,25 +16,26 @@ impl<L: Leaves> Reference<'_, L> {
         {
             self.make_way_for(parent);
         }
-        self.halt_alone(node);
+        self.halt_alone(node, cause);
     }
 
-    pub(super) fn halt_all(&mut self, nodes: &[NodeId]) {
+    pub(super) fn halt_all(&mut self, nodes: &[NodeId], cause: Cause) {
         for &node in nodes {
-            self.halt(node);
+            self.halt(node, cause);
         }
     }
 
     /// Halts a node, and no rival of it.
-    pub(super) fn halt_alone(&mut self, node: NodeId) {
+    pub(super) fn halt_alone(&mut self, node: NodeId, cause: Cause) {
         self.put_off[node] = false;
         if !self.running[node] {
             return;
         }
         self.stir();
         for &child in self.children(node) {
-            self.halt_alone(child);
+            self.halt_alone(child, cause);
         }
+        self.world.causes.push((node, cause));
         self.running[node] = false;
         let mut is_stopping = self.has_stopping(node);
         match self.tree.nodes[node].kind {
@@ -137,7 +139,7 @@ impl<L: Leaves> Reference<'_, L> {
                     .iter()
                     .filter(|&&child| child != branch)
                 {
-                    self.halt(other);
+                    self.halt(other, Cause::Rival(branch));
                     if self.has_stopping(other) {
                         blocked = Some(branch);
                     }
@@ -152,6 +154,15 @@ impl<L: Leaves> Reference<'_, L> {
     pub(super) fn must_wait(&mut self, node: NodeId) -> bool {
         self.waits_up_to = self.make_way_for(node);
         self.waits_up_to.is_some()
+    }
+
+    /// Why a node that pre-empts halts its other children, once `child` has given `outcome`.
+    pub(super) fn cause_after(&self, node: NodeId, child: NodeId, outcome: Outcome) -> Cause {
+        match outcome {
+            Outcome::Running if self.stopping[child].is_some() => Cause::Choice(node),
+            Outcome::Running => Cause::Rival(child),
+            result => Cause::Ending(node, result),
+        }
     }
 
     /// Ticks the child of a node that pre-empts, which is as far as a wait below it may reach.

@@ -1,6 +1,7 @@
 //! The language as a plain recursive interpreter.
 //!
-//! It is the witness that the compiler is held to, so it uses nothing that comes after `syntax`.
+//! It is the witness that the compiler is held to, so it uses nothing that comes after `syntax`,
+//! except the type in which the two give the cause of a halt.
 
 mod choices;
 mod composites;
@@ -12,6 +13,7 @@ use self::time::Wait;
 use super::world::{Command, Due, Event, Interpreter, Leaves, Request, World};
 use crate::arena::Arena;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
+use crate::plan::Cause;
 use crate::syntax::{Kind, NodeId, ROOT, Tree};
 
 pub(super) struct Reference<'a, L> {
@@ -81,7 +83,7 @@ impl<L: Leaves> Interpreter<L> for Reference<'_, L> {
             }
             return Some(outcome);
         }
-        self.halt(ROOT);
+        self.halt(ROOT, Cause::Caller);
         if command == Command::Reset {
             self.memories = self.tree.nodes.map(|_| Memory::default());
             self.world.reset_leaves(self.tree);
@@ -150,7 +152,7 @@ impl<'a, L: Leaves> Reference<'a, L> {
             .kept
             .unwrap_or_else(|| self.rule(node, starts));
         if outcome != Running {
-            self.halt_all(self.children(node));
+            self.halt_all(self.children(node), Cause::Ending(node, outcome));
             self.runs[node].kept = Some(outcome);
             if self.has_stopping(node) {
                 outcome = Running;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
+use crate::plan::Cause;
 use crate::syntax::{Amount, CallId, Kind, NodeId};
 use crate::tests::world::{Due, Leaves};
 
@@ -128,7 +129,7 @@ impl<L: Leaves> Reference<'_, L> {
             (true, None) => {
                 self.stir();
                 self.runs[node].paused_at = Some(now);
-                self.suspend(child);
+                self.suspend(child, Cause::Pause(node));
                 return Running;
             }
             (false, Some(_)) if self.has_stopping(node) => return Running,
@@ -143,16 +144,16 @@ impl<L: Leaves> Reference<'_, L> {
     }
 
     /// Halts the leaves and controls that run below a pause.
-    fn suspend(&mut self, node: NodeId) {
+    fn suspend(&mut self, node: NodeId, cause: Cause) {
         if !self.running[node] {
             return;
         }
         if matches!(self.tree.nodes[node].kind, Kind::Work(_) | Kind::Control(_)) {
-            self.halt_alone(node);
+            self.halt_alone(node, cause);
             self.put_off[node] = true;
         }
         for &child in self.children(node) {
-            self.suspend(child);
+            self.suspend(child, cause);
         }
     }
 
