@@ -100,7 +100,7 @@ pub trait Behavior<C: ?Sized> {
         match (ctx, upkeep) {
             (Some(ctx), Upkeep::Forget) => self.reset(ctx),
             (Some(ctx), Upkeep::Restart { then, now }) => self.after_restart(ctx, then, now),
-            (None, _) => {}
+            (None, _) | (_, Upkeep::VisitTimers(_)) => {}
         }
     }
 }

@@ -6,18 +6,32 @@ use proc_macro2::TokenStream;
 
 use super::number;
 use super::state::field;
-use crate::lower::{Lifetime, Machine};
+use crate::lower::{Lifetime, Machine, TimerId};
 use crate::plan::{Code, Field, Span};
 use crate::syntax::{NodeId, Tree};
 
 /// The rows of the runtime's `Cells::CELLS`.
 pub(super) fn cells(tree: &Tree, machine: &Machine, code: &Code) -> Vec<TokenStream> {
+    table(tree, machine, code).rows
+}
+
+/// The position of each timer's row. A timer that is always needed has none.
+pub(super) fn rows_of_timers(
+    tree: &Tree,
+    machine: &Machine,
+    code: &Code,
+) -> HashMap<TimerId, usize> {
+    table(tree, machine, code).timers
+}
+
+fn table<'a>(tree: &'a Tree, machine: &'a Machine, code: &'a Code) -> Table<'a> {
     let mut table = Table {
         tree,
         machine,
         code,
         rows: Vec::new(),
         forks: HashMap::new(),
+        timers: HashMap::new(),
     };
     for (id, counter) in machine.counters.iter() {
         if let Some(Field::Bits { bit, width }) = code.layout.counters[id] {
@@ -29,14 +43,15 @@ pub(super) fn cells(tree: &Tree, machine: &Machine, code: &Code) -> Vec<TokenStr
             continue;
         };
         let bits = (byte * 8, timer.bytes() * 8);
-        if let Some(armed) = timer.armed.and_then(|armed| code.layout.counters[armed]) {
+        let row = if let Some(armed) = timer.armed.and_then(|armed| code.layout.counters[armed]) {
             let within = table.add(NO_BITS, timer.owner, timer.lifetime);
-            table.row(bits, (armed, Span::only(1)), within);
+            Some(table.row(bits, (armed, Span::only(1)), within))
         } else {
-            table.add(bits, timer.owner, timer.lifetime);
-        }
+            table.add(bits, timer.owner, timer.lifetime)
+        };
+        table.timers.extend(row.map(|row| (id, row)));
     }
-    table.rows
+    table
 }
 
 const NO_BITS: (usize, usize) = (0, 0);
@@ -48,6 +63,7 @@ struct Table<'a> {
     rows: Vec<TokenStream>,
     /// The row that says whether a node that forks is running.
     forks: HashMap<NodeId, Option<usize>>,
+    timers: HashMap<TimerId, usize>,
 }
 
 impl Table<'_> {

@@ -44,6 +44,7 @@ mod table;
 mod tasks;
 mod terms;
 mod time;
+mod timers;
 mod upkeep;
 mod values;
 

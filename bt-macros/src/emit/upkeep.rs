@@ -28,6 +28,7 @@ impl Emitter<'_> {
             }
             _ => None,
         });
+        let visit_timers = self.visit_timers();
         let (restart, has_a_place) = (self.restart(), self.has_a_place());
         let has_a_place = (self.tree.can_be_saved())
             .then(|| code!(#[inline] fn __has_a_place(&self) -> __bt::bool { #has_a_place }));
@@ -51,6 +52,7 @@ impl Emitter<'_> {
                     self.__state.forget(#kept_bits);
                 }
                 #restart
+                #visit_timers
                 #(#leaves)*
             }
         }

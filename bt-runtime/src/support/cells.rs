@@ -3,6 +3,8 @@
 //! A tick does not clear a counter or a timer that it is done with. So two trees that would behave
 //! alike can differ in such bits, and these are cleared in a copy before it is compared.
 
+pub mod timers;
+
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};
 

@@ -34,6 +34,8 @@ pub enum Upkeep {
     Forget,
     /// `after_restart`, with the clock's reading at the save and its reading now.
     Restart { then: Duration, now: Duration },
+    /// Shows `bt-test` each timer that is in use.
+    VisitTimers(super::timers::Visitor),
 }
 
 /// The answer to a request that is a question.
