@@ -29,7 +29,8 @@
 //! [`Condition`]s, [`Effect`]s and [`Action`]s, and an [`Observer`] hears what it does.
 //!
 //! The crate is `no_std`. The feature `alloc` implements [`Behavior`] and [`Observer`] for `Box`.
-//! The feature `std` adds [`task`](kinds::task), whose boxed future is all that a tree allocates.
+//! With the feature `std` a [`task`](kinds::task) boxes its future, which is all that a tree
+//! allocates, and with `task-storage` it can do without a heap.
 //! The feature `serde` lets a `tree` item derive `Serialize` and `Deserialize`, and needs neither.
 
 #![no_std]
@@ -49,6 +50,7 @@ pub mod kinds;
 mod leaf;
 mod node;
 mod observer;
+mod runner;
 mod slow_stop;
 mod status;
 mod support;
@@ -61,8 +63,11 @@ pub use host::{Due, Host};
 pub use leaf::{Action, Condition, Effect};
 pub use node::{Node, Path, Role, Visit};
 pub use observer::{Change, Event, Observer};
+pub use runner::Runner;
 pub use slow_stop::SlowStop;
 pub use status::Status;
+#[cfg(feature = "task-storage")]
+pub use support::TaskStorage;
 
 /// What nearly every user of a tree needs.
 ///

@@ -37,6 +37,7 @@ manual! {
     behaviortree_cpp: "docs/behaviortree-cpp.md",
     checks: "docs/checks.md",
     convert: "docs/convert.md",
+    embassy: "docs/embassy.md",
     guide: "docs/guide.md",
     inspect: "docs/inspect.md",
     internals: "docs/internals.md",

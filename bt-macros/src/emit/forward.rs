@@ -226,7 +226,7 @@ impl Emitter<'_> {
     /// A value as it is stored, which for an inline tree is without its state.
     pub(super) fn stored_value(&self, call: &Call) -> TokenStream {
         if let Some(ty) = self.task_type(call, &code!(__bt)) {
-            return code!(<#ty>::IDLE);
+            return super::tasks::idle_task(call, &ty);
         }
         let value = values::value(call);
         if !matches!(

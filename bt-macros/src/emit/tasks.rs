@@ -3,25 +3,38 @@
 use proc_macro2::TokenStream;
 
 use super::apply::{apply, reader, stopping_closures};
+use super::values::without_cast;
 use super::{Emitter, ends};
 use crate::request::Request;
-use crate::syntax::{Call, Function, Purpose};
+use crate::syntax::{Call, Function, FutureHome, Purpose};
 
-/// What is stored for a call that is a task and hands on a `value`.
+/// What is stored for a call that is a task and hands on a `value`. Only an item knows the type of
+/// a `storage`, and only an item needs it.
 pub(super) fn task_type(
     call: &Call,
     value: &TokenStream,
     private: &TokenStream,
 ) -> Option<TokenStream> {
-    let Purpose::Task { is_local } = call.purpose else {
+    let Purpose::Task(home) = &call.purpose else {
         return None;
     };
     let span = ends(&call.source.tokens).0;
-    Some(if is_local {
-        code_at!(span=> #private::LocalTask<#value>)
-    } else {
-        code_at!(span=> #private::Task<#value>)
+    Some(match home {
+        FutureHome::Box => code_at!(span=> #private::Task<#value>),
+        FutureHome::LocalBox => code_at!(span=> #private::LocalTask<#value>),
+        FutureHome::Storage { ty, .. } => {
+            code_at!(span=> #private::FixedTask<#ty, #value>)
+        }
     })
+}
+
+/// A task of the type `ty`, before its first run.
+pub(super) fn idle_task(call: &Call, ty: &TokenStream) -> TokenStream {
+    let Purpose::Task(FutureHome::Storage { value, .. }) = &call.purpose else {
+        return code!(<#ty>::IDLE);
+    };
+    let (span, storage) = (ends(&value.tokens).0, without_cast(value));
+    code_at!(span=> __bt::fixed_task(#storage))
 }
 
 /// Answers a request. `task` is a `&mut` to what is stored, and `prelude` comes before the closures.

@@ -18,11 +18,6 @@ const ACTION_OPTIONS: [(&str, &str); 4] = [
 ];
 
 impl Arguments<'_> {
-    pub(super) fn task(&mut self) -> Option<CallId> {
-        let is_local = self.flag_beside_argument("local").is_some();
-        self.leaf(Purpose::Task { is_local })
-    }
-
     /// The closure of a `for_each`, whose item has been declared.
     pub(super) fn items(&mut self) -> Option<CallId> {
         let (what, example) = Purpose::Items.signature().wanted;

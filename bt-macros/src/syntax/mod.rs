@@ -52,6 +52,7 @@ use self::parser::Parser;
 pub(crate) use self::parts::Waiting;
 pub(crate) use self::purpose::Purpose;
 pub(crate) use self::receiver::replace_self;
+pub(crate) use self::task::FutureHome;
 pub(crate) use self::tokens::{is_mark, is_word, regroup, spelling, unwrapped, visible};
 pub(crate) use self::tree::*;
 use crate::diagnostics::Diagnostics;

@@ -2,14 +2,14 @@
 
 use proc_macro2::TokenStream;
 
+use super::task::FutureHome;
+
 pub(crate) enum Purpose {
     Condition,
     Effect,
     Action,
     /// Gives the future of a `task`.
-    Task {
-        is_local: bool,
-    },
+    Task(FutureHome),
     Subtree,
     /// Holds the leaves of an inline tree, and takes all their calls.
     Inline,

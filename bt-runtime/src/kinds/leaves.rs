@@ -39,7 +39,8 @@ pub mod effect {}
 /// ```
 pub mod action {}
 
-/// Runs a future as an action. It needs the feature `std`.
+/// Runs a future as an action. It needs the feature `std` to box the future, or else `storage = ..`
+/// with a `TaskStorage`, from the feature `task-storage`.
 ///
 /// When a run starts, the closure gets `&mut C` and gives a future that is `Send + 'static`, or with
 /// `local` only `'static`. Its output is `()`, `bool` or a `Result` of those. It is polled on each

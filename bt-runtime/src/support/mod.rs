@@ -19,6 +19,8 @@ mod children;
 mod choice;
 mod closures;
 mod exact;
+#[cfg(feature = "task-storage")]
+mod fixed_task;
 mod hosted;
 mod inline;
 mod mistakes;
@@ -59,6 +61,8 @@ pub use self::checked::*;
 pub use self::children::*;
 pub use self::choice::*;
 pub use self::closures::*;
+#[cfg(feature = "task-storage")]
+pub use self::fixed_task::*;
 pub use self::hosted::*;
 pub use self::inline::*;
 pub use self::mistakes::*;

@@ -5,9 +5,10 @@
 use core::fmt;
 use core::future::{Future, IntoFuture};
 use core::marker::PhantomData;
+use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
-use self::boxed::{Boxed, LocalBoxed, Stored};
+use self::boxed::{Boxed, LocalBoxed};
 use super::{Caller, EffectResult, Offer, Request};
 use crate::{Due, Status};
 
@@ -16,15 +17,39 @@ pub type Task<T = ()> = Polled<Boxed<T>>;
 /// The same, with the option `local`.
 pub type LocalTask<T = ()> = Polled<LocalBoxed<T>>;
 
-pub struct Polled<B> {
-    future: Option<B>,
+pub struct Polled<S> {
+    pub(super) slot: S,
     waker: Option<Waker>,
 }
 
+/// The user's future, with its output read: `None` is failure.
+pub type TaskFuture<T> = dyn Future<Output = Option<T>>;
+
+/// Holds the future of one task, while that runs.
+pub trait FutureSlot {
+    type Value;
+
+    fn future(&mut self) -> Option<Pin<&mut TaskFuture<Self::Value>>>;
+
+    fn is_empty(&self) -> bool;
+
+    fn clear(&mut self);
+}
+
+/// Empties a slot as it is dropped, so that a future which has panicked is never polled again.
+struct ClearOnDrop<'a, S: FutureSlot>(&'a mut S);
+
+impl<S: FutureSlot> Drop for ClearOnDrop<'_, S> {
+    fn drop(&mut self) {
+        self.0.clear();
+    }
+}
+
 #[diagnostic::on_unimplemented(
-    message = "`task` needs the feature `std` of `bt-runtime`",
-    label = "this future has to be boxed",
-    note = "add `features = [\"std\"]` to the dependency, or keep the work in an `action(..)`"
+    message = "this `task` has nowhere to keep its future",
+    label = "this needs a box, or `storage = ..`",
+    note = "to box it, add the feature `std` to the dependency on `bt-runtime`",
+    note = "without a heap, add the feature `task-storage` and write `task(.., storage = ..)` with a `TaskStorage`"
 )]
 pub trait WithStd {}
 
@@ -62,9 +87,7 @@ impl<T: 'static> Task<T> {
         R: FnOnce(Offer<T, F::Output>) -> Option<T> + Send + 'static,
     {
         let future = future.into_future();
-        self.future = Some(Boxed::new(
-            async move { read(Offer(future.await, PhantomData)) },
-        ));
+        self.slot = Boxed::new(async move { read(Offer(future.await, PhantomData)) });
     }
 }
 
@@ -75,18 +98,25 @@ impl<T: 'static> LocalTask<T> {
         R: FnOnce(Offer<T, F::Output>) -> Option<T> + 'static,
     {
         let future = future.into_future();
-        self.future = Some(LocalBoxed::new(async move {
-            read(Offer(future.await, PhantomData))
-        }));
+        self.slot = LocalBoxed::new(async move { read(Offer(future.await, PhantomData)) });
     }
 }
 
-impl<B> Polled<B> {
-    pub const IDLE: Self = Self {
-        future: None,
-        waker: None,
-    };
+impl<T> Task<T> {
+    pub const IDLE: Self = Self::with_slot(Boxed::EMPTY);
+}
 
+impl<T> LocalTask<T> {
+    pub const IDLE: Self = Self::with_slot(LocalBoxed::EMPTY);
+}
+
+impl<S> Polled<S> {
+    pub(super) const fn with_slot(slot: S) -> Self {
+        Self { slot, waker: None }
+    }
+}
+
+impl<S: FutureSlot> Polled<S> {
     /// Does what comes before the user's closures, and says whether one of those is to be called.
     #[inline]
     pub fn prepare(&mut self, request: Request, caller: &Caller<'_>) -> bool {
@@ -97,11 +127,11 @@ impl<B> Polled<B> {
         }
         match request {
             Request::Start | Request::Halt => {
-                self.future = None;
+                self.slot.clear();
                 true
             }
             // A clone, or a tree that was loaded, is in a run and has no future.
-            Request::Tick => self.future.is_none(),
+            Request::Tick => self.slot.is_empty(),
             Request::HasStopped => true,
             _ => false,
         }
@@ -113,14 +143,13 @@ impl<B> Polled<B> {
         &mut self,
         request: Request,
         mut caller: Caller<'_>,
-        given: &mut Option<B::Value>,
-    ) -> Status
-    where
-        B: Stored,
-    {
-        // Out of its place, a future that panics is dropped, and so is never polled again.
-        let is_tick = matches!(request, Request::Start | Request::Tick);
-        let Some(mut future) = self.future.take_if(|_| is_tick) else {
+        given: &mut Option<S::Value>,
+    ) -> Status {
+        if !matches!(request, Request::Start | Request::Tick) {
+            return Status::Success;
+        }
+        let slot = ClearOnDrop(&mut self.slot);
+        let Some(future) = slot.0.future() else {
             return Status::Success;
         };
         let waker = self.waker.as_ref().unwrap_or(Waker::noop());
@@ -133,7 +162,7 @@ impl<B> Polled<B> {
             *given = output;
             return super::succeeded_if(given.is_some());
         }
-        self.future = Some(future);
+        core::mem::forget(slot);
         if let (None, Some(wish)) = (caller.host.waker, caller.listens_after(Status::Running)) {
             wish.wants(Due::NextTick);
         }
@@ -142,16 +171,22 @@ impl<B> Polled<B> {
 }
 
 /// A future cannot be cloned, and a clone has a host of its own.
-impl<B> Clone for Polled<B> {
+impl<T> Clone for Task<T> {
     fn clone(&self) -> Self {
         Self::IDLE
     }
 }
 
-impl<B> fmt::Debug for Polled<B> {
+impl<T> Clone for LocalTask<T> {
+    fn clone(&self) -> Self {
+        Self::IDLE
+    }
+}
+
+impl<S: FutureSlot> fmt::Debug for Polled<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Task")
-            .field("has_future", &self.future.is_some())
+            .field("has_future", &!self.slot.is_empty())
             .finish_non_exhaustive()
     }
 }
@@ -159,77 +194,94 @@ impl<B> fmt::Debug for Polled<B> {
 #[cfg(feature = "std")]
 pub mod boxed {
     use alloc::boxed::Box;
-    use core::pin::Pin;
     use std::sync::{Mutex, PoisonError};
 
-    use super::{Context, Future, Poll};
+    use super::{Future, FutureSlot, Pin, TaskFuture};
 
-    pub trait Stored {
-        type Value;
-
-        fn poll(&mut self, context: &mut Context<'_>) -> Poll<Option<Self::Value>>;
-    }
+    type SendFuture<T> = dyn Future<Output = Option<T>> + Send;
 
     /// The mutex is never locked. It makes a future that is only `Send` into one that is `Sync`.
-    pub struct Boxed<T>(Mutex<Pin<Box<dyn Future<Output = Option<T>> + Send>>>);
+    pub struct Boxed<T>(Option<Mutex<Pin<Box<SendFuture<T>>>>>);
 
     impl<T> Boxed<T> {
+        pub const EMPTY: Self = Self(None);
+
         pub fn new(future: impl Future<Output = Option<T>> + Send + 'static) -> Self {
-            Self(Mutex::new(Box::pin(future)))
+            Self(Some(Mutex::new(Box::pin(future))))
         }
     }
 
-    impl<T> Stored for Boxed<T> {
+    impl<T> FutureSlot for Boxed<T> {
         type Value = T;
 
-        fn poll(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
-            let future = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-            future.as_mut().poll(context)
+        fn future(&mut self) -> Option<Pin<&mut TaskFuture<T>>> {
+            let future = self.0.as_mut()?.get_mut();
+            Some(future.unwrap_or_else(PoisonError::into_inner).as_mut())
+        }
+
+        fn is_empty(&self) -> bool {
+            self.0.is_none()
+        }
+
+        fn clear(&mut self) {
+            self.0 = None;
         }
     }
 
-    pub struct LocalBoxed<T>(Pin<Box<dyn Future<Output = Option<T>>>>);
+    pub struct LocalBoxed<T>(Option<Pin<Box<TaskFuture<T>>>>);
 
     impl<T> LocalBoxed<T> {
+        pub const EMPTY: Self = Self(None);
+
         pub fn new(future: impl Future<Output = Option<T>> + 'static) -> Self {
-            Self(Box::pin(future))
+            Self(Some(Box::pin(future)))
         }
     }
 
-    impl<T> Stored for LocalBoxed<T> {
+    impl<T> FutureSlot for LocalBoxed<T> {
         type Value = T;
 
-        fn poll(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
-            self.0.as_mut().poll(context)
+        fn future(&mut self) -> Option<Pin<&mut TaskFuture<T>>> {
+            self.0.as_mut().map(Pin::as_mut)
+        }
+
+        fn is_empty(&self) -> bool {
+            self.0.is_none()
+        }
+
+        fn clear(&mut self) {
+            self.0 = None;
         }
     }
 }
 
-/// Nothing can call `start`, so nothing makes one of these.
+/// Nothing can call `start`, so these are always empty.
 #[cfg(not(feature = "std"))]
 pub mod boxed {
-    use core::marker::PhantomData;
-
-    use super::{Context, Future, Poll};
-
-    pub trait Stored {
-        type Value;
-
-        fn poll(&mut self, _: &mut Context<'_>) -> Poll<Option<Self::Value>> {
-            Poll::Ready(None)
-        }
-    }
+    use super::{Future, FutureSlot, PhantomData, Pin, TaskFuture};
 
     pub struct Boxed<T, const LOCAL: bool = false>(PhantomData<fn() -> T>);
     pub type LocalBoxed<T> = Boxed<T, true>;
 
     impl<T, const LOCAL: bool> Boxed<T, LOCAL> {
+        pub const EMPTY: Self = Self(PhantomData);
+
         pub fn new(_: impl Future<Output = Option<T>>) -> Self {
-            Self(PhantomData)
+            Self::EMPTY
         }
     }
 
-    impl<T, const LOCAL: bool> Stored for Boxed<T, LOCAL> {
+    impl<T, const LOCAL: bool> FutureSlot for Boxed<T, LOCAL> {
         type Value = T;
+
+        fn future(&mut self) -> Option<Pin<&mut TaskFuture<T>>> {
+            None
+        }
+
+        fn is_empty(&self) -> bool {
+            true
+        }
+
+        fn clear(&mut self) {}
     }
 }
