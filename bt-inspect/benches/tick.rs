@@ -101,13 +101,13 @@ fn request(address: SocketAddr, path: &str) -> TcpStream {
 /// Asks as the page does: ten times a second, for the ticks since it last asked.
 fn watch(address: SocketAddr, is_over: &AtomicBool) {
     let nodes = bt_inspect::Outline::of(&Warehouse::new()).places().count();
-    let mut path = "/ticks/0/0/0".to_owned();
+    let mut path = "/ticks/0/0/newest".to_owned();
     while !is_over.load(Ordering::Relaxed) {
         let mut answer = String::new();
         request(address, &path).read_to_string(&mut answer).unwrap();
         let batch: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
-        let session = batch["session"].as_str().unwrap();
-        path = format!("/ticks/{session}/{}/{nodes}", batch["newest"]);
-        thread::sleep(Duration::from_millis(100));
+        let session = batch["program"]["session"].as_str().unwrap();
+        path = format!("/ticks/{session}/0/next/{}/{nodes}", batch["newest"]);
     }
+    request(address, "/ticks/0/0/leave");
 }

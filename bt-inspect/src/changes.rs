@@ -2,20 +2,22 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use crate::outline::NodeId;
-use crate::text::{Palette, STATE_WIDTH, Source, Visible};
+use crate::text::{self, Palette, STATE_WIDTH, Source, Visible};
 use crate::tracker::{Step, Tracker};
 use crate::{Place, State};
 
 /// What one tick or halt changed: a piece of a log.
 ///
 /// A node that does just what it did on the tick before is left out, so a guard that keeps holding
-/// is quiet. A run that starts and ends within the tick appears once, with its result.
+/// is quiet. One that is halted and started again is never left out, and displays as `restarted`.
+/// A run that starts and ends within the tick appears once, with its result.
 ///
 /// It displays as a line for each change and each new note, and as nothing if there is none.
 #[derive(Clone, Debug)]
 pub struct Changes<'a> {
     tick: u64,
-    lines: Vec<(Place<'a>, State)>,
+    /// Each with the number of ticks in a row in which its node has been restarted.
+    lines: Vec<(Place<'a>, State, u64)>,
     notes: Vec<&'a str>,
     palette: Palette,
 }
@@ -25,6 +27,7 @@ impl<'a> Changes<'a> {
         let steps = &tracker.steps[tracker.call.first_step..];
         let (now, before) = (by_node(&tracker.steps), by_node(&tracker.previous_steps));
         let is_halt = tracker.call.is_halt;
+        let restarts = |step: &Step| tracker.records[step.node].restarts_up_to(tracker.tick);
 
         // From the end, each node's first step is its last, and only that can leave it running.
         let mut seen = HashSet::new();
@@ -32,8 +35,10 @@ impl<'a> Changes<'a> {
             .iter()
             .rev()
             .filter(|step| seen.insert(step.node) || step.state != State::Running)
-            .filter(|step| is_halt || now.get(&step.node) != before.get(&step.node))
-            .map(|step| (tracker.outline.place(step.node), step.state))
+            .filter(|step| {
+                is_halt || restarts(step) > 0 || now.get(&step.node) != before.get(&step.node)
+            })
+            .map(|step| (tracker.outline.place(step.node), step.state, restarts(step)))
             .collect();
         lines.reverse();
 
@@ -61,7 +66,7 @@ impl<'a> Changes<'a> {
 
     /// Each node that changed and its new state, in the order in which they did.
     pub fn iter(&self) -> impl Iterator<Item = (Place<'a>, State)> {
-        self.lines.iter().copied()
+        self.lines.iter().map(|&(place, state, _)| (place, state))
     }
 
     /// The [notes](crate::note) that were attached, but for those that the tick before had too.
@@ -104,13 +109,16 @@ fn whereabouts(place: Place<'_>) -> String {
 impl fmt::Display for Changes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tick = self.tick;
-        for (place, state) in self.iter() {
-            let state = self.palette.of(state, state);
+        for &(place, state, restarts) in &self.lines {
+            let remark = text::restart_remark(restarts);
+            let state = self
+                .palette
+                .of(state, text::state_word(state, restarts > 0));
             let source = self.palette.dim(whereabouts(place));
             let indent = "  ".repeat(place.depth());
             writeln!(
                 f,
-                "tick {tick:<5} {state:STATE_WIDTH$}  {indent}{place}  {source}"
+                "tick {tick:<5} {state:STATE_WIDTH$}  {indent}{place}{remark}  {source}"
             )?;
         }
         self.notes()

@@ -3,10 +3,11 @@ use std::{fmt, iter};
 
 use bt_runtime::Node;
 
+use crate::blame::Reason;
 use crate::text::{self, STATE_WIDTH, Source, Written};
 use crate::time::Time;
 use crate::tracker::Record;
-use crate::{Detail, Place, State, blame};
+use crate::{Detail, Place, State};
 
 /// Why a tree failed: the chain of nodes from its root to the one that decided, and beside the
 /// chain each other choice that failed on the way.
@@ -65,16 +66,14 @@ impl Failure {
             last_child: None,
         });
 
-        let children = blame::children_in_run(place, records);
-        let deciding = blame::deciding_child(place, &children, records).map(|child| child.id);
-        for child in children {
-            let decides = deciding == Some(child.id);
-            if decides || [record.state, records[child.id].state] == [State::Failed; 2] {
-                let added = Some(self.add(child, Some(position), records));
-                self.endings[position].last_child = added;
-                if decides {
-                    self.endings[position].deciding_child = added;
-                }
+        for &reason in &record.reasons {
+            let Some(child) = reason.child().map(|child| place.other(child)) else {
+                continue;
+            };
+            let added = Some(self.add(child, Some(position), records));
+            self.endings[position].last_child = added;
+            if matches!(reason, Reason::Decided(_)) {
+                self.endings[position].deciding_child = added;
             }
         }
         position

@@ -228,6 +228,11 @@ impl<'a> Place<'a> {
         self.entry().depth
     }
 
+    /// Another place of the same outline.
+    pub(crate) fn other(self, id: NodeId) -> Self {
+        self.outline.place(id)
+    }
+
     pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         let ids = self.entry().children.iter();
         ids.map(move |&id| self.outline.place(id))

@@ -149,7 +149,8 @@ impl Recorder {
 
     /// Serves the replay's page, which follows the tree as it ticks, and returns the address.
     ///
-    /// The server has a thread of its own, and stops when this recorder is dropped.
+    /// The server has a thread of its own, and stops when this recorder is dropped. That waits up
+    /// to 5 s for the pages that are open to get the last ticks.
     ///
     /// # Errors
     ///
@@ -174,6 +175,8 @@ impl fmt::Debug for Recorder {
 pub struct Recording<'a> {
     recorder: &'a mut Recorder,
     notes: notes::Reader,
+    /// A destructor may halt a tree while a panic that is none of the tree's goes by.
+    began_in_a_panic: bool,
 }
 
 impl<'a> Recording<'a> {
@@ -181,8 +184,13 @@ impl<'a> Recording<'a> {
         if recorder.reads_wall {
             recorder.tracker.set_time(Time::of_wall());
         }
-        let notes = notes::Reader::new();
-        Self { recorder, notes }
+        #[cfg(feature = "live")]
+        recorder.archive.history().pulse.begin_call();
+        Self {
+            recorder,
+            notes: notes::Reader::new(),
+            began_in_a_panic: thread::panicking(),
+        }
     }
 
     /// Gives this call its time, such as the reading of the context's `Clock`. A recorder that
@@ -211,8 +219,11 @@ impl Observer for Recording<'_> {
 
 impl Drop for Recording<'_> {
     fn drop(&mut self) {
+        let has_panicked = thread::panicking() && !self.began_in_a_panic;
         let tracker = self.tracker();
-        if tracker.call.is_halt && !thread::panicking() {
+        if has_panicked {
+            tracker.panicked_at = Some(tracker.steps.len());
+        } else if tracker.call.is_halt {
             tracker.end_halt();
         }
         self.recorder.archive.update(&self.recorder.tracker);

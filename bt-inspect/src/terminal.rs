@@ -28,8 +28,9 @@ pub struct Terminal {
     colored: bool,
     /// How many rows of the screen the last view takes.
     drawn_rows: usize,
-    /// The states in the last view that went to a stream which cannot be redrawn.
-    printed: Vec<State>,
+    /// The states in the last view that went to a stream which cannot be redrawn, and whether each
+    /// node was restarting.
+    printed: Vec<(State, bool)>,
 }
 
 impl Terminal {
@@ -107,7 +108,10 @@ impl Terminal {
     }
 
     fn append(&mut self, view: View<'_>) -> io::Result<()> {
-        let states: Vec<_> = view.states().map(|(_, state)| state).collect();
+        let states = view
+            .states()
+            .map(|(place, state)| (state, view.restarts(place) > 0));
+        let states: Vec<_> = states.collect();
         if states != self.printed {
             self.term
                 .write_line(&format!("{}\n{view}", heading(view)))?;

@@ -111,6 +111,22 @@ impl fmt::Display for Source<'_> {
 /// The width of the longest word for a [`State`].
 pub(crate) const STATE_WIDTH: usize = "succeeded".len();
 
+/// The word for a state, in a tick in which its node has or has not been restarted.
+pub(crate) fn state_word(state: State, is_restarted: bool) -> &'static str {
+    match state {
+        State::Running if is_restarted => "restarted",
+        _ => state.word(),
+    }
+}
+
+/// What follows a node that has been restarted in so many ticks in a row.
+pub(crate) fn restart_remark(ticks: u64) -> String {
+    match ticks {
+        0 | 1 => String::new(),
+        _ => format!("  (restarts on each of the last {ticks} ticks)"),
+    }
+}
+
 /// ANSI colours, or none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Palette {

@@ -4,6 +4,7 @@ use std::mem;
 
 use bt_runtime::{Behavior, Event, Observer, Role};
 
+use crate::blame::{self, Reason};
 use crate::notes::MAX_NOTES;
 use crate::outline::NodeId;
 use crate::time::Time;
@@ -45,12 +46,42 @@ pub(crate) struct Record {
     pub state: State,
     /// The tick in which it reached that state.
     pub tick: u64,
-    /// When its last run started and ended, counted in steps of the whole tree.
+    /// When its last run started, and when it ended or began to stop, in steps of the whole tree.
     pub started: u64,
     pub ended: u64,
     pub counts: Counts,
     /// The notes that came just before its last step.
     pub notes: Vec<String>,
+    /// Those of its last step.
+    pub reasons: Vec<Reason>,
+    /// The tick in which its last run started.
+    start_tick: u64,
+    /// In how many ticks in a row, up to that one, it was started again straight after a halt.
+    restarts: u64,
+}
+
+impl Record {
+    /// In how many ticks in a row it has been restarted, if `tick` is the last of them.
+    pub(crate) fn restarts_up_to(&self, tick: u64) -> u64 {
+        if self.start_tick == tick {
+            self.restarts
+        } else {
+            0
+        }
+    }
+
+    /// A start is a restart if it follows a halt within one tick, or a run that was halted in the
+    /// tick in which it started, and that was the last.
+    fn count_start(&mut self, tick: u64) {
+        let started_on_last_tick = self.start_tick + 1 == tick;
+        let is_restart = self.state == State::Halted && (self.tick == tick || started_on_last_tick);
+        self.restarts = match (self.start_tick == tick, is_restart) {
+            (true, _) => self.restarts.max(is_restart.into()),
+            (false, true) if started_on_last_tick => self.restarts + 1,
+            (false, _) => is_restart.into(),
+        };
+        self.start_tick = tick;
+    }
 }
 
 /// How often a node reached each state.
@@ -65,9 +96,13 @@ pub(crate) struct Tracker {
     pub tick: u64,
     /// The steps of the last tick, and of a halt since. Runs nest.
     pub steps: Vec<Step>,
+    /// Each with the position of its step.
+    pub reasons: Vec<(usize, Reason)>,
     pub notes: Vec<Note>,
     pub time: Option<Time>,
     pub halt: Option<Halt>,
+    /// How many of the steps came before a panic that cut the tick or its halt short.
+    pub panicked_at: Option<usize>,
     /// The last call.
     pub call: Call,
     pub previous_steps: Vec<Step>,
@@ -83,9 +118,11 @@ impl Tracker {
             records: Vec::new(),
             tick: 0,
             steps: Vec::new(),
+            reasons: Vec::new(),
             notes: Vec::new(),
             time: None,
             halt: None,
+            panicked_at: None,
             call: Call::default(),
             previous_steps: Vec::new(),
             previous_notes: Vec::new(),
@@ -95,7 +132,7 @@ impl Tracker {
         tree.walk(&mut |visit| {
             let node = tracker.locate(visit.path);
             if visit.running {
-                tracker.record(node, State::Running);
+                tracker.record(node, State::Running, None);
             }
         });
         tracker
@@ -106,6 +143,8 @@ impl Tracker {
         mem::swap(&mut self.steps, &mut self.previous_steps);
         mem::swap(&mut self.notes, &mut self.previous_notes);
         self.steps.clear();
+        self.reasons.clear();
+        self.panicked_at = None;
         self.notes.clear();
         (self.time, self.halt, self.call) = (None, None, Call::default());
     }
@@ -138,14 +177,14 @@ impl Tracker {
 
     /// Ends the runs that the tree left without a word, as it may after a panic.
     pub(crate) fn tree_is_idle(&mut self) {
-        self.for_roots(|tracker, root| tracker.end(root, State::Halted));
+        self.for_roots(|tracker, root| tracker.end(root, State::Halted, None));
     }
 
     /// After a halt, a tree that has not said that it is stopping is idle.
     pub(crate) fn end_halt(&mut self) {
         self.for_roots(|tracker, root| {
             if tracker.records[root].state == State::Running {
-                tracker.end(root, State::Halted);
+                tracker.end(root, State::Halted, None);
             }
         });
     }
@@ -162,9 +201,9 @@ impl Tracker {
             }
         });
         for node in stopped {
-            self.end(node, State::Halted);
+            self.end(node, State::Halted, None);
         }
-        self.for_roots(Self::stop);
+        self.for_roots(|tracker, root| tracker.stop(root, None));
     }
 
     fn for_roots(&mut self, mut visit: impl FnMut(&mut Self, NodeId)) {
@@ -197,36 +236,65 @@ impl Tracker {
             if let Some(parent) = self.outline.place(node).parent() {
                 self.start(parent.id);
             }
-            self.record(node, State::Running);
+            self.record(node, State::Running, None);
         }
     }
 
     /// Marks `node` as stopping if it runs, and before it any descendant that still does.
-    fn stop(&mut self, node: NodeId) {
+    fn stop(&mut self, node: NodeId, cause: Option<Reason>) {
         if self.records[node].state == State::Running {
-            self.for_children(node, Self::stop);
-            self.record(node, State::Stopping);
+            self.for_children(node, |tracker, child| tracker.stop(child, cause));
+            self.record(node, State::Stopping, cause);
         }
     }
 
     /// Ends the run of `node`, and before it that of any descendant whose end went unreported.
-    fn end(&mut self, node: NodeId, state: State) {
+    fn end(&mut self, node: NodeId, state: State, cause: Option<Reason>) {
         if self.is_in_a_run(node) {
-            self.for_children(node, |tracker, child| tracker.end(child, State::Halted));
-            self.record(node, state);
+            self.for_children(node, |tracker, child| {
+                tracker.end(child, State::Halted, cause);
+            });
+            self.record(node, state, cause);
         }
     }
 
-    fn record(&mut self, node: NodeId, state: State) {
+    /// Gives the step that `node` has just taken its reasons.
+    fn explain(&mut self, node: NodeId, cause: Option<Reason>) {
+        let mut reasons = mem::take(&mut self.records[node].reasons);
+        reasons.clear();
+        reasons.extend(cause);
+        let place = self.outline.place(node);
+        match (self.records[node].state, cause) {
+            (result @ (State::Succeeded | State::Failed | State::Skipped), _) => {
+                blame::explain_result(place, result, &self.records, &mut reasons);
+            }
+            // A parent that waits for a slow stop may be halted before it can give its result.
+            (_, Some(Reason::Ending(by, result))) => {
+                if let Some(parent) = place.parent().filter(|parent| parent.id == by) {
+                    blame::explain_result(parent, result, &self.records, &mut reasons);
+                }
+            }
+            _ => {}
+        }
+        let position = self.steps.len();
+        (self.reasons).extend(reasons.iter().map(|&reason| (position, reason)));
+        self.records[node].reasons = reasons;
+    }
+
+    fn record(&mut self, node: NodeId, state: State, cause: Option<Reason>) {
         self.step_count += 1;
         let record = &mut self.records[node];
+        let is_interrupted =
+            record.state == State::Running && matches!(state, State::Halted | State::Stopping);
+        if state == State::Running {
+            record.count_start(self.tick);
+            record.started = self.step_count;
+        } else if record.state == State::Running {
+            record.ended = self.step_count;
+        }
         record.state = state;
         record.tick = self.tick;
         record.counts[state as usize] += 1;
-        match state {
-            State::Running => record.started = self.step_count,
-            _ => record.ended = self.step_count,
-        }
         record.notes.clear();
         // A node halts its children between the reason for its failure and the failure itself.
         let is_passed_over = |step: &&Step| {
@@ -239,6 +307,9 @@ impl Tracker {
             }
         }
 
+        // `reset` takes no observer, so its halts come with no cause.
+        let cause = cause.or(self.call.is_halt.then_some(Reason::Caller));
+        self.explain(node, cause.filter(|_| is_interrupted));
         self.steps.push(Step { node, state });
         if self.call.is_halt {
             let first_step = self
@@ -261,23 +332,25 @@ impl Observer for Tracker {
             return;
         };
         let node = self.locate(event.path);
+        let place = self.outline.place(node);
+        let cause = event.cause.and_then(|cause| Reason::of_halt(place, cause));
         // A panic, a restored save or a hand-written `Behavior` can leave a start or an end unreported.
         match (state, self.records[node].state) {
             // After a restart an action is started again, and was not halted.
             (State::Running, State::Running) if event.node().role() == Role::Action => {
-                self.record(node, State::Running);
+                self.record(node, State::Running, None);
             }
             (State::Running, _) => {
-                self.end(node, State::Halted);
+                self.end(node, State::Halted, None);
                 self.start(node);
             }
             (State::Stopping, _) => {
                 self.start(node);
-                self.stop(node);
+                self.stop(node, cause);
             }
             _ => {
                 self.start(node);
-                self.end(node, state);
+                self.end(node, state, cause);
             }
         }
     }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::text::{Palette, STATE_WIDTH};
+use crate::text::{self, Palette, STATE_WIDTH};
 use crate::tracker::Tracker;
 use crate::{Place, State};
 
@@ -32,6 +32,13 @@ impl<'a> View<'a> {
     pub fn states(self) -> impl Iterator<Item = (Place<'a>, State)> {
         let places = self.tracker.outline.places();
         places.map(move |place| (place, self.state(place)))
+    }
+
+    /// Each node that the last tick halted and started again, with the number of ticks in a row
+    /// that have done so. An action that restarts on every tick gets nowhere.
+    pub fn restarting(self) -> impl Iterator<Item = (Place<'a>, u64)> {
+        let places = self.tracker.outline.places();
+        (places.map(move |place| (place, self.restarts(place)))).filter(|&(_, ticks)| ticks > 0)
     }
 
     /// Whether to display with ANSI colours. [`Terminal`](crate::Terminal) decides this for you.
@@ -77,6 +84,10 @@ impl<'a> View<'a> {
         self.tracker.records[place.id].state
     }
 
+    pub(crate) fn restarts(self, place: Place<'_>) -> u64 {
+        self.tracker.records[place.id].restarts_up_to(self.tracker.tick)
+    }
+
     fn is_fresh(self, place: Place<'_>) -> bool {
         match self.state(place) {
             State::Idle => false,
@@ -88,8 +99,15 @@ impl<'a> View<'a> {
     fn line(self, place: Place<'_>) -> String {
         let (state, branches) = (self.state(place), place.branches());
         if self.is_fresh(place) {
-            let (word, text) = (self.palette.of(state, state), self.palette.of(state, place));
-            return format!("{word:STATE_WIDTH$}  {branches}{text}");
+            let restarts = self.restarts(place);
+            let word = self
+                .palette
+                .of(state, text::state_word(state, restarts > 0));
+            let (text, remark) = (
+                self.palette.of(state, place),
+                text::restart_remark(restarts),
+            );
+            return format!("{word:STATE_WIDTH$}  {branches}{text}{remark}");
         }
         let text = match state {
             State::Idle => place.to_string(),

@@ -1,14 +1,17 @@
 //! Serving the page from a running program.
 //!
-//! The page asks, ten times a second, for the ticks after those that it has. So the server keeps
+//! The page asks, ten times a second, for the ticks after those that it has. So the server queues
 //! nothing for a viewer, and a tick does the same work however many there are.
 
+mod audience;
+mod pulse;
 mod server;
 mod site;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
+pub(crate) use self::pulse::Pulse;
 pub(crate) use self::server::Server;
 use self::site::Site;
 use crate::replay::{DEFAULT_TITLE, SharedHistory};

@@ -5,7 +5,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use std::{future, io, net};
+use std::{io, net};
 
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::{runtime, time};
 
-use super::site::Site;
+use super::site::{End, Site};
 
 /// Any more wait in the system's queue.
 const MAX_CONNECTIONS: usize = 64;
@@ -23,8 +23,8 @@ const MAX_REQUEST_BYTES: usize = 64 << 10;
 /// A connection carries one request, and is closed after this long, answered or not.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Serves until it is dropped.
-pub(crate) struct Server(Option<(oneshot::Sender<()>, JoinHandle<()>)>);
+/// Serves until it is dropped, and the pages that are open have had their last ticks.
+pub(crate) struct Server(Option<(oneshot::Sender<End>, JoinHandle<()>)>);
 
 // It is touched only when it is dropped. Without these, the feature would take the two traits away
 // from `Inspector`.
@@ -41,11 +41,14 @@ impl Server {
             let _inside = runtime.enter();
             TcpListener::from_std(listener)?
         };
-        runtime.spawn(accept(listener, Arc::new(site)));
+        let site = Arc::new(site);
+        runtime.spawn(accept(listener, Arc::clone(&site)));
 
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("bt-inspect".to_owned());
-        let thread = thread.spawn(move || _ = runtime.block_on(stopped))?;
+        let thread = thread.spawn(move || {
+            runtime.block_on(async { site.close(stopped.await.unwrap_or(End::Dropped)).await });
+        })?;
         Ok(Self(Some((stop, thread))))
     }
 }
@@ -53,8 +56,12 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.0.take() {
-            drop(stop);
-            // The thread drops its connections at once. After that the port is free again.
+            let _ = stop.send(if thread::panicking() {
+                End::Panicked
+            } else {
+                End::Dropped
+            });
+            // The process may end next, and take the thread with it. After this the port is free.
             let _ = thread.join();
         }
     }
@@ -81,7 +88,9 @@ async fn answer(stream: TcpStream, site: Arc<Site>) {
     let Ok(local) = stream.local_addr() else {
         return;
     };
-    let respond = |request| future::ready(Ok::<_, Infallible>(site.respond(&request, local.ip())));
+    let site = &*site;
+    let respond =
+        |request| async move { Ok::<_, Infallible>(site.respond(&request, local.ip()).await) };
     let _ = http1::Builder::new()
         .keep_alive(false)
         .max_buf_size(MAX_REQUEST_BYTES)

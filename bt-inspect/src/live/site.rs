@@ -2,28 +2,50 @@
 //!
 //! | Path | Answer |
 //! |---|---|
-//! | `/` | The page, with the oldest ticks in it. |
-//! | `/ticks/SESSION/LAST_TICK/NODES` | The batch that follows what a page has. |
+//! | `/` | The page, with the newest ticks in it. |
+//! | `/ticks/SESSION/VIEWER/newest` | The newest ticks. So is any answer to another session. |
+//! | `/ticks/SESSION/VIEWER/before/FIRST_TICK` | The batch before what a page has. |
+//! | `/ticks/SESSION/VIEWER/after/LAST_TICK/NODES` | The batch after it. |
+//! | `/ticks/SESSION/VIEWER/next/LAST_TICK/NODES` | The same, a moment later. |
+//! | `/ticks/SESSION/VIEWER/leave` | Nothing. The end of the program need not wait for this page. |
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::net::IpAddr;
-use std::time::SystemTime;
+use std::num::ParseIntError;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
 
 use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use hyper::http::uri::Authority;
 use hyper::{Method, Request, Response, StatusCode};
+use serde_json::json;
+use tokio::time;
 
-use crate::replay::batch::Known;
+use super::audience::Audience;
 use crate::replay::{SharedHistory, html};
 
-/// This much is copied while the history is locked, which is all that a tick can have to wait for.
-const BATCH_BYTES: usize = 32 << 10;
+/// The server does the waiting between a page's questions, since a hidden tab's timers are slowed.
+const POLL_DELAY: Duration = Duration::from_millis(100);
 
 const FOREIGN_HOST: &str = "This server does not answer to that host name. Open it by its address, \
                             or add the name with `Live::allow_host`.\n";
+
+/// How the inspector came to be dropped.
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    Dropped,
+    Panicked,
+}
+
+#[derive(Clone, Copy)]
+enum Wanted {
+    Newest,
+    Before { first_tick: u64 },
+    After { last_tick: u64, nodes: usize },
+}
 
 pub(super) struct Site {
     history: SharedHistory,
@@ -31,6 +53,8 @@ pub(super) struct Site {
     host_names: Vec<String>,
     /// Differs each time that a program starts, so that a page does not join two recordings.
     session: String,
+    audience: Audience,
+    end: OnceLock<End>,
 }
 
 impl Site {
@@ -49,12 +73,24 @@ impl Site {
             history,
             title,
             host_names: allowed.iter().map(checked).collect::<Result<_, _>>()?,
-            session: format!("{:x}", RandomState::new().hash_one(SystemTime::now())),
+            session: format!("{:x}", random_number()),
+            audience: Audience::default(),
+            end: OnceLock::new(),
         })
     }
 
+    /// Tells the pages that the program has ended, and gives them time to fetch what they lack.
+    pub(super) async fn close(&self, end: End) {
+        self.end.get_or_init(|| end);
+        self.audience.see_off().await;
+    }
+
     /// `local` is the address of this machine that the request came to.
-    pub(super) fn respond<B>(&self, request: &Request<B>, local: IpAddr) -> Response<Full<Bytes>> {
+    pub(super) async fn respond<B>(
+        &self,
+        request: &Request<B>,
+        local: IpAddr,
+    ) -> Response<Full<Bytes>> {
         if !self.is_addressed_here(request, local) {
             return refusal(StatusCode::FORBIDDEN, FOREIGN_HOST);
         }
@@ -70,24 +106,88 @@ impl Site {
 
         let segments: Vec<_> = request.uri().path().split('/').collect();
         match segments[..] {
-            ["", ""] => response("text/html; charset=utf-8", html::page(&self.batch(None))),
-            ["", "ticks", session, last_tick, nodes] => match (last_tick.parse(), nodes.parse()) {
-                (Ok(last_tick), Ok(nodes)) => {
-                    let known = (session == self.session).then_some(Known { last_tick, nodes });
-                    response("application/json", self.batch(known))
-                }
-                _ => refusal(
-                    StatusCode::BAD_REQUEST,
-                    "The tick and the nodes are numbers.\n",
-                ),
-            },
-            _ => refusal(StatusCode::NOT_FOUND, "The page is at /.\n"),
+            ["", ""] => self.page(request),
+            ["", "ticks", session, viewer, ref question @ ..] => {
+                let answer = self.ticks(session, viewer, question).await;
+                answer.unwrap_or_else(|_| {
+                    refusal(
+                        StatusCode::BAD_REQUEST,
+                        "The viewer, the tick and the nodes are numbers.\n",
+                    )
+                })
+            }
+            _ => not_found(),
         }
     }
 
-    fn batch(&self, known: Option<Known>) -> String {
-        let batch = self.history.lock().batch(known, BATCH_BYTES);
-        batch.into_json(&self.title, Some(&self.session))
+    fn page<B>(&self, request: &Request<B>) -> Response<Full<Bytes>> {
+        let viewer = random_number();
+        // The program may end before a browser's first question arrives. Other clients ask none.
+        let accepted = request.headers().get(header::ACCEPT);
+        if accepted.is_some_and(|types| types.as_bytes().starts_with(b"text/html")) {
+            self.audience.hear_from(viewer);
+        }
+        let page = html::page(&self.batch(Wanted::Newest, viewer));
+        response("text/html; charset=utf-8", page)
+    }
+
+    async fn ticks(
+        &self,
+        session: &str,
+        viewer: &str,
+        question: &[&str],
+    ) -> Result<Response<Full<Bytes>>, ParseIntError> {
+        let wanted = match *question {
+            ["newest"] => Wanted::Newest,
+            ["before", first_tick] => Wanted::Before {
+                first_tick: first_tick.parse()?,
+            },
+            ["after" | "next", last_tick, nodes] => Wanted::After {
+                last_tick: last_tick.parse()?,
+                nodes: nodes.parse()?,
+            },
+            ["leave"] => {
+                self.audience.forget(viewer.parse()?);
+                return Ok(response("application/json", "null"));
+            }
+            _ => return Ok(not_found()),
+        };
+        let viewer = viewer.parse()?;
+        self.audience.hear_from(viewer);
+        if question[0] == "next" && self.end.get().is_none() {
+            time::sleep(POLL_DELAY).await;
+        }
+        let wanted = if session == self.session {
+            wanted
+        } else {
+            Wanted::Newest
+        };
+        Ok(response("application/json", self.batch(wanted, viewer)))
+    }
+
+    fn batch(&self, wanted: Wanted, viewer: u64) -> String {
+        // This is read first, so that a batch that tells of the end has the last tick.
+        let end = self.end.get().map(|end| match end {
+            End::Dropped => "dropped",
+            End::Panicked => "panicked",
+        });
+        let history = self.history.lock();
+        let batch = match wanted {
+            Wanted::Newest => history.newest(),
+            Wanted::Before { first_tick } => history.before(first_tick),
+            Wanted::After { last_tick, nodes } => history.after(last_tick, nodes),
+        };
+        let pulse = history.pulse;
+        drop(history);
+
+        let program = json!({
+            "session": self.session,
+            "viewer": viewer.to_string(),
+            "age": pulse.age().as_secs_f64(),
+            "isInACall": pulse.is_in_a_call,
+            "end": end,
+        });
+        batch.into_json(&self.title, &program)
     }
 
     fn is_addressed_here<B>(&self, request: &Request<B>, local: IpAddr) -> bool {
@@ -103,6 +203,10 @@ impl Site {
     }
 }
 
+fn random_number() -> u64 {
+    RandomState::new().hash_one(SystemTime::now())
+}
+
 /// The name in `name:port`, in lower case. A tunnel changes the port, so that is not compared.
 fn host_name(authority: &[u8]) -> Option<String> {
     let parsed = Authority::try_from(authority).ok()?;
@@ -116,6 +220,10 @@ fn is_own_name(name: &str, local: IpAddr) -> bool {
         }
         Err(_) => name == "localhost",
     }
+}
+
+fn not_found() -> Response<Full<Bytes>> {
+    refusal(StatusCode::NOT_FOUND, "The page is at /.\n")
 }
 
 fn response(content_type: &'static str, body: impl Into<Bytes>) -> Response<Full<Bytes>> {

@@ -6,16 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bt_runtime::Role;
 use serde_json::{Value, json};
 
-use crate::blame::{self, Rule};
 use crate::text::{self, Source, Visible};
 use crate::{Outline, Place, State};
-
-/// What a live page has already.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Known {
-    pub last_tick: u64,
-    pub nodes: usize,
-}
 
 /// A copy of a part of a history. A saved page has one batch, and a live page asks for more.
 #[derive(Debug)]
@@ -26,28 +18,30 @@ pub(crate) struct Batch {
     pub initial_states: Option<Vec<State>>,
     pub is_wall_time: bool,
     /// The oldest and newest ticks of the whole history.
-    pub first: u64,
+    pub oldest: u64,
     pub newest: u64,
-    /// The tick in which `stretches` begin.
+    /// The tick in which `stretches` begin, and the first of theirs that has not been dropped.
     pub start: u64,
+    pub first: u64,
     pub stretches: Vec<u8>,
 }
 
 impl Batch {
-    /// `session` names one run of a server, and makes the page a live one.
-    pub(crate) fn into_json(self, title: &str, session: Option<&str>) -> String {
+    /// `program` tells of a running program, and makes the page a live one unless it is null.
+    pub(crate) fn into_json(self, title: &str, program: &Value) -> String {
         let nodes = |outline: Arc<Outline>| outline.places().map(node_row).collect::<Value>();
         let numbers =
             |states: Vec<State>| states.iter().map(|&state| state as u8).collect::<Value>();
         let batch = json!({
             "title": Visible(title).to_string(),
-            "session": session,
+            "program": program,
             "nodes": self.outline.map(nodes),
             "initialStates": self.initial_states.map(numbers),
             "isWallTime": self.is_wall_time,
-            "first": self.first,
+            "oldest": self.oldest,
             "newest": self.newest,
             "start": self.start,
+            "first": self.first,
             "stretches": BASE64_STANDARD.encode(self.stretches),
         });
         batch.to_string()
@@ -60,8 +54,6 @@ fn node_row(place: Place<'_>) -> Value {
         "id": place.id,
         "parent": place.parent().map(|parent| parent.id),
         "role": role_name(node.role()),
-        "rule": Rule::of(node).name(),
-        "pauses": blame::pauses(node),
         "kind": node.kind(),
         "args": Visible(node.arguments()).to_string(),
         "label": text::label_lines(node).collect::<Vec<_>>().join("\n"),

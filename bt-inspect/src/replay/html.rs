@@ -1,15 +1,17 @@
 //! Joins the files in `page/` and a batch into one document.
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 18] = [
+const MODULES: &[&str] = &[
     include_str!("page/states.js"),
     include_str!("page/codec.js"),
     include_str!("page/marks.js"),
     include_str!("page/recording.js"),
     include_str!("page/runs.js"),
+    include_str!("page/setbacks.js"),
     include_str!("page/why.js"),
     include_str!("page/dom.js"),
     include_str!("page/time.js"),
+    include_str!("page/dates.js"),
     include_str!("page/tree.js"),
     include_str!("page/search.js"),
     include_str!("page/lane.js"),
@@ -18,6 +20,9 @@ const MODULES: [&str; 18] = [
     include_str!("page/lists.js"),
     include_str!("page/address.js"),
     include_str!("page/controls.js"),
+    include_str!("page/shelf.js"),
+    include_str!("page/connection.js"),
+    include_str!("page/saving.js"),
     include_str!("page/live.js"),
     include_str!("page/player.js"),
 ];

@@ -11,6 +11,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use serde_json::Value;
+
 pub(crate) use self::archive::Archive;
 #[cfg(feature = "live")]
 pub(crate) use self::archive::SharedHistory;
@@ -69,8 +71,8 @@ impl<'a> Replay<'a> {
     ///
     /// If `out` fails.
     pub fn write_to(self, mut out: impl Write) -> io::Result<()> {
-        let batch = self.archive.history().batch(None, usize::MAX);
-        out.write_all(html::page(&batch.into_json(self.title, None)).as_bytes())?;
+        let batch = self.archive.history().whole();
+        out.write_all(html::page(&batch.into_json(self.title, &Value::Null)).as_bytes())?;
         out.flush()
     }
 }

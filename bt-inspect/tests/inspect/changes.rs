@@ -87,3 +87,62 @@ fn a_line_says_which_use_of_a_subtree_it_is_about() {
         .collect();
     assert_eq!(subtrees, ["out", "back"]);
 }
+
+#[test]
+fn an_action_that_is_halted_and_started_again_on_every_tick_says_so() {
+    let mut tree = Inspector::new(bt! {
+        for bool {
+            reactive_sequence(halt_first) {
+                skip_if(|is_calm| *is_calm) { "flinch": effect(|_| ()) },
+                "walk": action(|_| Status::Running),
+            }
+        }
+    });
+    for _ in 0..4 {
+        tree.tick(&mut false);
+    }
+    assert_eq!(
+        without_sources(tree.changes()),
+        r#"tick 4     halted       "walk": action(|_| Status::Running)  (restarts on each of the last 3 ticks)
+tick 4     restarted    "walk": action(|_| Status::Running)  (restarts on each of the last 3 ticks)
+"#
+    );
+    assert!(tree.view().to_string().ends_with(
+        "restarted  └─ \"walk\": action(|_| Status::Running)  (restarts on each of the last 3 ticks)\n"
+    ));
+    let restarting = tree.view().restarting();
+    let restarting: Vec<_> = restarting
+        .map(|(place, ticks)| (place.node().label(), ticks))
+        .collect();
+    assert_eq!(restarting, [(Some("walk"), 3)]);
+
+    tree.tick(&mut true);
+    assert!(!format!("{}{}", tree.view(), tree.changes()).contains("restart"));
+}
+
+#[test]
+fn so_does_one_that_is_halted_in_each_tick_that_starts_it() {
+    let mut tree = Inspector::new(bt! {
+        for () { race { "walk": action(|_| Status::Running), cond(|_| true) } }
+    });
+    for _ in 0..3 {
+        tree.tick(&mut ());
+    }
+    for text in [tree.view().to_string(), tree.changes().to_string()] {
+        assert!(
+            text.contains("Running)  (restarts on each of the last 2 ticks)"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_new_run_after_a_result_or_a_rest_is_no_restart() {
+    let mut tree = Inspector::new(bt! {
+        for u32 { guard(|n| *n != 4) { repeat(forever) { action(|n| if *n == 2 { Status::Success } else { Status::Running }) } } }
+    });
+    for mut tick in 1..=6 {
+        tree.tick(&mut tick);
+        assert_eq!(tree.view().restarting().count(), 0, "at tick {tick}");
+    }
+}

@@ -31,12 +31,16 @@ fn ask(address: SocketAddr, head: &str) -> (u16, String) {
     (head[9..12].parse().unwrap(), body.to_owned())
 }
 
-fn batch(address: SocketAddr, known: &str) -> Value {
-    let (_, body) = ask(
-        address,
-        &format!("GET /ticks/{known} HTTP/1.1\r\nHost: {address}"),
-    );
-    serde_json::from_str(&body).unwrap()
+/// The answer to a question of a page that stays open.
+fn batch_for_page(address: SocketAddr, session: &str, question: &str) -> Value {
+    let head = format!("GET /ticks/{session}/1/{question} HTTP/1.1\r\nHost: {address}");
+    serde_json::from_str(&ask(address, &head).1).unwrap()
+}
+
+fn batch(address: SocketAddr, session: &str, question: &str) -> Value {
+    let batch = batch_for_page(address, session, question);
+    batch_for_page(address, session, "leave");
+    batch
 }
 
 #[test]
@@ -57,12 +61,13 @@ fn it_listens_on_loopback_and_answers_only_to_its_own_names() {
         ("\r\nHost:", 403),
         ("", 403),
     ] {
-        for path in ["/", "/ticks/0/0/0"] {
+        for path in ["/", "/ticks/0/1/newest"] {
             let (status, body) = ask(address, &format!("GET {path} HTTP/1.1{headers}"));
             assert_eq!(status, expected, "{headers:?}");
             assert_eq!(body.contains("watch force"), expected == 200, "{headers:?}");
         }
     }
+    batch(address, "0", "leave");
 }
 
 #[test]
@@ -71,10 +76,10 @@ fn it_is_read_only_and_refuses_what_it_does_not_know() {
     for (request, expected) in [
         ("HEAD /?from=a-bookmark", 200),
         ("POST /", 405),
-        ("PUT /ticks/0/0/0", 405),
+        ("PUT /ticks/0/0/newest", 405),
         ("GET /Cargo.toml", 404),
-        ("GET /ticks/0/-1/0", 400),
-        ("GET /ticks/0/99999999999999999999/0", 400),
+        ("GET /ticks/0/0/before/-1", 400),
+        ("GET /ticks/0/0/after/99999999999999999999/0", 400),
         ("GET http://other.example/", 403),
         ("no request at all", 400),
     ] {
@@ -84,29 +89,62 @@ fn it_is_read_only_and_refuses_what_it_does_not_know() {
 }
 
 #[test]
-fn a_page_is_sent_only_what_it_lacks_in_pieces_of_bounded_size() {
+fn a_page_is_sent_the_newest_first_and_only_what_it_lacks_in_pieces_of_bounded_size() {
     let (tree, address) = served(Live::new());
     let (mut tree, mut dice) = (tree.keep_ticks(20_000), Dice::seeded(1));
+    let mut states = Vec::new();
     for _ in 0..30_000 {
+        states.push(
+            tree.view()
+                .states()
+                .map(|(_, state)| state as u8)
+                .collect::<Value>(),
+        );
         tree.tick(&mut dice);
     }
-    let first = batch(address, "another-run/25000/22");
+    let newest = batch(address, "another-run", "after/25000/22");
     assert_eq!(
-        (&first["first"], &first["newest"]),
+        (&newest["oldest"], &newest["newest"]),
         (&10_001.into(), &30_000.into())
     );
-    assert!(first["initialStates"].is_array());
-    assert!((40_000..50_000).contains(&first["stretches"].as_str().unwrap().len()));
+    assert!(newest["first"].as_u64() > Some(25_000));
 
-    let session = first["session"].as_str().unwrap();
-    let nodes = first["nodes"].as_array().unwrap().len();
-    let last = batch(address, &format!("{session}/30000/{nodes}"));
+    let session = newest["program"]["session"].as_str().unwrap();
+    let (mut piece, mut pieces) = (newest.clone(), 1);
+    loop {
+        let first = usize::try_from(piece["first"].as_u64().unwrap()).unwrap();
+        assert_eq!(piece["initialStates"], states[first - 1], "before {first}");
+        assert!(piece["stretches"].as_str().unwrap().len() < 50_000);
+        if first == 10_001 {
+            break;
+        }
+        piece = batch(address, session, &format!("before/{first}"));
+        pieces += 1;
+    }
+    assert!(pieces > 3);
+
+    let nodes = newest["nodes"].as_array().unwrap().len();
+    let last = batch(address, session, &format!("after/30000/{nodes}"));
     assert!(last["nodes"].is_null() && last["initialStates"].is_null());
     assert_eq!(last["start"], 30_000);
     for gone in [10_000, 30_001, u64::MAX] {
-        let anew = batch(address, &format!("{session}/{gone}/{nodes}"));
-        assert_eq!(anew["stretches"], first["stretches"]);
+        let anew = batch(address, session, &format!("after/{gone}/{nodes}"));
+        assert_eq!(anew["stretches"], newest["stretches"]);
     }
+    for gone in [0, 10_001] {
+        assert_eq!(
+            batch(address, session, &format!("before/{gone}"))["stretches"],
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_page_that_never_leaves_holds_up_the_end_only_for_a_while() {
+    let (tree, address) = served(Live::new());
+    assert!(batch_for_page(address, "0", "newest")["program"]["end"].is_null());
+    drop(tree);
+    TcpListener::bind(address).expect("the port should be free again");
 }
 
 #[test]
@@ -121,7 +159,7 @@ fn stalled_and_vanished_clients_hold_up_neither_ticks_nor_other_clients_nor_the_
             tree.tick(&mut dice);
         }
     }
-    assert_eq!(batch(address, "0/0/0")["newest"], 2_000);
+    assert_eq!(batch(address, "0", "newest")["newest"], 2_000);
     drop(tree);
     TcpListener::bind(address).expect("the port should be free again");
 }

@@ -43,6 +43,8 @@ pub(crate) struct Browser {
     last_id: u64,
     is_loaded: bool,
     is_downloaded: bool,
+    /// How often the page has asked whether the reader means to leave.
+    pub questions: u32,
     /// When the last command was sent. A live page is never silent, so silence is no sign of a hang.
     sent: Instant,
     /// Where a live page gets its ticks.
@@ -243,6 +245,7 @@ impl Browser {
             last_id: 0,
             is_loaded: false,
             is_downloaded: false,
+            questions: 0,
             sent: Instant::now(),
             feed: None,
             _profile: profile,
@@ -259,9 +262,10 @@ impl Browser {
 
     fn call(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
+        let id = self.last_id;
         loop {
             let mut message = self.receive();
-            if message["id"] == self.last_id {
+            if message["id"] == id {
                 assert_eq!(message["error"], Value::Null, "from {method}");
                 return message["result"].take();
             }
@@ -296,6 +300,10 @@ impl Browser {
         match message["method"].as_str() {
             Some("Log.entryAdded" | "Network.requestWillBeSent") if is_feed => {}
             Some("Page.downloadProgress") => self.is_downloaded |= params["state"] == "completed",
+            Some("Page.javascriptDialogOpening") => {
+                self.questions += 1;
+                self.send("Page.handleJavaScriptDialog", json!({ "accept": true }));
+            }
             Some("Page.loadEventFired") => self.is_loaded = true,
             Some("Runtime.exceptionThrown") => panic!("the page threw {params:#}"),
             Some("Log.entryAdded") => assert_ne!(params["entry"]["level"], "error", "{params:#}"),

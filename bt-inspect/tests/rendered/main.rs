@@ -5,12 +5,18 @@
 #![cfg(unix)]
 
 mod browser;
+mod causes;
+mod finding;
 mod graphviz;
 mod keyboard;
 #[cfg(feature = "live")]
 mod live;
+#[cfg(feature = "live")]
+mod live_ends;
 mod page;
 mod player;
+#[cfg(feature = "live")]
+mod slow_link;
 mod timeline;
 #[path = "../trees/mod.rs"]
 mod trees;

@@ -8,7 +8,7 @@ use crate::player::{chosen, mission, rows, seek, tick};
 use crate::trees::{Braking, Dice, Fetch, Rover, Station};
 
 /// Chooses the node that a search for `label` finds, and returns its chain.
-fn why(browser: &mut Browser, at: u64, label: &str) -> Vec<String> {
+pub(crate) fn why(browser: &mut Browser, at: u64, label: &str) -> Vec<String> {
     seek(browser, at);
     browser.press("Escape");
     browser.press("/");
@@ -56,7 +56,7 @@ fn a_failure_that_is_retried_within_its_tick_shows_and_a_chain_can_be_followed()
     browser.screenshot("retried");
 
     browser.press("Escape");
-    browser.press("f");
+    seek(browser, 6);
     let chain = [
         "fallback: failed",
         "shortcut: failed, tick 1",
@@ -267,7 +267,7 @@ fn a_halt_is_traced_to_a_pause_and_a_slow_stop_to_the_condition_that_began_it() 
             "work: came to a stop",
             "work: began to stop, tick 6",
             "hold: began to stop as a whole, tick 6",
-            "watch: halted it, tick 6",
+            "watch: failed",
             "safe: failed, tick 6",
         ]
     );

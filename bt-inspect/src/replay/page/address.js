@@ -1,6 +1,6 @@
-// The chosen tick and node in the page's address, as `#tick=24&node=5`.
+// The chosen tick, node and step in the page's address, as `#tick=24&node=5&step=3`.
 
-/** @typedef {{tick: number | undefined, node: number | undefined}} Link */
+/** @typedef {{tick?: number, node?: number, step?: number}} Link */
 
 /** Browsers refuse a page that rewrites its address on every frame. */
 const REWRITE_DELAY = 350;
@@ -13,11 +13,11 @@ export class Address {
   /** @returns {Link} */
   read() {
     const fields = new URLSearchParams(location.hash.slice(1));
-    const [tick, node] = ["tick", "node"].map((name) => {
+    const [tick, node, step] = ["tick", "node", "step"].map((name) => {
       const digits = fields.get(name) ?? "";
       return /^\d+$/.test(digits) ? Number(digits) : undefined;
     });
-    return { tick, node };
+    return { tick, node, step };
   }
 
   /** Takes back a `write` that has not reached the address yet. */

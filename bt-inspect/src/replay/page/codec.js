@@ -15,6 +15,12 @@ import { STATE_BITS, STATE_MASK } from "./states.js";
 
 /** @typedef {{stepsBefore: number, text: string}} Note */
 
+/** Those of `Reason` in `blame.rs`, with one kind of `Ending` for each result. */
+const KINDS = /** @type {const} */ (["decided", "also failed", "caller", "succeeds", "fails", "skips", "choice", "rival", "pause"]);
+const KIND_BITS = 4;
+
+/** @typedef {{position: number, kind: typeof KINDS[number], hop: number}} ReasonRow */
+
 class Reader {
   /**
    * @param {string} bytes
@@ -95,6 +101,13 @@ export function readSteps({ bytes, bodyOffset }, visit) {
  */
 export function readBody(stretch, visit) {
   const reader = readSteps(stretch, visit);
+  /** @type {ReasonRow[]} */
+  const reasons = [];
+  for (let left = reader.number(), position = 0; left > 0; left--) {
+    position += reader.number();
+    const number = reader.number(true);
+    reasons.push({ position, kind: KINDS[number & ((1 << KIND_BITS) - 1)], hop: number >> KIND_BITS });
+  }
   const [haltSteps, haltTime] = reader.hasMore ? [reader.number(), reader.time()] : [0, undefined];
   /** @type {Note[]} */
   const notes = [];
@@ -103,5 +116,5 @@ export function readBody(stretch, visit) {
     const utf8 = Uint8Array.from(reader.counted(), (byte) => byte.charCodeAt(0));
     notes.push({ stepsBefore, text: new TextDecoder().decode(utf8) });
   }
-  return { haltSteps, haltTime, notes };
+  return { reasons, haltSteps, haltTime, notes };
 }

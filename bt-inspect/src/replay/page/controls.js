@@ -1,11 +1,12 @@
 // Turns the buttons, the scrubber, the typed fields and the keys into commands to the player.
 
+import { parseTime } from "./dates.js";
 import { find, onClick } from "./dom.js";
 import { nearest } from "./marks.js";
-import { SETBACKS } from "./states.js";
-import { formatTime, isRecorded, parseTime } from "./time.js";
+import { nextSetback } from "./setbacks.js";
+import { formatTime, isRecorded } from "./time.js";
 /** @import { Player } from "./player.js" */
-/** @import { Recording } from "./recording.js" */
+/** @import { TreeNode } from "./recording.js" */
 
 const PAGE_TICKS = 100;
 
@@ -50,15 +51,10 @@ export class Controls {
   #scrubber = find("scrubber", HTMLInputElement);
   #tickField;
   #timeField;
-  #recording;
   #player;
 
-  /**
-   * @param {Recording} recording
-   * @param {Player} player
-   */
-  constructor(recording, player) {
-    this.#recording = recording;
+  /** @param {Player} player */
+  constructor(player) {
     this.#player = player;
     this.#tickField = new TypedField("tick", () => player.pause(), (text) => this.#seekTick(text));
     this.#timeField = new TypedField("time", () => player.pause(), (text) => this.#seekTime(text));
@@ -70,7 +66,7 @@ export class Controls {
       onClick(prefix, () => player.seek(player.tick + direction));
       onClick(`${prefix}-change`, () => this.#seekChange(direction));
       onClick(`${prefix}-own-change`, () => this.#seekOwnChange(direction));
-      onClick(`${prefix}-setback`, () => this.#seekSetback(direction));
+      onClick(`${prefix}-setback`, () => this.#seekSetback(direction, player.chosen));
     }
     addEventListener("keydown", (event) => this.#onKey(event));
     // A clicked button would keep the focus, and take the space bar from playback.
@@ -82,7 +78,7 @@ export class Controls {
   }
 
   show() {
-    const [recording, { tick }] = [this.#recording, this.#player];
+    const [recording, { tick }] = [this.#player.recording, this.#player];
     Object.assign(this.#scrubber, { min: recording.first, max: recording.last, value: tick });
     this.#tickField.show(String(tick));
     this.#timeField.show(formatTime(recording, recording.timeOf(tick)));
@@ -106,7 +102,7 @@ export class Controls {
       ArrowRight: () => (shiftKey ? this.#seekChange(1) : player.seek(player.tick + 1)),
       PageUp: () => player.seek(player.tick - PAGE_TICKS),
       PageDown: () => player.seek(player.tick + PAGE_TICKS),
-      Home: () => player.seek(this.#recording.first),
+      Home: () => (player.isLoading ? player.seekAsked(player.recording.oldest) : player.seek(player.recording.first)),
       End: () => player.follow(),
       " ": () => player.togglePlay(),
       ArrowUp: () => player.tree.moveChoice(-1),
@@ -114,7 +110,7 @@ export class Controls {
       Enter: () => player.chosen && player.tree.toggleFold(player.chosen),
       Escape: () => player.choose(undefined),
       c: () => this.#seekOwnChange(shiftKey ? -1 : 1),
-      f: () => this.#seekSetback(shiftKey ? -1 : 1),
+      f: () => this.#seekSetback(shiftKey ? -1 : 1, player.isTouring ? undefined : player.chosen),
       t: () => find("tick", HTMLElement).focus(),
       "+": () => player.timeline.zoom(1 / 2),
       "-": () => player.timeline.zoom(2),
@@ -130,7 +126,7 @@ export class Controls {
 
   /** @param {number} direction */
   #seekChange(direction) {
-    this.#seekFound(nearest(this.#recording.changes, this.#player.tick, direction), direction, "change");
+    this.#seekFound(nearest(this.#player.recording.changes, this.#player.tick, direction), direction, "change");
   }
 
   /** @param {number} direction */
@@ -140,11 +136,16 @@ export class Controls {
     this.#seekFound(nearest(chosen.marks.first, tick, direction), direction, "change of this node");
   }
 
-  /** @param {number} direction */
-  #seekSetback(direction) {
-    const { chosen, tick } = this.#player;
-    const found = (chosen ?? this.#recording.nodes.at(0))?.marks.find(tick, direction, SETBACKS);
-    this.#seekFound(found, direction, `failure or halt of ${chosen ? "this node" : "the whole tree"}`);
+  /**
+   * @param {number} direction
+   * @param {TreeNode | undefined} node Without one, it looks in the whole tree.
+   */
+  #seekSetback(direction, node) {
+    const { recording, tick, shownStep } = this.#player;
+    const from = shownStep?.tick === tick ? shownStep : { tick, position: -direction * Infinity };
+    const step = nextSetback(recording, node, from, direction);
+    if (step) this.#player.chooseStep(step, !node);
+    else this.#seekFound(undefined, direction, `failure or halt ${node ? "of this node" : "in the tree"}`);
   }
 
   /**
@@ -154,7 +155,8 @@ export class Controls {
    */
   #seekFound(tick, direction, what) {
     this.#player.seek(tick ?? this.#player.tick);
-    if (tick === undefined) this.#player.notify(`There is no ${direction > 0 ? "later" : "earlier"} ${what}.`);
+    const limit = direction < 0 && this.#player.recording.isPartial ? " in the ticks that are loaded" : "";
+    if (tick === undefined) this.#player.notify(`There is no ${direction > 0 ? "later" : "earlier"} ${what}${limit}.`);
   }
 
   /** @param {string} text */
@@ -166,9 +168,12 @@ export class Controls {
 
   /** @param {string} text */
   #seekTime(text) {
-    const [recording, player] = [this.#recording, this.#player];
+    const [recording, player] = [this.#player.recording, this.#player];
     const range = parseTime(recording, text, player.tick);
-    if (!range) return player.notify(`“${text}” is not a time such as ${recording.isWallTime ? "14:02:30" : "12.5"}.`);
+    if (!range) return player.notify(`“${text}” is not a time such as ${recording.isWallTime ? "14:02:30 or 2025-03-31 14:02" : "12.5"}.`);
+    if (player.isLoading && range.from < (recording.timeOf(recording.first)?.micros ?? 0)) {
+      return player.whenMoreIsLoaded(`Loading the ticks at ${text}…`, () => this.#seekTime(text));
+    }
     player.seek(recording.tickAt(range.from) ?? recording.last);
     if (!isRecorded(recording, range)) player.notify(`The recording does not reach ${text}. This is the nearest tick.`);
   }

@@ -43,6 +43,9 @@ export const formatNumber = new Intl.NumberFormat("en").format;
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @type {(first: number, last: number) => string} */
+export const formatTicks = (first, last) => (first === last ? `tick ${formatNumber(last)}` : `ticks ${formatNumber(first)} to ${formatNumber(last)}`);
+
 /** @param {TreeNode} node */
 export const callOf = (node) => (node.args ? `${node.kind}(${node.args})` : node.kind);
 
@@ -69,7 +72,7 @@ export function setText(id, text) {
  * A failure or halt in this tick that a later run of the node in the same tick would hide.
  * @param {Pick<Standing, "state" | "reached">} standing
  */
-export const hiddenSetback = ({ state, reached }) =>
+const hiddenSetback = ({ state, reached }) =>
   [FAILED, HALTED].find((setback) => setback !== state && includes(reached, setback));
 
 /**

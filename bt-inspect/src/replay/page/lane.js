@@ -9,6 +9,7 @@ import { FAILED, HALTED, RUNNING, SKIPPED, STOPPING, SUCCEEDED, includes, isInRu
 export const LANE_HEIGHT = 24;
 const CAP_TOP = 4;
 const CAP_HEIGHT = LANE_HEIGHT - 7;
+export const FOOT_TOP = LANE_HEIGHT - 6;
 /** An ending stays this wide, so that one failure in 100,000 ticks can be seen. */
 const MIN_CAP_WIDTH = 3;
 /** A click this many pixels beside a narrow cap still hits it. */
@@ -70,6 +71,17 @@ export class Lane {
         if (includes(states, state)) context.fillRect(left, top + CAP_TOP + position * height, right - left, height);
       });
     }
+  }
+
+  /**
+   * Draws each ending as a short mark at the foot of another lane.
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} top
+   * @param {string} color
+   */
+  drawAtFoot(context, top, color) {
+    context.fillStyle = color;
+    this.#columns.forEach((states, x) => states && context.fillRect(x, top + FOOT_TOP, 1, LANE_HEIGHT - FOOT_TOP));
   }
 
   /**

@@ -5,22 +5,17 @@ import { adjacentStep, endOfTick, startOfRun } from "./runs.js";
 import { RUNNING, STATES, STOPPING, isInRun } from "./states.js";
 import { timeBetween } from "./time.js";
 /** @import { Player } from "./player.js" */
-/** @import { Recording, Step, TreeNode } from "./recording.js" */
+/** @import { Step, TreeNode } from "./recording.js" */
 
 export class Lists {
   #area = find("lists", HTMLElement);
   #isPointedAt = false;
   /** Tells whether the rows would come out as they are. Making them anew would take their focus. */
   #shown = "";
-  #recording;
   #player;
 
-  /**
-   * @param {Recording} recording
-   * @param {Player} player
-   */
-  constructor(recording, player) {
-    this.#recording = recording;
+  /** @param {Player} player */
+  constructor(player) {
     this.#player = player;
     this.#area.addEventListener("pointerenter", () => (this.#isPointedAt = true));
     this.#area.addEventListener("pointerleave", () => {
@@ -39,7 +34,7 @@ export class Lists {
     const isHeld = this.#isPointedAt && this.#player.isMoving && this.#shown !== "";
     find("held", HTMLElement).hidden = !isHeld;
     const { tick } = this.#player;
-    const { steps, notes } = this.#recording.contents(tick);
+    const { steps, notes } = this.#player.recording.contents(tick);
     const contents = `${tick} ${steps.length} ${notes.length}`;
     if (isHeld || contents === this.#shown) return;
     this.#shown = contents;
@@ -50,7 +45,7 @@ export class Lists {
 
   /** @param {number} tick */
   #showEvents(tick) {
-    const { steps, notes, haltPosition } = this.#recording.contents(tick);
+    const { steps, notes, haltPosition } = this.#player.recording.contents(tick);
     const top = steps.reduce((depth, { node }) => Math.min(depth, node.depth), Infinity);
     const list = new RowList();
     /** @type {(position: number, levels: number) => void} */
@@ -76,13 +71,13 @@ export class Lists {
   /** @param {Step} step */
   #remarkOn(step) {
     if (step.state === RUNNING) return "started";
-    const length = timeBetween(this.#recording, startOfRun(this.#recording, step), step);
+    const length = timeBetween(this.#player.recording, startOfRun(this.#player.recording, step), step);
     return STATES[step.state] + (length && ` after ${length}`);
   }
 
   /** @param {number} tick */
   #showRunning(tick) {
-    const recording = this.#recording;
+    const recording = this.#player.recording;
     /** @param {TreeNode} node */
     const isActive = (node) => isInRun(node.marks.standing(tick).state);
     const list = new RowList();

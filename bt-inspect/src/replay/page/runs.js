@@ -10,12 +10,6 @@ import { FAILED, RUNNING, isInRun, isInterruption } from "./states.js";
 export const endOfTick = (tick) => ({ tick, position: Infinity });
 
 /**
- * Orders moments, the earliest first.
- * @type {(a: Moment, b: Moment) => number}
- */
-export const compareMoments = (a, b) => a.tick - b.tick || a.position - b.position;
-
-/**
  * The step of `node` that is nearest to `moment`, after it or before it.
  * @param {Recording} recording
  * @param {TreeNode} node

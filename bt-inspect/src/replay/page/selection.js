@@ -1,26 +1,24 @@
 // The chosen node: its text, its run, and why it failed or was halted.
 
-import { callOf, find, formatNumber, hiddenSetback, indent, nodeRow, noteRow, paint, setText, whereabouts } from "./dom.js";
+import { callOf, element, find, formatNumber, indent, nodeRow, noteRow, paint, setText, whereabouts } from "./dom.js";
 import { adjacentStep, endOfRun, endOfTick, notesBefore, startOfRun, timeOfMoment } from "./runs.js";
-import { FAILED, IDLE, SETBACKS, STATES, includes, isInRun } from "./states.js";
+import { isSetback, runsInTick } from "./setbacks.js";
+import { FAILED, IDLE, STATES, isInRun } from "./states.js";
 import { formatTime, lengthOfRun } from "./time.js";
-import { explain } from "./why.js";
+import { NO_POSITION, explain } from "./why.js";
 /** @import { Player } from "./player.js" */
 /** @import { Recording, Step, TreeNode } from "./recording.js" */
-/** @import { Reason } from "./why.js" */
+/** @import { ChainLink } from "./why.js" */
 
 export class SelectionPanel {
-  /** @type {{reason: Reason, row: HTMLElement}[]} */
+  /** @type {{step: ChainLink["step"], row: HTMLElement}[]} */
   #chain = [];
-  #recording;
+  /** @type {Step[]} Those that have a button. */
+  #runs = [];
   #player;
 
-  /**
-   * @param {Recording} recording
-   * @param {Player} player
-   */
-  constructor(recording, player) {
-    this.#recording = recording;
+  /** @param {Player} player */
+  constructor(player) {
     this.#player = player;
   }
 
@@ -30,35 +28,54 @@ export class SelectionPanel {
   }
 
   show() {
-    const { chosen, chosenStep, tick } = this.#player;
+    const { recording, chosen, chosenStep, shownStep, tick } = this.#player;
     find("chosen", HTMLElement).hidden = !chosen;
     if (chosen) {
       setText("chosen-whereabouts", chosen.subtrees.length > 0 ? `in ${whereabouts(chosen)}` : "");
       setText("chosen-label", chosen.label);
       setText("chosen-code", (chosen.pattern ? `${chosen.pattern} => ` : "") + callOf(chosen));
       setText("chosen-source", chosen.source);
-      setText("chosen-run", describeRun(this.#recording, chosen, tick));
+      setText("chosen-run", describeRun(recording, chosen, tick, shownStep));
+      this.#showRuns(runsInTick(recording, chosen, tick));
     }
 
     // A chain stays while the reader follows its links, so that there is a way back.
-    const isFollowed = this.#chain.some(({ reason }) => reason.step === chosenStep);
-    const step = isFollowed ? this.#chain[0].reason.step : this.#stepToExplain();
-    if (!isSameStep(step, this.#chain[0]?.reason.step)) this.#showChain(step);
-    for (const { reason, row } of this.#chain) row.ariaCurrent = String(reason.step === chosenStep);
+    const isFollowed = this.#chain.some(({ step }) => step === chosenStep);
+    const step = isFollowed ? this.#chain[0].step : this.#stepToExplain();
+    if (!isSameStep(step, this.#chain[0]?.step)) this.#showChain(step);
+    for (const link of this.#chain) link.row.ariaCurrent = String(link.step === chosenStep);
     find("why-section", HTMLElement).hidden = !step;
     find("hint", HTMLElement).hidden = Boolean(chosen);
   }
 
-  /** The chosen node's last setback in this tick, or the one that it rests in. With no node, the root's. */
+  /** The setback that the chosen node is shown in. With no node, the root's in this tick. */
   #stepToExplain() {
-    const { chosen, chosenStep, tick } = this.#player;
-    /** @param {Step | undefined} step */
-    const isSetback = (step) => step !== undefined && includes(SETBACKS, step.state);
-    if (isSetback(chosenStep)) return chosenStep;
-    const { steps } = this.#recording.contents(tick);
-    const inThisTick = steps.findLast((step) => (chosen ? step.node === chosen : !step.node.parent) && isSetback(step));
-    const last = chosen && adjacentStep(this.#recording, chosen, endOfTick(tick), -1);
-    return inThisTick ?? (isSetback(last) ? last : undefined);
+    const { recording, chosen, shownStep, tick } = this.#player;
+    if (chosen) return shownStep && isSetback(shownStep) ? shownStep : undefined;
+    return recording.contents(tick).steps.findLast((step) => !step.node.parent && isSetback(step));
+  }
+
+  /** @param {Step[]} runs A node with several in one tick has a button for each. */
+  #showRuns(runs) {
+    const bar = find("chosen-runs", HTMLElement);
+    bar.hidden = runs.length < 2;
+    const isAsShown = runs.length === this.#runs.length
+      && runs.every((step, position) => isSameStep(step, this.#runs[position]) && step.state === this.#runs[position].state);
+    if (!isAsShown) bar.replaceChildren(...runs.map((step, position) => this.#runButton(step, position + 1)));
+    this.#runs = runs;
+    runs.forEach((step, position) => (bar.children[position].ariaPressed = String(isSameStep(step, this.#player.shownStep))));
+  }
+
+  /**
+   * @param {Step} step
+   * @param {number} number
+   */
+  #runButton(step, number) {
+    const button = element("button", "", element("b", "icon"), String(number));
+    button.title = button.ariaLabel = `Run ${number} in this tick: ${STATES[step.state]}`;
+    paint(button, { state: step.state, fresh: true, reached: 0 });
+    button.addEventListener("click", () => this.#player.chooseStep(step));
+    return button;
   }
 
   /** @param {Step | undefined} explained */
@@ -71,15 +88,15 @@ export class SelectionPanel {
     const what = explained.state === FAILED ? "failed" : "was halted";
     const { parent, label, kind } = explained.node;
     setText("why-heading", `Why ${parent ? label || `the ${kind}` : "the tree"} ${what}`);
-    for (const reason of explain(this.#recording, explained)) {
-      const { step, words, depth } = reason;
-      const when = step.tick === explained.tick ? "" : `, tick ${formatNumber(step.tick)}`;
+    const { recording } = this.#player;
+    for (const { step, words, depth } of explain(recording, explained)) {
+      const when = step.tick === explained.tick || step.tick < recording.first ? "" : `, tick ${formatNumber(step.tick)}`;
       const row = nodeRow(step.node, words + when, () => this.#player.chooseStep(step));
       indent(row, depth);
       paint(row, { state: step.state, fresh: true, reached: 0 });
-      const notes = isInRun(step.state) ? [] : notesBefore(this.#recording, step);
+      const notes = isInRun(step.state) || step.position === NO_POSITION ? [] : notesBefore(recording, step);
       list.append(row, ...notes.map((text) => noteRow(text, depth)));
-      this.#chain.push({ reason, row });
+      this.#chain.push({ step, row });
     }
   }
 }
@@ -92,21 +109,21 @@ const isSameStep = (a, b) => a?.node === b?.node && a?.tick === b?.tick && a?.po
  * @param {Recording} recording
  * @param {TreeNode} node
  * @param {number} tick
+ * @param {Step | undefined} step One of the run that is meant, if that is not the last.
  */
-export function describeRun(recording, node, tick) {
-  const standing = node.marks.standing(tick);
-  if (standing.state === IDLE) return "not started yet";
-  const word = STATES[standing.state];
-  const step = adjacentStep(recording, node, endOfTick(tick), -1);
-  if (!step) return `${word} ${isInRun(standing.state) ? "since " : ""}before tick ${formatNumber(recording.first)}`;
+export function describeRun(recording, node, tick, step = adjacentStep(recording, node, endOfTick(tick), -1)) {
+  const { state } = step ?? node.marks.standing(tick);
+  if (state === IDLE) return "not started yet";
+  if (!step) return `${STATES[state]} ${isInRun(state) ? "since " : ""}before tick ${formatNumber(recording.first)}`;
 
-  const setback = hiddenSetback(standing);
-  const earlier = setback === undefined ? "" : `${STATES[setback]} in this tick, and was started again: `;
   const time = formatTime(recording, timeOfMoment(recording, step));
-  const when = `${isInRun(step.state) ? "since" : "at"} tick ${formatNumber(step.tick)}${time && `, ${time}`}`;
+  const isRestarted = !isInRun(state) && adjacentStep(recording, node, step, 1)?.tick === step.tick;
+  const when = isRestarted
+    ? "in this tick, and was started again"
+    : `${isInRun(state) ? "since" : "at"} tick ${formatNumber(step.tick)}${time && `, ${time}`}`;
 
   const [start, end] = [startOfRun(recording, step), endOfRun(recording, step)];
   const length = start && lengthOfRun(recording, start, end ?? endOfTick(recording.last));
-  const verb = !end ? "has lasted" : isInRun(step.state) ? "lasts" : "took";
-  return `${earlier}${word} ${when}${length ? ` · the run ${verb} ${length}` : ""}`;
+  const verb = !end ? "has lasted" : isInRun(state) ? "lasts" : "took";
+  return `${STATES[state]} ${when}${length ? ` · the run ${verb} ${length}` : ""}`;
 }

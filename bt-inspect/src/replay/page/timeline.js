@@ -1,12 +1,13 @@
 // The lanes, their axis, and the window of ticks that they show. Only the lanes in view are drawn.
 
-import { clamp, element, find, formatNumber, indent, nodeRow, onClick, paint } from "./dom.js";
-import { LANE_HEIGHT, Lane } from "./lane.js";
+import { callOf, clamp, element, find, formatNumber, indent, nodeRow, onClick, paint } from "./dom.js";
+import { FOOT_TOP, LANE_HEIGHT, Lane } from "./lane.js";
+import { isWork } from "./recording.js";
 import { describeRun } from "./selection.js";
-import { STATES } from "./states.js";
+import { FAILED, STATES } from "./states.js";
 import { formatTime } from "./time.js";
 /** @import { Player } from "./player.js" */
-/** @import { Recording, TreeNode } from "./recording.js" */
+/** @import { TreeNode } from "./recording.js" */
 
 const MIN_WINDOW_TICKS = 10;
 const OPENING_WINDOW_TICKS = 1000;
@@ -16,29 +17,24 @@ const MIN_DRAG = 4;
 export class Timeline {
   #scroller = find("lanes", HTMLElement);
   #canvas = find("bars", HTMLCanvasElement);
-  /** @type {{node: TreeNode, row: HTMLElement}[]} */
+  /** @type {{node: TreeNode, row: HTMLElement, isFolded: boolean}[]} */
   #rows = [];
-  /** @type {{node: TreeNode, top: number, lane: Lane}[]} */
+  /** @type {{node: TreeNode, top: number, lane: Lane, inside?: Lane}[]} A folded node has the failures inside it too. */
   #drawn = [];
   /** The first tick in view, and how many are. */
   #from = 0;
   #span = 1;
   /** The span that the window takes once a live recording is long enough. */
   #wantedSpan = OPENING_WINDOW_TICKS;
-  #recording;
   #player;
 
-  /**
-   * @param {Recording} recording
-   * @param {Player} player
-   */
-  constructor(recording, player) {
-    this.#recording = recording;
+  /** @param {Player} player */
+  constructor(player) {
     this.#player = player;
 
     onClick("time-in", () => this.zoom(1 / 2));
     onClick("time-out", () => this.zoom(2));
-    onClick("time-all", () => this.#setWindow(recording.first, Infinity));
+    onClick("time-all", () => this.#setWindow(player.recording.first, Infinity));
     this.#listenToPointer(find("plot", HTMLElement));
     this.#scroller.addEventListener("scroll", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
@@ -54,7 +50,11 @@ export class Timeline {
       const isTip = visible[position + 1]?.parent !== node;
       return !node.parent || node.role === "subtree" || isTip;
     });
-    this.#rows = hasLane.map((node) => ({ node, row: nodeRow(node, "", () => this.#player.choose(node)) }));
+    const unfolded = new Set(visible.map((node) => node.parent));
+    this.#rows = hasLane.map((node) => {
+      const isFolded = node.children.length > 0 && !unfolded.has(node);
+      return { node, row: nodeRow(node, "", () => this.#player.choose(node)), isFolded };
+    });
     for (const { node, row } of this.#rows) {
       indent(row, node.subtrees.length);
       // The arrow keys reach the same nodes, so Tab need not stop at each.
@@ -107,14 +107,16 @@ export class Timeline {
       if (event.button !== 0) return;
       plot.setPointerCapture(event.pointerId);
       pressX = event.clientX;
-      const { node, ending } = this.#pointedAt(event);
+      const { node, ending, failure } = this.#pointedAt(event);
+      if (failure) return this.#player.chooseStep(failure);
       this.#player.seek(ending ?? this.#tickAt(event));
       if (ending !== undefined) this.#player.choose(node);
     });
     plot.addEventListener("pointermove", (event) => {
       if (!plot.hasPointerCapture(event.pointerId)) {
-        const { node, ending } = this.#pointedAt(event);
-        plot.title = node ? describeRun(this.#recording, node, ending ?? this.#tickAt(event)) : "";
+        const { node, ending, failure } = this.#pointedAt(event);
+        if (failure) plot.title = `${failure.node.label || callOf(failure.node)} failed in it at tick ${formatNumber(failure.tick)}`;
+        else plot.title = node ? describeRun(this.#player.recording, node, ending ?? this.#tickAt(event)) : "";
       } else if (pressX === undefined || Math.abs(event.clientX - pressX) >= MIN_DRAG) {
         pressX = undefined;
         this.#player.seek(this.#tickAt(event));
@@ -128,7 +130,13 @@ export class Timeline {
     const area = this.#canvas.getBoundingClientRect();
     const [x, y] = [((clientX - area.left) / area.width) * this.#canvas.clientWidth, clientY - area.top];
     const hit = this.#drawn.find(({ top }) => y >= top && y < top + LANE_HEIGHT);
-    return { node: hit?.node, ending: hit?.lane.endingAt(x, y - hit.top) };
+    if (!hit) return {};
+    const ending = hit.lane.endingAt(x, y - hit.top);
+    const tick = ending === undefined || y - hit.top >= FOOT_TOP ? hit.inside?.endingAt(x, 0) : undefined;
+    /** @type {(node: TreeNode | undefined) => boolean} */
+    const isInside = (node) => node !== undefined && (node === hit.node || isInside(node.parent));
+    const steps = tick === undefined ? [] : this.#player.recording.contents(tick).steps;
+    return { node: hit.node, ending, failure: steps.find(({ node, state }) => state === FAILED && isWork(node) && isInside(node)) };
   }
 
   /** @param {MouseEvent} event */
@@ -156,7 +164,7 @@ export class Timeline {
    * @param {number} span
    */
   #setWindow(from, span) {
-    const { first, last } = this.#recording;
+    const { first, last } = this.#player.recording;
     this.#wantedSpan = span;
     this.#span = Math.min(span, last - first + 1);
     this.#from = clamp(Math.round(from), first, last + 1 - this.#span);
@@ -190,13 +198,16 @@ export class Timeline {
     context.scale(devicePixelRatio, devicePixelRatio);
 
     const window = { from: this.#from, span: this.#span, width };
-    this.#drawn = this.#rowsInView().map(({ node, top }) => ({ node, top, lane: new Lane(node.marks, window) }));
+    this.#drawn = this.#rowsInView().map(({ node, top, isFolded }) => (
+      { node, top, lane: new Lane(node.marks, window), inside: isFolded ? new Lane(node.failuresInside, window) : undefined }
+    ));
     const style = getComputedStyle(this.#canvas);
     const colors = STATES.map((state) => style.getPropertyValue(`--${state}`));
     context.fillStyle = style.getPropertyValue("--rule");
     for (const x of this.#drawAxis(width)) context.fillRect(x, 0, 1, height);
     for (const { top } of this.#drawn) context.fillRect(0, top, width, 1);
     for (const { lane, top } of this.#drawn) lane.draw(context, top, colors);
+    for (const { inside, top } of this.#drawn) inside?.drawAtFoot(context, top, colors[FAILED]);
     this.#showTick();
   }
 
@@ -205,7 +216,7 @@ export class Timeline {
    * @param {number} width
    */
   #drawAxis(width) {
-    const spacing = this.#recording.timeOf(this.#from) ? 95 : 65;
+    const spacing = this.#player.recording.timeOf(this.#from) ? 95 : 65;
     const least = Math.max(1, (this.#span * spacing) / Math.max(width, 1));
     const power = 10 ** Math.floor(Math.log10(least));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
@@ -214,7 +225,7 @@ export class Timeline {
     const positions = [];
     for (let tick = Math.ceil(this.#from / step) * step; tick < this.#from + this.#span; tick += step) {
       const x = Math.floor(((tick - this.#from) * width) / this.#span);
-      const [number, time] = [formatNumber(tick), formatTime(this.#recording, this.#recording.timeOf(tick))];
+      const [number, time] = [formatNumber(tick), formatTime(this.#player.recording, this.#player.recording.timeOf(tick))];
       const lines = [number, time].filter((line) => line && x + 7 * (line.length + 1) < width);
       if (lines.length > 0) axis.appendChild(element("span", "", lines.join("\n"))).style.left = `${x}px`;
       positions.push(x);

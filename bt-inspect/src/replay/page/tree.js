@@ -2,9 +2,10 @@
 // hundred leaves would be too wide to read.
 
 import { callOf, clamp, element, find, onClick, paint, tooltipOf } from "./dom.js";
-import { FAILED, HALTED, IDLE, RUNNING, SKIPPED, STATES, STOPPING, SUCCEEDED, isInRun } from "./states.js";
+import { isWork } from "./recording.js";
+import { FAILED, HALTED, IDLE, RUNNING, SKIPPED, STATES, STOPPING, SUCCEEDED, includes, isInRun } from "./states.js";
 /** @import { Player } from "./player.js" */
-/** @import { Recording, TreeNode } from "./recording.js" */
+/** @import { TreeNode } from "./recording.js" */
 
 const CARD_HEIGHT = 40;
 const ROW_HEIGHT = 48;
@@ -39,15 +40,10 @@ export class TreeView {
   #visible = [];
   #size = { width: 0, height: 0 };
   #zoom = 1;
-  #recording;
   #player;
 
-  /**
-   * @param {Recording} recording
-   * @param {Player} player
-   */
-  constructor(recording, player) {
-    this.#recording = recording;
+  /** @param {Player} player */
+  constructor(player) {
     this.#player = player;
 
     for (const state of [IDLE, SKIPPED, SUCCEEDED, HALTED, FAILED, STOPPING, RUNNING]) {
@@ -74,7 +70,7 @@ export class TreeView {
    * @param {boolean} keepsView Whether the tree has only grown, so that the reader's folds and zoom still fit.
    */
   build(keepsView) {
-    const { nodes } = this.#recording;
+    const { nodes } = this.#player.recording;
     const folds = keepsView ? this.#cards.map((card) => card.folded) : [];
     for (const card of this.#cards) card.element.remove();
     this.#cards = [];
@@ -116,7 +112,7 @@ export class TreeView {
 
   /** @param {Set<TreeNode>} matches */
   highlight(matches) {
-    for (const node of this.#recording.nodes) this.#cards[node.id].element.classList.toggle("match", matches.has(node));
+    for (const node of this.#player.recording.nodes) this.#cards[node.id].element.classList.toggle("match", matches.has(node));
   }
 
   /** Outlines the chosen node, after unfolding and scrolling to it. */
@@ -161,7 +157,7 @@ export class TreeView {
 
   /** @param {(node: TreeNode) => boolean} isFolded */
   #foldWhere(isFolded) {
-    for (const node of this.#recording.nodes) this.#cards[node.id].folded = isFolded(node);
+    for (const node of this.#player.recording.nodes) this.#cards[node.id].folded = isFolded(node);
     this.#layOut();
     this.show();
   }
@@ -170,7 +166,7 @@ export class TreeView {
     this.#visible = [];
     this.#size = { width: 0, height: MARGIN };
     for (const card of this.#cards) card.element.hidden = true;
-    for (const node of this.#recording.nodes) {
+    for (const node of this.#player.recording.nodes) {
       if (!node.parent) this.#place(node, MARGIN);
     }
     this.#size.height += MARGIN - (ROW_HEIGHT - CARD_HEIGHT);
@@ -196,13 +192,12 @@ export class TreeView {
       this.#size.height += ROW_HEIGHT;
     }
     card.x = x;
-    this.#size.width = Math.max(this.#size.width, card.folded && card.foldButton ? right + MARGIN : x + card.width + MARGIN);
+    this.#size.width = Math.max(this.#size.width, card.folded && card.foldButton ? right + 2 * MARGIN : x + card.width + MARGIN);
 
     card.element.hidden = false;
     card.element.style.inset = `${card.y}px auto auto ${card.x}px`;
     if (card.foldButton) {
       card.foldButton.textContent = card.folded ? `+${node.descendants}` : "−";
-      card.foldButton.title = card.folded ? "Unfold" : "Fold";
       card.element.ariaExpanded = card.foldButton.ariaExpanded = String(!card.folded);
     }
     return card.y;
@@ -219,7 +214,10 @@ export class TreeView {
     for (const node of this.#visible) {
       const card = this.#cards[node.id];
       const standing = node.marks.standing(this.#player.tick);
-      if (card.y >= top && card.y <= bottom) paint(card.element, standing);
+      if (card.y >= top && card.y <= bottom) {
+        paint(card.element, standing);
+        paintFold(card, card.folded ? lastFailureInside(node, this.#player.tick) : "");
+      }
       if (isInRun(standing.state)) tips.add(card);
       if (node.parent) {
         const parent = this.#cards[node.parent.id];
@@ -279,6 +277,30 @@ export class TreeView {
 
 /** @param {TreeNode} node */
 const isSubtree = (node) => node.role === "subtree" && node.children.length > 0;
+
+/**
+ * When any work below `node` failed that unfolding it would show as failed.
+ * @param {TreeNode} node
+ * @param {number} tick
+ * @returns {"in this tick" | "earlier" | ""}
+ */
+function lastFailureInside(node, tick) {
+  /** @type {(below: TreeNode) => boolean} */
+  const hasFailed = (below) => (isWork(below) ? below.marks.standing(tick).state === FAILED : below.children.some(hasFailed));
+  if (includes(node.failuresInside.standing(tick).reached, FAILED)) return "in this tick";
+  return node.children.some(hasFailed) ? "earlier" : "";
+}
+
+/**
+ * @param {Card} card
+ * @param {string} failure When something that its fold hides failed.
+ */
+function paintFold({ foldButton, folded }, failure) {
+  const title = (folded ? "Unfold" : "Fold") + (failure && `: something in it failed ${failure}`);
+  if (!foldButton || foldButton.title === title) return;
+  foldButton.title = title;
+  foldButton.dataset.failure = failure;
+}
 
 /**
  * A card's two lines, the more telling one first.

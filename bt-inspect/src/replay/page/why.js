@@ -1,166 +1,174 @@
-// Why a run failed or was halted. A recording holds no reasons, so they are read off the order of steps.
+// Why a run failed or was halted: the reasons that `blame.rs` recorded, joined into a chain.
 
-import { adjacentStep, compareMoments, endOfRun, startOfRun } from "./runs.js";
-import { FAILED, HALTED, RUNNING, SKIPPED, STATES, STOPPING, SUCCEEDED, isInRun, isInterruption } from "./states.js";
-/** @import { Recording, Step, TreeNode } from "./recording.js" */
+import { adjacentStep, endOfRun } from "./runs.js";
+import { endsAStop } from "./setbacks.js";
+import { FAILED, RUNNING, SKIPPED, STATES, STOPPING, SUCCEEDED, isInRun, isInterruption } from "./states.js";
+/** @import { Moment, Reason, Recording, Step, TreeNode } from "./recording.js" */
 
 /**
  * One link of a chain. Those after it that are deeper explain it.
- * @typedef {object} Reason
+ * @typedef {object} ChainLink
  * @property {Step} step
  * @property {string} words What the node did.
  * @property {number} depth
  */
 
-/** The position of a step that was never taken: a node went on running, and acted on others. */
-const NO_POSITION = -1;
+/** The position of a step that the recording lacks: it was dropped, or its node only acted on others. */
+export const NO_POSITION = -1;
+
+/** @type {Partial<Record<Reason["kind"], {state: number, verb: string}>>} */
+const RESULTS = {
+  succeeds: { state: SUCCEEDED, verb: "succeed" },
+  fails: { state: FAILED, verb: "fail" },
+  skips: { state: SKIPPED, verb: "be skipped" },
+};
 
 /**
  * @param {Recording} recording
  * @param {Step} step A failure, a halt, or the start of a slow stop.
  */
 export function explain(recording, step) {
-  return isInterruption(step.state) ? explainHalt(recording, step) : explainResult(recording, step, 0);
+  return isInterruption(step.state) ? explainHalt(recording, step) : explainResult(recording, step);
 }
 
 /**
- * The chain down to the node that decided, with every other choice that failed. `failure.rs` gives the same.
+ * The chain down to the node that decided, with every other choice that failed.
  * @param {Recording} recording
  * @param {Step} step
- * @param {number} depth
- * @returns {Reason[]}
+ * @returns {ChainLink[]}
  */
-function explainResult(recording, step, depth) {
-  const start = startOfRun(recording, step);
-  const endings = step.node.children
-    .flatMap((child) => adjacentStep(recording, child, step, -1) ?? [])
-    .filter((ending) => !start || compareMoments(ending, start) > 0)
-    .sort(compareMoments);
-  const deciding = decidingEnding(step, endings);
-  const shown = endings.filter((ending) => ending === deciding || (step.state === FAILED && ending.state === FAILED));
+function explainResult(recording, step) {
+  const words = STATES[step.state] + byItself(step.node, step.reasons);
+  return chain(step, words, explainChildren(recording, step.reasons, step));
+}
 
-  const isOwnDecision = start && !deciding && step.node.children.length > 0;
-  const words = STATES[step.state] + (isOwnDecision ? " by itself" : "");
-  return [{ step, words, depth }, ...shown.flatMap((ending) => explainResult(recording, ending, depth + 1))];
+/** @type {(node: TreeNode, reasons: Reason[]) => string} */
+const byItself = (node, reasons) => (node.children.length > 0 && !reasons.some(({ kind }) => kind === "decided") ? " by itself" : "");
+
+/**
+ * @param {Recording} recording
+ * @param {Reason[]} reasons Each names a child.
+ * @param {Moment} moment They mean its last result before this.
+ * @returns {ChainLink[]}
+ */
+function explainChildren(recording, reasons, moment) {
+  return reasons.flatMap(({ node }) => {
+    const ending = adjacentStep(recording, node, moment, -1);
+    const state = node.marks.initialState;
+    return ending ? explainResult(recording, ending) : explainMissing(recording, node, state, STATES[state]);
+  });
 }
 
 /**
- * Applies the rules of `blame.rs`.
- * @param {Step} step
- * @param {Step[]} endings The last of each child that ran in this run, in order.
+ * @param {Recording} recording
+ * @param {TreeNode} node
+ * @param {number} state
+ * @param {string} words What it did before the recording's first tick.
  */
-function decidingEnding({ node: { rule }, state }, endings) {
-  /** @param {number[]} states */
-  const lastAs = (...states) => endings.findLast((ending) => states.includes(ending.state));
-  /** @param {number} wanted */
-  const lastFinishedIf = (wanted) => {
-    const last = lastAs(SUCCEEDED, FAILED);
-    return last?.state === wanted ? last : undefined;
-  };
-
-  if (state === SKIPPED || rule === "count") return lastAs(state);
-  if (rule === "replaces skip") return lastAs(state, SKIPPED);
-  if (rule === "opposite") return lastFinishedIf(state === FAILED ? SUCCEEDED : FAILED);
-  if (rule === "only failure" && state === SUCCEEDED) return undefined;
-  if (rule === "choice" && state === FAILED && lastAs(FAILED, HALTED)?.state === HALTED) return undefined;
-  if (rule === "first failure" && state === FAILED) return endings.find((ending) => ending.state === FAILED);
-  return lastFinishedIf(state);
+function explainMissing(recording, node, state, words) {
+  const fate = recording.isPartial ? "is not loaded" : "was dropped";
+  return chain(unrecorded(node, state, recording.first - 1), `${words} in a tick that ${fate}`);
 }
 
 /**
  * The chain up to the highest node that was halted along with this one, and on to what halted that.
  * @param {Recording} recording
  * @param {Step} step
- * @returns {Reason[]}
+ * @returns {ChainLink[]}
  */
 function explainHalt(recording, step) {
-  // The end of a slow stop has its reason in the tick in which the stop began.
-  const before = adjacentStep(recording, step.node, step, -1);
-  if (step.state === HALTED && before?.state === STOPPING) {
-    return [{ step, words: "came to a stop", depth: 0 }, ...deeper(explainHalt(recording, before))];
+  if (endsAStop(recording, step)) {
+    const start = adjacentStep(recording, step.node, step, -1);
+    const reason = start ? explainHalt(recording, start) : explainMissing(recording, step.node, STOPPING, "began to stop");
+    return chain(step, "came to a stop", reason);
   }
 
-  const { steps, haltPosition } = recording.contents(step.tick);
-  const words = step.state === STOPPING ? "began to stop" : "halted";
-  const first = { step, words, depth: 0 };
-  if (step.position >= haltPosition) return [{ ...first, words: `${words} ${step.state === HALTED ? "by" : "for"} the host` }];
-  // Its stop began in a tick that was dropped.
-  if (!before && step.node.marks.initialState === STOPPING) return [first];
-
-  // A halt goes from the leaves up, and nothing else happens until it is done.
-  let [top, position] = [step, step.position + 1];
-  for (; position < haltPosition && isInterruption(steps[position].state); position++) {
-    if (steps[position].node === top.node.parent) top = steps[position];
+  const words = haltWord(step);
+  if (step.reasons.length === 0) return chain(step, `${words}, and no cause was reported`);
+  if (step.position >= recording.contents(step.tick).haltPosition) {
+    return chain(step, `${words} ${step.state === STOPPING ? "for" : "by"} the host`);
   }
-  const cause = explainInterrupter(recording, top, steps[position]);
-  const rest = top === step ? cause : [{ step: top, words: `${words} as a whole`, depth: 0 }, ...deeper(cause)];
-  return [first, ...deeper(rest)];
+  const top = topOfHalt(recording, step);
+  const cause = explainCause(recording, top);
+  return chain(step, words, top === step ? cause : chain(top, `${haltWord(top)} as a whole`, cause));
 }
 
-/**
- * @param {Recording} recording
- * @param {Step} top The interruption of a node whose parent was not interrupted.
- * @param {Step | undefined} next The step that followed the halt.
- * @returns {Reason[]}
- */
-function explainInterrupter(recording, top, next) {
-  const { parent } = top.node;
-  if (!parent) return [];
-  const end = endOfRun(recording, top);
-  const sequel = top.state === STOPPING ? end && sequelOfStop(recording, end) : next;
-  const rivals = explainRivals(recording, top);
-  // Much can change during a slow stop, so what followed it counts only if its first tick shows no reason.
-  const hasEarlierReason = top.state === STOPPING && rivals.length > 0;
-  if (!hasEarlierReason && sequel?.node === parent && !isInRun(sequel.state)) return explainResult(recording, sequel, 0);
-
-  /** @type {(node: TreeNode, words: string) => Reason} */
-  const acting = (node, words) => ({ step: { node, state: RUNNING, tick: top.tick, position: NO_POSITION }, words, depth: 0 });
-  const tookOverLater = top.state === STOPPING && sequel?.state === RUNNING && sequel.node !== top.node;
-  if (rivals.length === 0 && tookOverLater) rivals.push({ step: sequel, words: "took over", depth: 0 });
-  const pauses = ancestorsOf(top.node).filter((node) => node.pauses);
-  if (rivals.length > 0 || pauses.length === 0) return [acting(parent, "halted it"), ...deeper(rivals)];
-  // A pause reports nothing of its own, so nested ones cannot be told apart, nor one from a stop that is not over.
-  return pauses.map((node) => acting(node, pauses.length === 1 && end ? "paused it" : "may have paused it"));
-}
+/** @param {Step} step */
+const haltWord = (step) => (step.state === STOPPING ? "began to stop" : "halted");
 
 /**
- * What a node's parent, or a child of that, did first once the node's slow stop was over.
- * @param {Recording} recording
- * @param {Step} end
- */
-function sequelOfStop(recording, end) {
-  const { parent } = end.node;
-  const later = recording.contents(end.tick).steps.slice(end.position + 1);
-  return later.find(({ node, state }) => (node === parent || node.parent === parent) && !isInterruption(state));
-}
-
-/**
- * What the siblings of a halted node did around its halt, under a parent that went on.
+ * A halt goes from the leaves up, and nothing else happens until it is done. Inside a subtree its
+ * cause is only the caller, and the `subtree` node knows more.
  * @param {Recording} recording
  * @param {Step} top
- * @returns {Reason[]}
  */
-function explainRivals(recording, top) {
+function topOfHalt(recording, top) {
   const { steps, haltPosition } = recording.contents(top.tick);
-  /** @param {Step} step */
-  const isRival = ({ node, state }) => node.parent === top.node.parent && node !== top.node && !isInterruption(state);
-  const before = steps.slice(0, top.position).findLast(isRival);
-  if (before?.state === RUNNING) {
-    // What has ended in the new branch, such as a condition, is why it got so far.
-    const checks = steps.slice(before.position, top.position)
-      .filter(({ node, state }) => node.parent === before.node && !isInRun(state))
-      .flatMap((ending) => explainResult(recording, ending, 1));
-    return [{ step: before, words: "took over", depth: 0 }, ...checks];
+  for (const step of steps.slice(top.position + 1, haltPosition)) {
+    if (!isInterruption(step.state)) break;
+    const [own, above] = [top.reasons[0], step.reasons.at(0)];
+    const isSameHalt = above && (own.kind === "caller" || (own.kind === above.kind && own.node === above.node));
+    if (step.node === top.node.parent && isSameHalt) top = step;
   }
-  const after = steps.slice(top.position, haltPosition).find(isRival);
-  return [
-    ...(before ? explainResult(recording, before, 0) : []),
-    ...(after?.state === RUNNING ? [{ step: after, words: "took over", depth: 0 }] : []),
-  ];
+  return top;
 }
 
-/** @type {(node: TreeNode) => TreeNode[]} */
-const ancestorsOf = ({ parent }) => (parent ? [parent, ...ancestorsOf(parent)] : []);
+/**
+ * @param {Recording} recording
+ * @param {Step} top The highest step of a halt.
+ * @returns {ChainLink[]}
+ */
+function explainCause(recording, top) {
+  const [{ kind, node }, ...reasons] = top.reasons;
+  /** @param {TreeNode} actor */
+  const acting = (actor) => unrecorded(actor, RUNNING, top.tick);
+  const result = RESULTS[kind];
+  if (result) {
+    const next = adjacentStep(recording, node, top, 1);
+    const end = next && next.state !== RUNNING ? endOfRun(recording, next) : undefined;
+    if (end?.state === result.state) return explainResult(recording, end);
+    // It was still waiting for the stop when it was halted itself, or when the recording ended.
+    return chain(acting(node), `was to ${result.verb}${byItself(node, reasons)}`, explainChildren(recording, reasons, top));
+  }
+  if (kind === "pause") return chain(acting(node), "paused it");
+  if (kind === "choice") return chain(acting(node), "halted it", explainChoice(recording, top));
+  const { parent } = kind === "rival" ? node : top.node;
+  return parent ? chain(acting(parent), "halted it", kind === "rival" ? explainRival(recording, top, node) : []) : [];
+}
 
-/** @param {Reason[]} reasons */
-const deeper = (reasons) => reasons.map((reason) => ({ ...reason, depth: reason.depth + 1 }));
+/**
+ * The answer of the test that turned a node from a branch, and the branch that it began instead.
+ * @param {Recording} recording
+ * @param {Step} top
+ */
+function explainChoice(recording, top) {
+  const { steps, haltPosition } = recording.contents(top.tick);
+  const { parent } = top.node;
+  const test = parent?.kind === "while_do_else" ? adjacentStep(recording, parent.children[0], top, -1) : undefined;
+  const next = steps.slice(top.position, haltPosition).find((step) => !isInterruption(step.state));
+  const isSuccessor = next?.state === RUNNING && next.node.parent === parent && next.node !== top.node;
+  return [...(test ? explainResult(recording, test) : []), ...(isSuccessor ? chain(next, "took over") : [])];
+}
+
+/**
+ * @param {Recording} recording
+ * @param {Step} top
+ * @param {TreeNode} rival
+ */
+function explainRival(recording, top, rival) {
+  const [before, after] = [-1, 1].map((direction) => adjacentStep(recording, rival, top, direction));
+  // A leaf makes way before it starts, and after a slow stop it may never start.
+  const start = [before, after].find((step) => step?.state === RUNNING && step.tick === top.tick);
+  // What has ended in the new branch, such as a condition, is why it got so far.
+  const checks = recording.contents(top.tick).steps
+    .slice(start?.position ?? 0, top.position)
+    .filter(({ node, state }) => node.parent === rival && !isInRun(state) && !isInterruption(state))
+    .flatMap((ending) => explainResult(recording, ending));
+  return start ? chain(start, "took over", checks) : chain(unrecorded(rival, RUNNING, top.tick), "was to take over", checks);
+}
+
+/** @type {(node: TreeNode, state: number, tick: number) => Step} */
+const unrecorded = (node, state, tick) => ({ node, state, tick, position: NO_POSITION, reasons: [] });
+
+/** @type {(step: Step, words: string, reasons?: ChainLink[]) => ChainLink[]} */
+const chain = (step, words, reasons = []) => [{ step, words, depth: 0 }, ...reasons.map((link) => ({ ...link, depth: link.depth + 1 }))];

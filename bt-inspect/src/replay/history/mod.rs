@@ -1,16 +1,23 @@
+mod batches;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::batch::{Batch, Known};
 use super::codec;
 use crate::time::Time;
 use crate::tracker::Step;
 use crate::{Outline, State};
 
+/// A live page is sent about this much at a time. It is copied while the history is locked, which
+/// is all that a tick can have to wait for.
+const BATCH_BYTES: usize = 32 << 10;
+
 /// The newest ticks that fit the limits, and the state of the tree before them.
 #[derive(Clone, Debug)]
 pub(crate) struct History {
     pub is_wall_time: bool,
+    #[cfg(feature = "live")]
+    pub pulse: crate::live::Pulse,
     pub(super) outline: Arc<Outline>,
     max_bytes: usize,
     max_ticks: u64,
@@ -22,6 +29,11 @@ pub(crate) struct History {
     dropped_ticks: u64,
     /// By node, as far as the last one that a dropped tick mentions.
     initial_states: Vec<State>,
+    /// The same after the last stretch.
+    final_states: Vec<State>,
+    /// One for each batch of stretches but the oldest, so that a page can begin with the newest.
+    checkpoints: VecDeque<Checkpoint>,
+    bytes_since_checkpoint: usize,
     /// It stands apart, because a halt or a note may still add to it. Tick 0 is before the first.
     newest: Tick,
 }
@@ -42,7 +54,23 @@ struct Stretch {
     body: Box<[u8]>,
 }
 
+/// The state of the tree before a stretch.
+#[derive(Clone, Debug)]
+struct Checkpoint {
+    first_tick: u64,
+    states: Box<[State]>,
+}
+
+impl Checkpoint {
+    fn bytes(&self) -> usize {
+        self.states.len() + Stretch::OVERHEAD
+    }
+}
+
 impl Stretch {
+    /// About what its count, time and length add to its body in a batch.
+    const HEADER: usize = 10;
+
     /// The queue may have twice the room that it uses, and three times while it moves to a larger
     /// block. An allocator keeps a header, and rounds sizes up.
     const OVERHEAD: usize = 3 * size_of::<Self>() + 24;
@@ -60,6 +88,8 @@ impl History {
     pub(super) fn new(outline: Outline) -> Self {
         Self {
             is_wall_time: false,
+            #[cfg(feature = "live")]
+            pulse: crate::live::Pulse::new(),
             outline: Arc::new(outline),
             max_bytes: 32 << 20,
             max_ticks: u64::MAX,
@@ -68,6 +98,9 @@ impl History {
             start: 1,
             dropped_ticks: 0,
             initial_states: Vec::new(),
+            final_states: Vec::new(),
+            checkpoints: VecDeque::new(),
+            bytes_since_checkpoint: 0,
             newest: Tick::default(),
         }
     }
@@ -89,52 +122,16 @@ impl History {
     /// Takes the next tick, or more of the newest. `tick` is left holding a buffer to use again.
     pub(super) fn put(&mut self, tick: &mut Tick) {
         std::mem::swap(&mut self.newest, tick);
+        #[cfg(feature = "live")]
+        self.pulse.end_call(tick.number != self.newest.number);
         if tick.number != self.newest.number {
             self.push(tick);
         }
     }
 
-    /// What a page lacks that has `known`, or as much of it as takes about `max_bytes`.
-    pub(crate) fn batch(&self, known: Option<Known>, max_bytes: usize) -> Batch {
-        let first = self.newest.number.min(self.dropped_ticks + 1);
-        let known = known.filter(|known| (first..=self.newest.number).contains(&known.last_tick));
-        // The page's last tick is sent again, since it may have grown.
-        let from = known.map_or(first, |known| known.last_tick);
-        let skipped = self
-            .stretches
-            .partition_point(|stretch| stretch.last_tick < from);
-        let start = match skipped.checked_sub(1) {
-            Some(before) => self.stretches[before].last_tick + 1,
-            None => self.start.min(first),
-        };
-
-        let (mut stretches, mut next) = (Vec::new(), start);
-        for stretch in self.stretches.range(skipped..) {
-            if stretches.len() >= max_bytes && next > from + 1 {
-                break;
-            }
-            let ticks = stretch.last_tick + 1 - next;
-            codec::write_stretch(&mut stretches, ticks, stretch.times, &stretch.body);
-            next += ticks;
-        }
-        if next == self.newest.number {
-            codec::write_stretch(&mut stretches, 1, [self.newest.time; 2], &self.newest.body);
-        }
-
-        let knows_nodes = known.is_some_and(|known| known.nodes == self.outline.len());
-        Batch {
-            outline: (!knows_nodes).then(|| Arc::clone(&self.outline)),
-            initial_states: known.is_none().then(|| self.initial_states.clone()),
-            is_wall_time: self.is_wall_time,
-            first,
-            newest: self.newest.number,
-            start,
-            stretches,
-        }
-    }
-
     fn push(&mut self, tick: &Tick) {
         if tick.number == 0 {
+            apply(&mut self.final_states, &tick.body);
             return apply(&mut self.initial_states, &tick.body);
         }
         match self.stretches.back_mut() {
@@ -142,6 +139,7 @@ impl History {
                 (last.last_tick, last.times[1]) = (tick.number, tick.time);
             }
             _ => {
+                self.keep_checkpoints_up(tick);
                 let stretch = Stretch {
                     last_tick: tick.number,
                     times: [tick.time; 2],
@@ -152,6 +150,21 @@ impl History {
             }
         }
         self.drop_oldest();
+    }
+
+    /// For a tick that begins a stretch.
+    fn keep_checkpoints_up(&mut self, tick: &Tick) {
+        if self.bytes_since_checkpoint >= BATCH_BYTES {
+            let checkpoint = Checkpoint {
+                first_tick: tick.number,
+                states: self.final_states.as_slice().into(),
+            };
+            self.bytes += checkpoint.bytes();
+            self.checkpoints.push_back(checkpoint);
+            self.bytes_since_checkpoint = 0;
+        }
+        self.bytes_since_checkpoint += tick.body.len() + Stretch::HEADER;
+        apply(&mut self.final_states, &tick.body);
     }
 
     fn drop_oldest(&mut self) {
@@ -171,6 +184,14 @@ impl History {
                 self.bytes -= oldest.bytes();
                 self.start = last_to_drop + 1;
                 self.stretches.pop_front();
+            }
+            let passed = self
+                .checkpoints
+                .front()
+                .filter(|next| next.first_tick <= last_to_drop + 1);
+            if let Some(checkpoint) = passed {
+                self.bytes -= checkpoint.bytes();
+                self.checkpoints.pop_front();
             }
         }
 
