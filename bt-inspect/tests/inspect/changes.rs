@@ -123,7 +123,7 @@ tick 4     restarted    "walk": action(|_| Status::Running)  (restarts on each o
 #[test]
 fn so_does_one_that_is_halted_in_each_tick_that_starts_it() {
     let mut tree = Inspector::new(bt! {
-        for () { race { "walk": action(|_| Status::Running), cond(|_| true) } }
+        for () { race { "walk": action(|()| Status::Running), cond(|()| true) } }
     });
     for _ in 0..3 {
         tree.tick(&mut ());
