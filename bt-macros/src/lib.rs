@@ -47,6 +47,7 @@ fn expand(input: TokenStream, goal: Goal) -> TokenStream {
         output.extend(emit::request(&input.runtime, waiting));
     }
     for (mut tree, mut diagnostics) in input.trees {
+        let scripted = syntax::take_scripted(&mut tree, &mut diagnostics);
         syntax::unite_look_alikes(&mut tree, count_errors);
         let mut machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
@@ -60,6 +61,7 @@ fn expand(input: TokenStream, goal: Goal) -> TokenStream {
             &machine,
             &code,
             &diagnostics,
+            scripted.as_ref(),
         ));
     }
     output

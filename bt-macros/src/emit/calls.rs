@@ -41,6 +41,9 @@ impl Emitter<'_> {
 
     /// Calls a condition, an effect, an amount or a selector.
     pub(super) fn evaluate(&self, id: CallId) -> TokenStream {
+        if let Some(answer) = self.ask_script(id, Request::Tick) {
+            return answer;
+        }
         let call = &self.tree.calls[id];
         if self.is_forwarded(call.node) {
             let (ctx, tick) = (
@@ -59,6 +62,9 @@ impl Emitter<'_> {
 
     /// Calls an action, a subtree or a control, which gives a `Status`.
     pub(super) fn request(&self, id: CallId, request: Request) -> TokenStream {
+        if let Some(answer) = self.ask_script(id, request) {
+            return answer;
+        }
         let call = &self.tree.calls[id];
         let answer = match call.purpose {
             Purpose::Subtree => self.subtree(id, request),

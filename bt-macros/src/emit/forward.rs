@@ -98,6 +98,9 @@ impl Emitter<'_> {
 
     /// A statement that has the call of an `inline(new = ..)` make its value, or any call drop its own.
     pub(super) fn tell(&self, id: CallId, request: Request) -> TokenStream {
+        if let Some(reply) = self.tell_script(id, request) {
+            return code!(#reply;);
+        }
         let (call, name) = (&self.tree.calls[id], request_name(request));
         let (node, ctx) = match (request, call.gives) {
             (Request::Release, Some(value)) if !self.is_forwarded(call.node) => {

@@ -287,7 +287,8 @@ impl Writer<'_> {
                 self.give(Some(self.jumps.call(self.unit, target, Some(distance))))
             }
         };
-        code!(#instructions #exit)
+        let checkpoint = self.emitter.checkpoint(self.routine, self.unit, label);
+        code!(#instructions #checkpoint #exit)
     }
 
     fn give(&self, result: Option<TokenStream>) -> TokenStream {

@@ -79,7 +79,7 @@ fn check(runtime: &TokenTree, path: &syn::Path) -> TokenStream {
 }
 
 /// The `#[cfg]` attributes of an item.
-fn conditions(item: Option<&Item>) -> TokenStream {
+pub(super) fn conditions(item: Option<&Item>) -> TokenStream {
     let attributes = item.iter().flat_map(|item| &item.attributes);
     let conditions = attributes.filter(|attribute| attribute.path().is_ident("cfg"));
     code!(#(#conditions)*)

@@ -45,6 +45,7 @@ mod tasks;
 mod terms;
 mod time;
 mod timers;
+mod twin;
 mod upkeep;
 mod values;
 
@@ -58,7 +59,7 @@ use crate::diagnostics::{Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
 use crate::plan::terms::{Terms, terms};
-use crate::syntax::{Blueprint, Context, Tree, ValueId};
+use crate::syntax::{Blueprint, Context, Scripted, Tree, ValueId};
 
 pub(crate) fn tree(
     runtime: &TokenTree,
@@ -66,6 +67,7 @@ pub(crate) fn tree(
     machine: &Machine,
     code: &Code,
     diagnostics: &Diagnostics,
+    scripted: Option<&Scripted>,
 ) -> TokenStream {
     let blueprint = Blueprint::of(tree, diagnostics);
     let emitter = Emitter {
@@ -82,6 +84,7 @@ pub(crate) fn tree(
         timing: Timing::of(tree, machine),
         cells: cells::cells(tree, machine, code),
         terms: (tree.can_be_saved()).then(|| terms(tree, machine, &code.layout)),
+        is_twin: false,
     };
     let (errors, warnings) = (
         errors(diagnostics),
@@ -99,8 +102,15 @@ pub(crate) fn tree(
         #arguments
     };
     if let Some(item) = &tree.item {
-        let item = emitter.item(item, &prologue, &epilogue);
-        return code!(#kinds #item);
+        let definition = emitter.item(item, &prologue, &epilogue);
+        let twin = (scripted.filter(|_| diagnostics.errors.is_empty())).map(|scripted| {
+            Emitter {
+                is_twin: true,
+                ..emitter
+            }
+            .twin(item, scripted)
+        });
+        return code!(#kinds #definition #twin);
     }
     let expression = emitter.expression(&epilogue);
     code!({ #kinds #prologue #expression })
@@ -153,6 +163,8 @@ struct Emitter<'a> {
     cells: Vec<TokenStream>,
     /// `None` unless the tree can be saved.
     terms: Option<Terms>,
+    /// It writes the twin of a `#[scripted]` item, whose calls all go to a script.
+    is_twin: bool,
 }
 
 impl Emitter<'_> {
@@ -163,7 +175,9 @@ impl Emitter<'_> {
 
     /// The type of the context. Where the user names none, it is the parameter `__C`.
     fn context(&self) -> TokenStream {
-        if let (Context::Type(ty), Some(_)) = (&self.tree.context, &self.tree.item) {
+        if let (Context::Type(ty), Some(_)) = (&self.tree.context, &self.tree.item)
+            && !self.is_twin
+        {
             as_written_in_an_impl(ty)
         } else {
             code!(__C)

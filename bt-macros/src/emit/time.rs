@@ -90,6 +90,9 @@ pub(super) fn type_of_reading(clock: Clock) -> Ident {
 impl Emitter<'_> {
     /// One reading of the clock that a timer goes by.
     fn now(&self, timer: &Timer) -> TokenStream {
+        if let Some(reading) = self.clock_of_script(timer.clock) {
+            return reading;
+        }
         match &self.timing {
             Some(timing) if !self.is_forwarded(timer.node) => timing.read_clock(timer.clock),
             _ => self.forward_to_clock(timer.node),

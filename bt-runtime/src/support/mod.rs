@@ -32,6 +32,7 @@ mod results;
 mod rooms;
 #[cfg(feature = "serde")]
 pub mod saving;
+pub mod script;
 mod state;
 mod subtree;
 mod table;
