@@ -3,6 +3,7 @@
 //!
 //! The random ones are seeded. `BT_HUNT=50 cargo test -p bt-macros` tries 50 times as many seeds.
 
+mod blame;
 mod conformance;
 mod documentation;
 mod expansion;

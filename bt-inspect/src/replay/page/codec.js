@@ -15,7 +15,7 @@ import { STATE_BITS, STATE_MASK } from "./states.js";
 
 /** @typedef {{stepsBefore: number, text: string}} Note */
 
-/** Those of `Reason` in `blame.rs`, with one kind of `Ending` for each result. */
+/** Those of `Reason` in `blame/mod.rs`, with one kind of `Ending` for each result. */
 const KINDS = /** @type {const} */ (["decided", "also failed", "caller", "succeeds", "fails", "skips", "choice", "rival", "pause"]);
 const KIND_BITS = 4;
 

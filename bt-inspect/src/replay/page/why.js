@@ -1,4 +1,4 @@
-// Why a run failed or was halted: the reasons that `blame.rs` recorded, joined into a chain.
+// Why a run failed or was halted: the reasons that `blame/mod.rs` recorded, joined into a chain.
 
 import { adjacentStep, endOfRun } from "./runs.js";
 import { endsAStop } from "./setbacks.js";
