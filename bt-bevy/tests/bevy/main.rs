@@ -1,0 +1,5 @@
+//! Trees in a Bevy app, as a game would have them.
+
+mod game;
+mod halting;
+mod ticking;
