@@ -6,6 +6,8 @@
 //! in `pick.rs` change `reactive_sequence` to `sequence`.
 
 mod cell;
+#[cfg(test)]
+mod interruptions;
 mod mission;
 mod pick;
 

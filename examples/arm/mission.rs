@@ -7,6 +7,7 @@ use crate::pick::{Pick, Place};
 
 bt! {
     /// Packs the order, and retreats from anyone who comes near.
+    #[cfg_attr(test, scripted)]
     pub(crate) tree Pack for Cell {
         sequence {
             fallback {

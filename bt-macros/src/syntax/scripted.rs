@@ -55,3 +55,36 @@ fn without_mark(meta: &mut Meta, around: &[Meta], found: &mut Option<(Meta, Vec<
     }
     true
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use crate::plan::Goal;
+
+    fn expansion(item: &proc_macro2::TokenStream) -> String {
+        crate::expand(
+            quote!(runtime #item),
+            Goal::under(std::iter::empty::<String>()),
+        )
+        .to_string()
+    }
+
+    #[test]
+    fn only_a_marked_tree_has_a_twin() {
+        let tree = quote!(tree T for () { sleep(1s) });
+        assert!(!expansion(&tree).contains("Twin"));
+        let marked = expansion(&quote!(#[cfg_attr(test, scripted)] #tree));
+        assert!(marked.contains("cfg (all (test))") && marked.contains("Twin"));
+    }
+
+    #[test]
+    fn mistakes_name_their_cure() {
+        let with_arguments = expansion(&quote!(#[scripted(yes)] tree T for () { success }));
+        assert!(with_arguments.contains("`#[scripted]` takes no arguments"));
+        let with_control =
+            expansion(&quote!(#[scripted] tree T for () { control(Own) { success } }));
+        assert!(with_control.contains("move the control into a `subtree`"));
+        assert!(!with_control.contains("Twin"));
+    }
+}

@@ -271,7 +271,9 @@ impl Leaves {
         self.memory
             .items_left
             .extend((left > 0).then_some((call, left)));
-        succeeded_if(has_item)
+        // Any other question is whether all is well with the list, and a scripted one never changes.
+        let asks_for_item = matches!(request, Request::Start | Request::Tick | Request::HasNext);
+        succeeded_if(has_item || !asks_for_item)
     }
 }
 

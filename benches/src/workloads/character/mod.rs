@@ -98,6 +98,7 @@ pub(super) mod saved;
 
 character! {
     #[derive(Clone)]
+    #[cfg_attr(test, scripted)]
     tree Character for Npc
 }
 
@@ -136,5 +137,17 @@ mod tests {
     #[test]
     fn the_state_is_at_most_40_bytes() {
         assert!(size_of::<Character>() <= 40);
+    }
+
+    #[test]
+    fn whatever_its_leaves_answer_it_never_walks_in_its_sleep() {
+        let explorer = bt_test::script::<Character>().anything().explore();
+        let report = explorer
+            .always("asleep or afoot", |it| {
+                !(it.is_running("Sleep") && it.is_running("Walk"))
+            })
+            .check();
+        println!("{report}");
+        assert!(report.never_ran().is_empty());
     }
 }

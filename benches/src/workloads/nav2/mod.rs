@@ -15,6 +15,7 @@ use crate::Contender;
 
 bt! {
     #[derive(Clone)]
+    #[cfg_attr(test, scripted)]
     tree NavigateToPose for Robot {
         recovery(6) {
             pipeline_sequence {
@@ -76,5 +77,17 @@ mod tests {
     fn the_state_of_its_38_nodes_is_at_most_16_bytes() {
         assert_eq!(NavigateToPose::NODES.len(), 38);
         assert!(size_of::<NavigateToPose>() <= 16);
+    }
+
+    #[test]
+    fn whatever_its_leaves_answer_it_never_follows_a_path_while_it_spins() {
+        let explorer = bt_test::script::<NavigateToPose>().anything().explore();
+        let report = explorer
+            .always("one motion", |it| {
+                !(it.is_running("FollowPath") && it.is_running("Spin"))
+            })
+            .check();
+        println!("{report}");
+        assert!(report.never_ran().is_empty());
     }
 }
