@@ -12,7 +12,11 @@ use crate::syntax::{NodeId, Tree};
 
 /// The rows of the runtime's `Cells::CELLS`.
 pub(super) fn cells(tree: &Tree, machine: &Machine, code: &Code) -> Vec<TokenStream> {
-    table(tree, machine, code).rows
+    table(tree, machine, code)
+        .rows
+        .iter()
+        .map(Row::tokens)
+        .collect()
 }
 
 /// The position of each timer's row. A timer that is always needed has none.
@@ -60,7 +64,7 @@ struct Table<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     code: &'a Code,
-    rows: Vec<TokenStream>,
+    rows: Vec<Row>,
     /// The row that says whether a node that forks is running.
     forks: HashMap<NodeId, Option<usize>>,
     timers: HashMap<TimerId, usize>,
@@ -100,17 +104,33 @@ impl Table<'_> {
 
     fn row(
         &mut self,
-        (bit, width): (usize, usize),
-        (tested, span): (Field, Span),
+        bits: (usize, usize),
+        condition: (Field, Span),
         within: Option<usize>,
     ) -> usize {
+        self.rows.push(Row {
+            bits,
+            condition,
+            within,
+        });
+        self.rows.len() - 1
+    }
+}
+
+struct Row {
+    bits: (usize, usize),
+    condition: (Field, Span),
+    within: Option<usize>,
+}
+
+impl Row {
+    fn tokens(&self) -> TokenStream {
+        let ((bit, width), (tested, span)) = (self.bits, self.condition);
         let [bit, width, first, last] =
             [bit, width, span.first as usize, span.last as usize].map(number);
         let tested = field(tested);
-        let within = within
-            .map(number)
-            .map_or(code!(__bt::None), |row| code!(__bt::Some(#row)));
-        self.rows.push(code!(__bt::Cell { bits: (#bit, #width), condition: (#tested, #first, #last), within: #within }));
-        self.rows.len() - 1
+        let within =
+            (self.within.map(number)).map_or(code!(__bt::None), |row| code!(__bt::Some(#row)));
+        code!(__bt::Cell { bits: (#bit, #width), condition: (#tested, #first, #last), within: #within })
     }
 }

@@ -28,15 +28,21 @@ impl Cells for () {
     const CELLS: &'static [Cell] = &[];
 }
 
+impl Cell {
+    /// `table` is the one that this is a row of, and `get` reads the state.
+    pub fn is_needed(&self, table: &[Self], get: impl Fn(Field) -> u32) -> bool {
+        let mut cells = core::iter::successors(Some(self), |cell| table.get(cell.within?));
+        cells.all(|cell| {
+            let (field, first, last) = cell.condition;
+            (first..=last).contains(&get(field))
+        })
+    }
+}
+
 impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
-    fn needs(&self, cell: &Cell) -> bool {
-        let mut cells = core::iter::successors(Some(cell), |cell| T::CELLS.get(cell.within?));
-        cells.all(
-            |&Cell {
-                 condition: (field, first, last),
-                 ..
-             }| (first..=last).contains(&self.get(field)),
-        )
+    /// Clears the bits that the tree is done with. It must not be called during a tick.
+    pub fn clear_stale_bits(&mut self) {
+        self.bytes = self.essence().1;
     }
 
     fn essence(&self) -> (u32, [u8; BYTES]) {
@@ -45,7 +51,9 @@ impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
         for field in T::CELLS.iter().flat_map(fields) {
             essence.set(field, 0);
         }
-        let needed = T::CELLS.iter().filter(|cell| self.needs(cell));
+        let needed = T::CELLS
+            .iter()
+            .filter(|cell| cell.is_needed(T::CELLS, |field| self.get(field)));
         for field in needed.flat_map(fields) {
             essence.set(field, self.get(field));
         }

@@ -1,13 +1,15 @@
 //! Time, as the explorer keeps it. The clock stands still, except that it may jump to the end of
 //! the next timer, and states are compared by the time that their timers have left.
 
+mod timers;
+
 use std::cell::Cell;
 use std::time::Duration;
 
-use bt_runtime::__private::Upkeep;
 use bt_runtime::__private::terms::Wait;
-use bt_runtime::__private::timers::{End, Lateness, Timer, Visitor};
 use bt_runtime::Behavior;
+
+use self::timers::{End, Lateness, Timer};
 
 /// The longest wait on a wrapping clock. An end that is further off than this is past.
 const HALF_RANGE: u32 = 1 << 31;
@@ -28,8 +30,7 @@ pub(crate) enum Now {
     Wrapping { count: u32, hz: u32 },
 }
 
-// A tree shows its timers to a plain function, because the runtime's requests hold no borrows. These
-// are that function's argument and its result.
+// The arguments and the results of the plain functions that timers are shown to.
 thread_local! {
     static NOW: Cell<Now> = const { Cell::new(Now::Exact(Duration::ZERO)) };
     /// The time left of the next timer, and what the clock will read at its end.
@@ -90,24 +91,23 @@ impl<W> Clock<'_, W> {
         }
     }
 
-    fn visit(&self, tree: &mut impl Behavior<W>, world: &mut W, visitor: Visitor) {
+    fn visit(&self, tree: &mut impl Behavior<W>, world: &mut W, change: fn(Timer) -> End) {
         NOW.set(self.read(world));
-        tree.__upkeep(None, Upkeep::VisitTimers(visitor));
+        timers::change_each(tree, change);
     }
 }
 
 /// Ends the wait of the node in this row while the clock stands still, unless a pause has frozen it.
 pub(crate) fn run_out<W>(tree: &mut impl Behavior<W>, row: usize, count: u32) {
     RUNS_OUT.set((row, count));
-    let visitor: Visitor = |timer, end| match (end, RUNS_OUT.get()) {
+    timers::change_each(tree, |timer| match (timer.end, RUNS_OUT.get()) {
         (End::Exact(Wait::EndsAt(_)), (row, _)) if row == timer.node => End::Exact(Wait::Over),
         (End::AtCount(_), (row, count)) if row == timer.node => End::AtCount(count),
-        _ => end,
-    };
-    tree.__upkeep(None, Upkeep::VisitTimers(visitor));
+        _ => timer.end,
+    });
 }
 
-fn note_if_next(_: &Timer, end: End) -> End {
+fn note_if_next(Timer { end, .. }: Timer) -> End {
     let running = match (end, NOW.get()) {
         (End::Exact(Wait::EndsAt(end)), Now::Exact(now)) => {
             (end > now).then(|| (end.saturating_sub(now), Now::Exact(end)))
@@ -122,15 +122,15 @@ fn note_if_next(_: &Timer, end: End) -> End {
     end
 }
 
-fn time_left(timer: &Timer, end: End) -> End {
-    let overdue = |late: Duration| match timer.lateness {
+fn time_left(Timer { end, lateness, .. }: Timer) -> End {
+    let overdue = |late: Duration| match lateness {
         Lateness::Ignored => Wait::Over,
         Lateness::Kept => Wait::Overdue(late),
         Lateness::Modulo(period) => Wait::Overdue(from_nanos(
             (late.as_nanos().checked_rem(period.as_nanos())).unwrap_or(0),
         )),
     };
-    let counts_left = |left: u32, hz: u32| match timer.lateness {
+    let counts_left = |left: u32, hz: u32| match lateness {
         _ if is_ahead(left) => left,
         Lateness::Ignored => 0,
         Lateness::Kept => left,
