@@ -58,7 +58,7 @@ fn the_motors_are_off_whenever_the_button_is_down_or_the_tree_is_idle() {
         .key(key)
         .keep_ticking()
         .event("the button is pressed or released", |robot| {
-            robot.emergency_stop ^= true
+            robot.emergency_stop ^= true;
         })
         .always("the button stops it", |robot| {
             !(robot.emergency_stop && robot.motors_on)

@@ -4,7 +4,6 @@
 
 use bt_runtime::{Behavior, Change, Event, Node, Observer, Path};
 
-#[derive(Default)]
 pub(crate) struct Coverage {
     top: Table,
     /// Something was heard for the first time, so a subtree may have been built that was not there.
@@ -42,19 +41,20 @@ pub(crate) struct Covered {
 }
 
 impl Coverage {
-    pub(crate) fn of<W>(tree: &impl Behavior<W>) -> Self {
-        let mut coverage = Self {
+    /// Has the tree's nodes learnt at the next chance.
+    pub(crate) fn new() -> Self {
+        Self {
+            top: Table::default(),
             has_news: true,
-            ..Self::default()
-        };
-        coverage.catch_up(tree);
-        coverage
+        }
     }
 
-    /// Learns the nodes of any subtree that the last tick has built.
-    pub(crate) fn catch_up<W>(&mut self, tree: &impl Behavior<W>) {
+    /// Learns the nodes of the tree, with any subtree that the last tick has built, and shows each to
+    /// `check`.
+    pub(crate) fn catch_up<W>(&mut self, tree: &impl Behavior<W>, check: impl Fn(&Node)) {
         if std::mem::take(&mut self.has_news) {
             tree.walk(&mut |visit| {
+                check(visit.path.node());
                 self.top.entry(visit.path);
             });
         }

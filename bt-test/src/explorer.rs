@@ -30,10 +30,7 @@ where
 /// The key must have all that can change what happens next. It may leave out a log, or have a
 /// float's `to_bits()`. Where both are `Debug`, `|tree, world| format!("{tree:?} {world:?}")` serves.
 ///
-/// # Panics
-///
-/// If the tree has a `task`, whose future a clone would start again. Use [`explore_anew`].
-#[track_caller]
+/// A tree with a `task` is refused, since a clone would start its future again. Use [`explore_anew`].
 pub fn explore_by<'a, T, W, K>(
     tree: T,
     world: W,
@@ -44,12 +41,6 @@ where
     W: Clone + 'a,
     K: Eq + Hash,
 {
-    let mut has_task = false;
-    tree.walk(&mut |visit| has_task |= visit.path.node().kind() == "task");
-    assert!(
-        !has_task,
-        "a clone of this tree would start its `task` again: use `explore_anew(|| (tree, world))`"
-    );
     let key = move |state: State<T, W>| key(&state.tree, &state.world);
     Explorer::cloning(tree, world, Box::new(key))
 }
@@ -182,6 +173,8 @@ impl<'a, T: Behavior<W>, W, K: Eq + Hash> Explorer<'a, T, W, K> {
     /// Before any tick, the clock may then jump to the end of the next timer. Events may move it
     /// too, and what `between_ticks` does to it is undone. States are compared by the time that
     /// their timers have left, so nothing but the tree's timed nodes may depend on the clock.
+    ///
+    /// Each tree with a timed node must be an item that derives `Hash` or `Debug`.
     pub fn clock(mut self, time: impl Fn(&mut W) -> &mut Duration + 'a) -> Self {
         self.model.clock = Some(Clock::Exact(Box::new(time)));
         self
@@ -276,7 +269,8 @@ impl<'a, T: Behavior<W>, W, K: Eq + Hash> Explorer<'a, T, W, K> {
     ///
     /// # Panics
     ///
-    /// If that story does not happen again when it is replayed, as when clones share an `Rc`.
+    /// If that story does not happen again when it is replayed, as when clones share an `Rc`. Also
+    /// if the tree has a `task` that would be cloned, or a timer that [`clock`](Self::clock) cannot see.
     pub fn run(&self) -> Result<Report, Counterexample> {
         let found = self.search().run();
         found.map_err(|failure| story::tell(&self.model, &failure))

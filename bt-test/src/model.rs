@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use bt_runtime::{Behavior, Observer, Status};
+use bt_runtime::{Behavior, Node, Observer, Status};
 
 use crate::choices::Choices;
 use crate::time::Clock;
@@ -80,6 +80,7 @@ pub(crate) struct Model<'a, T, W> {
     pub(crate) describe: Option<Reading<'a, W, String>>,
     /// Shared with a world of scripted leaves, which may answer one tick in many ways.
     pub(crate) choices: Choices,
+    pub(crate) is_scripted: bool,
 }
 
 /// What a move has done.
@@ -130,6 +131,7 @@ impl<'a, T: Behavior<W>, W> Model<'a, T, W> {
             eventually: Vec::new(),
             describe: None,
             choices: Choices::default(),
+            is_scripted: false,
         }
     }
 
@@ -240,6 +242,22 @@ impl<'a, T: Behavior<W>, W> Model<'a, T, W> {
     fn held(&self, world: &W) -> u64 {
         let claims = self.eventually.iter().rev();
         claims.fold(0, |bits, claim| bits << 1 | u64::from((claim.holds)(world)))
+    }
+
+    /// Refuses a node that would have the search give a wrong answer.
+    pub(crate) fn check_node(&self, node: &Node) {
+        let place = || format!("`{}` at {}:{}", node.kind(), node.file(), node.line());
+        assert!(
+            self.clock.is_none() || !node.__hides_a_timer(),
+            "the explorer cannot see the timer of {}: write its tree as an item that derives `Hash` or `Debug`",
+            place()
+        );
+        // The twin of a scripted tree has the node, and no future.
+        assert!(
+            self.duplicate.is_none() || self.is_scripted || node.kind() != "task",
+            "a clone of this tree would start {} again: use `explore_anew(|| (tree, world))`",
+            place()
+        );
     }
 
     pub(crate) fn now(&self, world: &mut W) -> Option<Duration> {

@@ -48,7 +48,10 @@ impl Emitter<'_> {
             number(position(id)),
             number(node.parent.map_or(0, position)),
         );
-        let (role, changes) = (ident(&format!("{:?}", node.role)), number(self.changes(id)));
+        let (role, changes) = (
+            ident(&format!("{:?}", node.role)),
+            number(self.changes(id) | self.hidden_timer_bit(id)),
+        );
         let (kind, arguments, line) = (node.word.to_string(), &node.arguments, number(node.line()));
         let file = node.part().map_or(code!(__FILE), |part| {
             self.tree.parts[&part].file.to_token_stream()

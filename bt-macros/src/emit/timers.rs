@@ -1,18 +1,38 @@
 //! The list of a tree's timers, by which `bt-test` compares them and lets time pass.
 //!
-//! Trees that are never tested have it too, so a row is as little for rustc to read as can be.
+//! It would add about 1% to the time that rustc takes to check a timed tree. So only a tree whose state
+//! a test could compare has it, and the nodes of any other say that they hide a timer.
 
 use proc_macro2::{Literal, TokenStream};
+use quote::ToTokens;
 
 use super::state::field;
-use super::{Emitter, cells, number};
+use super::time::mentions;
+use super::{Emitter, cells, ident, number};
 use crate::lower::{CounterName, Lifetime, Op, Step, TimeOp, Timer, TimerId};
-use crate::syntax::{Amount, Clock};
+use crate::syntax::{Amount, Clock, NodeId};
 
 impl Emitter<'_> {
+    /// Whether it is a twin, or derives `Hash` or `Debug`, if only under some `cfg_attr`.
+    fn shows_timers(&self) -> bool {
+        let derives = |attribute: &syn::Attribute| {
+            let is_named = |name| mentions(attribute.to_token_stream(), &ident(name));
+            !attribute.path().is_ident("doc") && ["Hash", "Debug"].into_iter().any(is_named)
+        };
+        self.is_twin || (self.tree.item.iter()).any(|item| item.attributes.iter().any(derives))
+    }
+
+    /// The bit that `Node::__hides_a_timer` reads, or 0.
+    pub(super) fn hidden_timer_bit(&self, node: NodeId) -> usize {
+        let has_timer = !self.machine.nodes[node].timers.is_empty();
+        usize::from(has_timer && !self.shows_timers()) << 7
+    }
+
     /// The tree's own part of an `upkeep` that visits timers. A tree with no timer has none.
     pub(super) fn visit_timers(&self) -> Option<TokenStream> {
-        self.machine.timers.values().next()?;
+        if self.machine.timers.len() == 0 || !self.shows_timers() {
+            return None;
+        }
         let cell_rows = cells::rows_of_timers(self.tree, self.machine, self.code);
         let timers = self.machine.timers.iter().filter_map(|(id, timer)| {
             let cell = cell_rows.get(&id).copied();

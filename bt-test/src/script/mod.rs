@@ -228,7 +228,7 @@ impl<T: Scriptable<Leaves>> Script<T> {
             log: Vec::new(),
         };
         let mut explorer = crate::explore(self.twin.clone(), leaves);
-        explorer.model.choices = choices;
+        (explorer.model.choices, explorer.model.is_scripted) = (choices, true);
         if self.has_any_timers {
             T::TIMED
                 .iter()

@@ -89,6 +89,8 @@ impl<'m, 'a, T: Behavior<W>, W, K: Eq + Hash> Search<'m, 'a, T, W, K> {
         bounds: &'m Bounds<'a>,
     ) -> Self {
         model.choices.forget();
+        let mut coverage = Coverage::new();
+        coverage.catch_up(&(model.build)().tree, |node| model.check_node(node));
         Self {
             model,
             key,
@@ -97,7 +99,7 @@ impl<'m, 'a, T: Behavior<W>, W, K: Eq + Hash> Search<'m, 'a, T, W, K> {
             queue: Queue::new(),
             trail: Trail::default(),
             graph: Graph::default(),
-            coverage: Coverage::of(&(model.build)().tree),
+            coverage,
             cuts: Vec::new(),
             has_mattered: vec![false; model.events.len()],
             is_calm: false,
@@ -237,7 +239,8 @@ impl<'m, 'a, T: Behavior<W>, W, K: Eq + Hash> Search<'m, 'a, T, W, K> {
     }
 
     fn arrive(&mut self, from: &Job<T, W>, turn: Turn, state: State<T, W>, outcome: Outcome) {
-        self.coverage.catch_up(&state.tree);
+        let model = self.model;
+        (self.coverage).catch_up(&state.tree, |node| model.check_node(node));
         let (next, phase) = (turn.next, outcome.phase);
         let (key, state) = self.key_of(state);
         let id = self.seen.id(key, phase);

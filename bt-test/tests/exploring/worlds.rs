@@ -133,27 +133,46 @@ fn a_task_goes_on_where_it_was_when_paths_are_played_anew() {
 
 #[test]
 fn cloning_a_task_is_refused() {
-    let message = panic_of(|| explore_by(Upload::new(), Link::default(), |_, l| l.is_cut));
+    let message = panic_of(|| explore_by(Upload::new(), Link::default(), |_, l| l.is_cut).run());
     assert!(message.contains("use `explore_anew"), "{message}");
 }
 
 #[test]
-fn an_expression_is_explored_anew_with_its_timers() {
+fn an_expression_is_explored_anew_and_refuses_to_hide_its_timers() {
     let build = || {
         (
             bt! { for Rail { sequence { sleep(1h), effect(|r| r.at = 2.0) } } },
             Rail::default(),
         )
     };
-    let explorer = explore_anew(build).clock(|r| &mut r.now);
-    assert!(!explorer.run().unwrap().is_exhaustive());
-    assert_eq!(
-        explorer
-            .always("at home", |r| r.at < 1.0)
-            .run()
-            .unwrap_err()
-            .ticks(),
-        2
+    let explorer = || explore_anew(build).always("at home", |r| r.at < 1.0);
+    let story = explorer()
+        .between_ticks(|r| r.now += Duration::from_secs(1800))
+        .run();
+    assert_eq!(story.unwrap_err().ticks(), 3);
+
+    let message = panic_of(|| explorer().clock(|r| &mut r.now).run());
+    assert!(
+        message.starts_with("the explorer cannot see the timer of `sleep` at"),
+        "{message}"
+    );
+}
+
+bt! {
+    #[derive(Debug)]
+    tree Patient for Rail { timeout(1h) { task(|_| std::future::pending::<()>()) } }
+}
+
+#[test]
+fn a_task_times_out_by_the_clock() {
+    let explorer = explore_anew(|| (Patient::new(), Rail::default())).clock(|r| &mut r.now);
+    let report = explorer.key(|tree, _| format!("{tree:?}")).check();
+    assert!(
+        report
+            .never(bt_runtime::Change::Failed)
+            .iter()
+            .all(|node| node.kind() == "task"),
+        "{report}"
     );
 }
 

@@ -4,11 +4,12 @@
 //! `sleep` are therefore unequal if they began it at different times, and a search over their
 //! states would never end.
 //!
-//! Every timed tree has this, so it only hands over its bytes, and the work is done in `bt-test`.
+//! A tree only hands over its bytes, so that it has little to compile. The work is done in `bt-test`.
 
 use core::time::Duration;
 
 use super::{Cell, Cells};
+use crate::Node;
 use crate::support::{Field, Place, State, Upkeep};
 
 /// A timer's node, as a row of the table that has the nodes of inline trees too; its first byte; the
@@ -51,5 +52,13 @@ impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
                 timers,
             });
         }
+    }
+}
+
+#[doc(hidden)]
+impl Node {
+    /// Whether it has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
+    pub const fn __hides_a_timer(&self) -> bool {
+        self.changes >> 7 != 0
     }
 }
