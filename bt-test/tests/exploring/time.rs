@@ -34,7 +34,7 @@ impl WrappingClock for Oven {
 }
 
 macro_rules! trees {
-    ($bake:ident, $rest:ident, $prove:ident, $bakery:ident, $($clock:tt)*) => {
+    ($bake:ident, $rest:ident, $prove:ident, $bakery:ident, $beat:ident, $($clock:tt)*) => {
         bt! {
             #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
             $($clock)*
@@ -50,6 +50,10 @@ macro_rules! trees {
 
             #[derive(Clone, PartialEq, Eq, Hash)]
             $($clock)*
+            tree $beat for Oven { repeat(forever, every = 3s) { running } }
+
+            #[derive(Clone, PartialEq, Eq, Hash)]
+            $($clock)*
             tree $bakery for Oven {
                 parallel {
                     repeat(forever, every = 2s) { repeat(forever) { inline($rest::new()) } },
@@ -61,8 +65,8 @@ macro_rules! trees {
     };
 }
 
-trees!(Bake, Rest, Prove, Bakery,);
-trees!(CountedBake, CountedRest, CountedProve, CountedBakery, #[wrapping_clock]);
+trees!(Bake, Rest, Prove, Bakery, Beat,);
+trees!(CountedBake, CountedRest, CountedProve, CountedBakery, CountedBeat, #[wrapping_clock]);
 
 bt! {
     #[derive(Clone, PartialEq, Eq, Hash)]
@@ -182,4 +186,51 @@ fn a_restart_keeps_the_time_left() {
 #[test]
 fn the_wrong_sort_of_clock_is_refused() {
     assert!(panic_of(|| timed(CountedBake::new()).run()).contains("other sort of clock"));
+}
+
+#[test]
+fn each_time_left_is_a_state_and_so_is_how_late_a_beat_is() {
+    fn states<T: Behavior<Oven> + Eq + Hash>(
+        explorer: Explorer<'_, T, Oven>,
+        second: fn(&mut Oven),
+    ) -> usize {
+        explorer.event("a second passes", second).check().states()
+    }
+    let exact = |o: &mut Oven| o.now += Duration::from_secs(1);
+    let wrapping = |o: &mut Oven| o.millis = o.millis.wrapping_add(1000);
+
+    // It is new, has 7 to 0 seconds left, or has ended.
+    assert_eq!(states(timed(Rest::new()), exact), 1 + 8 + 1);
+    assert_eq!(states(counted(CountedRest::new()), wrapping), 1 + 8 + 1);
+    // It is new, has 3 to 1 seconds left, is 0 to 2 seconds late, or has ended.
+    assert_eq!(states(timed(Beat::new()), exact), 1 + 3 + 3 + 1);
+    assert_eq!(states(counted(CountedBeat::new()), wrapping), 1 + 3 + 3 + 1);
+}
+
+#[test]
+fn a_pause_keeps_the_time_left() {
+    let second = Step::event("a second passes");
+    let door = || Step::event("door");
+    let steps = [
+        Step::Tick,
+        second.clone(),
+        door(),
+        Step::Tick,
+        second,
+        Step::Wait,
+        door(),
+        Step::Tick,
+        Step::Wait,
+        Step::Tick,
+    ];
+    let story = timed(Rest::new())
+        .event("door", |o| o.is_open ^= true)
+        .event("a second passes", |o| o.now += Duration::from_secs(1))
+        .at_rest("it never ends", |_| false)
+        .play(&steps);
+    let story = story.unwrap_err().to_string();
+    assert!(
+        story.contains("wait 0ns") && story.contains("wait 6s, tick: Success"),
+        "{story}"
+    );
 }
