@@ -30,6 +30,7 @@ impl Cells for () {
 
 impl Cell {
     /// `table` is the one that this is a row of, and `get` reads the state.
+    #[inline]
     pub fn is_needed(&self, table: &[Self], get: impl Fn(Field) -> u32) -> bool {
         let mut cells = core::iter::successors(Some(self), |cell| table.get(cell.within?));
         cells.all(|cell| {
@@ -62,6 +63,7 @@ impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
 }
 
 /// A timer is wider than a field can be.
+#[inline]
 fn fields(
     &Cell {
         bits: (bit, width), ..

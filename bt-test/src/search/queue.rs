@@ -26,6 +26,8 @@ impl Cost {
 /// Few different costs are waiting at a time, so a line for each is faster than a heap.
 pub(super) struct Queue<J> {
     lines: BTreeMap<Cost, VecDeque<J>>,
+    /// Lines that have run empty, whose memory serves again.
+    spare: Vec<VecDeque<J>>,
     len: usize,
 }
 
@@ -33,6 +35,7 @@ impl<J> Queue<J> {
     pub(super) fn new() -> Self {
         Self {
             lines: BTreeMap::new(),
+            spare: Vec::new(),
             len: 0,
         }
     }
@@ -42,7 +45,9 @@ impl<J> Queue<J> {
     }
 
     pub(super) fn push(&mut self, cost: Cost, job: J) {
-        self.lines.entry(cost).or_default().push_back(job);
+        let line = self.lines.entry(cost);
+        line.or_insert_with(|| self.spare.pop().unwrap_or_default())
+            .push_back(job);
         self.len += 1;
     }
 
@@ -50,7 +55,7 @@ impl<J> Queue<J> {
         let mut cheapest = self.lines.first_entry()?;
         let job = cheapest.get_mut().pop_front();
         if cheapest.get().is_empty() {
-            cheapest.remove();
+            self.spare.push(cheapest.remove());
         }
         self.len -= 1;
         job

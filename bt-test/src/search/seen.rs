@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::queue::Cost;
@@ -43,10 +44,15 @@ const UNTOUCHED: Progress = Progress {
     tried: u32::MAX,
 };
 
+#[derive(PartialEq, Eq, Hash)]
+enum Key<K> {
+    Of(K, Phase),
+    /// In a search without keys, each state is like no other.
+    Unique(StateId),
+}
+
 pub(super) struct Seen<K> {
-    /// It is empty if states have no key, and then each is new.
-    keys: IndexSet<(K, Phase), FxBuildHasher>,
-    progress: Vec<[Progress; 2]>,
+    states: IndexMap<Key<K>, [Progress; 2], FxBuildHasher>,
     heap: usize,
     heap_of_last: usize,
 }
@@ -54,41 +60,39 @@ pub(super) struct Seen<K> {
 impl<K: Eq + Hash> Seen<K> {
     pub(super) fn new() -> Self {
         Self {
-            keys: IndexSet::default(),
-            progress: Vec::new(),
+            states: IndexMap::default(),
             heap: 0,
             heap_of_last: 0,
         }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.progress.len()
+        self.states.len()
     }
 
     pub(super) fn contains(&self, key: K, phase: Phase) -> bool {
-        self.keys.contains(&(key, phase))
+        self.states.contains_key(&Key::Of(key, phase))
     }
 
     /// Finds a state, or adds it.
     pub(super) fn id(&mut self, key: Option<K>, phase: Phase) -> StateId {
-        if let Some(key) = key {
-            let (id, is_new) = self.keys.insert_full((key, phase));
-            if !is_new {
-                return id;
-            }
+        let key = key.map_or(Key::Unique(self.len()), |key| Key::Of(key, phase));
+        let entry = self.states.entry(key);
+        let id = entry.index();
+        if let Entry::Vacant(new) = entry {
             if std::mem::needs_drop::<K>() {
-                self.heap_of_last = hashed_bytes(&self.keys[id]);
+                self.heap_of_last = hashed_bytes(new.key());
                 self.heap += self.heap_of_last;
             }
+            new.insert([UNTOUCHED; 2]);
         }
-        self.progress.push([UNTOUCHED; 2]);
-        self.progress.len() - 1
+        id
     }
 
     /// Whether a new way to a state is worth putting in the queue. One that takes longer still is, if
     /// it leaves more events to happen.
     pub(super) fn improves(&mut self, id: StateId, moves: Moves, label: Label) -> bool {
-        let progress = &mut self.progress[id][moves as usize];
+        let progress = &mut self.states[id][moves as usize];
         let new = [label.cost.ticks, label.cost.other_moves, label.events].map(narrow);
         let [ticks, other_moves, events] = progress.queued;
         let is_better = (new[0], new[1]) < (ticks, other_moves) || new[2] < events;
@@ -103,7 +107,7 @@ impl<K: Eq + Hash> Seen<K> {
     /// counts only if it leaves more events to happen.
     pub(super) fn begins(&mut self, id: StateId, moves: Moves, label: Label) -> bool {
         let (tried, events) = (
-            &mut self.progress[id][moves as usize].tried,
+            &mut self.states[id][moves as usize].tried,
             narrow(label.events),
         );
         let begins = events < *tried;
@@ -119,8 +123,8 @@ impl<K: Eq + Hash> Seen<K> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        // The set keeps a hash beside each key, and a position in its table.
-        let entry = size_of::<(K, Phase)>() + 2 * size_of::<usize>() + size_of::<[Progress; 2]>();
+        // The map keeps a hash beside each key, and a position in its table.
+        let entry = size_of::<Key<K>>() + 2 * size_of::<usize>() + size_of::<[Progress; 2]>();
         self.len() * entry + self.heap
     }
 }

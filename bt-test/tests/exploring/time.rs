@@ -50,7 +50,7 @@ macro_rules! trees {
 
             #[derive(Clone, PartialEq, Eq, Hash)]
             $($clock)*
-            tree $beat for Oven { repeat(forever, every = 3s) { running } }
+            tree $beat for Oven { repeat(forever, every = 3s) { wait_until(|o| o.is_open) } }
 
             #[derive(Clone, PartialEq, Eq, Hash)]
             $($clock)*
