@@ -15,15 +15,18 @@ pub enum Reason {
     /// Someone else cancelled the goal.
     #[error("someone else cancelled the goal")]
     Canceled,
-    /// The server went away, or was replaced by one that does not know the goal.
+    /// The server does not know the goal any more, as after its restart, or has been away for longer
+    /// than [`Timeouts::stop`](crate::Timeouts::stop).
     #[error("the server was lost")]
     ServerLost,
     /// The server did not answer within [`Timeouts::answer`](crate::Timeouts::answer), or a goal
     /// from before a restart did not end.
     #[error("the server did not answer in time")]
     TimedOut,
-    /// The request could not be written, or the reply does not fit the type that was declared for
-    /// it. The details go to the `log` crate.
+    /// An earlier goal of the client may still be running, so nothing was sent.
+    #[error("an earlier goal may still be running")]
+    Unconfirmed,
+    /// The request could not be written, or the reply could not be read. The details go to the `log` crate.
     #[error("a message could not be written or read")]
     BadMessage,
 }
@@ -48,16 +51,48 @@ pub enum Error {
         /// `msg`, `srv` or `action`.
         kind: &'static str,
     },
-    /// `ROS_DOMAIN_ID` has this value, which is not a domain.
-    #[error("`ROS_DOMAIN_ID` is `{0}`, but must be a number from 0 to 232")]
-    DomainId(String),
-    /// The middleware failed, in these words.
-    #[error("DDS failed: {0}")]
-    Dds(String),
-}
-
-impl Error {
-    pub(crate) fn dds(error: impl std::fmt::Display) -> Self {
-        Self::Dds(error.to_string())
-    }
+    /// A declared type does not fit ROS 2's definition.
+    #[error(
+        "`{declared}` does not fit `{name}`: {problem}. `ros2 interface show` prints the definition"
+    )]
+    TypeMismatch {
+        /// The Rust type.
+        declared: &'static str,
+        /// The ROS 2 type.
+        name: String,
+        /// The first difference.
+        problem: String,
+    },
+    /// ROS 2 is not set up, or cannot be loaded.
+    #[error("cannot load ROS 2: {0}. Install Jazzy or Kilted, and source its `setup.bash`")]
+    NoRos(String),
+    /// The ROS 2 that is set up has this version of `rcl`, whose structs may be laid out otherwise.
+    #[error(
+        "this ROS 2 has `rcl` {0}, which `bt-ros2` does not know. Source the `setup.bash` of Jazzy (9.2) or Kilted (10.1)"
+    )]
+    UnknownRelease(String),
+    /// A type is not installed.
+    #[error(
+        "cannot load the type `{name}`: {problem}. Check its name, install or build its package, and source that `setup.bash`"
+    )]
+    NoInterface {
+        /// The ROS 2 type.
+        name: String,
+        /// What the system's loader said.
+        problem: String,
+    },
+    /// A parameter's value does not have the type that was asked for.
+    #[error("the parameter `{name}` has the wrong value: {problem}")]
+    Parameter {
+        /// The parameter.
+        name: String,
+        /// What was found, and what was expected.
+        problem: String,
+    },
+    /// A message could not be written or read.
+    #[error("{0}")]
+    Message(String),
+    /// ROS 2 refused or failed, in these words. A mistake in `--ros-args` ends up here.
+    #[error("ROS 2 failed: {0}")]
+    Middleware(String),
 }

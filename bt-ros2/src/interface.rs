@@ -1,9 +1,9 @@
-//! How users declare ROS 2's types, and how those are put on the wire.
+//! How users declare ROS 2's types.
 
-use std::any::type_name;
+use std::fmt;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
@@ -41,9 +41,8 @@ pub trait ActionType: 'static {
     type Feedback: Message;
 }
 
-/// A message, or a part of a service or an action, that has no fields.
-///
-/// ROS 2 sends one byte for it, so `()` would not do.
+/// A message, or a part of a service or an action, that has no fields. A struct of your own
+/// with no fields does as well.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "u8", into = "u8")]
 pub struct Empty;
@@ -64,43 +63,82 @@ impl MessageType for Empty {
     const NAME: &'static str = "std_msgs/msg/Empty";
 }
 
-/// Splits `package/kind/Type` into the package and the type.
-pub(crate) fn split_type_name(
-    name: &'static str,
-    kind: &'static str,
-) -> Result<(&'static str, &'static str), Error> {
-    let is_word = |part: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    match name.split('/').collect::<Vec<_>>()[..] {
-        [package, middle, ty] if middle == kind && is_word(package) && is_word(ty) => {
-            Ok((package, ty))
+#[cfg(feature = "roslibrust")]
+impl<M: roslibrust_common::RosMessageType> MessageType for M {
+    const NAME: &'static str = M::DESCRIPTION.ros_type_name;
+}
+
+#[cfg(feature = "roslibrust")]
+impl<S: roslibrust_common::RosServiceType> ServiceType for S {
+    const NAME: &'static str = S::ROS_SERVICE_NAME;
+    type Request = S::Request;
+    type Response = S::Response;
+}
+
+/// The kind of file that defines a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Folder {
+    Msg,
+    Srv,
+    Action,
+}
+
+impl Folder {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Msg => "msg",
+            Self::Srv => "srv",
+            Self::Action => "action",
         }
-        _ => Err(Error::TypeName { name, kind }),
     }
 }
 
-/// A user's message at the end of one of ours, or `None` if it could not be read.
-///
-/// Were reading to fail as a whole, nothing would say which request the reply belongs to, and its
-/// caller would go on waiting.
-#[derive(Clone)]
-pub(crate) struct Payload<M>(pub(crate) Option<M>);
+/// The name by which ROS 2 knows a type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TypeName {
+    pub(crate) package: &'static str,
+    pub(crate) folder: Folder,
+    pub(crate) name: String,
+}
 
-impl<M: Message> ros2_client::Message for Payload<M> {}
+impl TypeName {
+    /// Reads `package/folder/Type`, or `package/Type` as generators write it.
+    pub(crate) fn parse(name: &'static str, folder: Folder) -> Result<Self, Error> {
+        let kind = folder.name();
+        let parts = match name.split('/').collect::<Vec<_>>()[..] {
+            [package, middle, ty] if middle == kind => Some((package, ty)),
+            [package, ty] => Some((package, ty)),
+            _ => None,
+        };
+        parts
+            .filter(|(package, ty)| is_word(package) && is_word(ty))
+            .map(|(package, ty)| Self {
+                package,
+                folder,
+                name: ty.into(),
+            })
+            .ok_or(Error::TypeName { name, kind })
+    }
 
-impl<M: Serialize> Serialize for Payload<M> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let missing = || serde::ser::Error::custom("a message that could not be read");
-        self.0.as_ref().ok_or_else(missing)?.serialize(serializer)
+    /// A type that ROS 2 derives from this one, such as the `Request` of a service.
+    pub(crate) fn part(&self, part: &str) -> Self {
+        Self {
+            name: format!("{}_{part}", self.name),
+            ..*self
+        }
     }
 }
 
-impl<'de, M: Deserialize<'de>> Deserialize<'de> for Payload<M> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let report = |error: &_| log::error!("cannot read a `{}`: {error}", type_name::<M>());
-        Ok(Self(M::deserialize(deserializer).inspect_err(report).ok()))
+impl fmt::Display for TypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.package, self.folder.name(), self.name)
     }
+}
+
+/// Whether `text` can be one part of a ROS 2 name.
+pub(crate) fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 #[cfg(test)]
@@ -108,10 +146,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_type_name_has_three_parts_and_the_right_kind() {
-        assert_eq!(split_type_name("a_msgs/srv/B", "srv"), Ok(("a_msgs", "B")));
+    fn a_type_name_has_a_package_and_no_other_kind() {
+        for name in ["a_msgs/srv/B", "a_msgs/B"] {
+            assert_eq!(
+                TypeName::parse(name, Folder::Srv).unwrap().to_string(),
+                "a_msgs/srv/B"
+            );
+        }
         for name in [
-            "a/B",
+            "B",
             "a/msg/B",
             "/srv/B",
             "a/srv/",
@@ -119,7 +162,7 @@ mod tests {
             "a::srv::B",
         ] {
             assert_eq!(
-                split_type_name(name, "srv"),
+                TypeName::parse(name, Folder::Srv),
                 Err(Error::TypeName { name, kind: "srv" })
             );
         }

@@ -1,104 +1,156 @@
-use std::env;
-use std::fmt;
-use std::sync::Arc;
+use std::ffi::OsString;
+use std::sync::{Arc, Mutex, Weak};
 use std::task::Waker;
+use std::{env, fmt};
 
-use ros2_client::dds::{Context, ContextOptions, ServiceMapping};
-use ros2_client::qos::{History, WhenFull};
-use ros2_client::{Name, NodeName, NodeOptions, QosProfile};
+use serde::de::DeserializeOwned;
 
-use crate::worker::Worker;
+use crate::action::Cancellable;
+use crate::parameters::Parameters;
+use crate::rcl::Rcl;
+use crate::worker::{Worker, lock};
 use crate::{
-    ActionClient, ActionType, Error, MessageType, Publisher, RosClock, ServiceClient, ServiceType,
-    Subscription, Timeouts,
+    ActionClient, ActionServer, ActionType, Error, MessageType, Publisher, Qos, Queue, RosClock,
+    ServiceClient, ServiceType, Subscription, Timeouts,
 };
-
-/// For the parts of services and actions. Writing never waits, and the history is deep because
-/// each client is sent the replies to all the others too.
-pub(crate) const REQUEST_QOS: QosProfile = QosProfile::publisher_default()
-    .reliability_reliable(WhenFull::Fail)
-    .history(History::KeepLast { depth: 1000 });
 
 /// A ROS 2 node, which makes the clients that a tree's context holds.
 ///
-/// A name that does not begin with `/` is relative to the node's namespace. The node and its thread
-/// last until it and all its clients have been dropped.
-///
-/// Make clients, publishers and subscriptions outside a tick: making one blocks until no process has
-/// joined the network for half a second, this node included, and for 3 seconds at most.
+/// A name that does not begin with `/` is relative to the node's namespace, and every name is
+/// remapped. Dropping the last clone cancels the goals that are running. The clients go on working,
+/// and the node leaves the network with the last of them.
 #[derive(Clone)]
-pub struct Ros {
-    pub(crate) worker: Arc<Worker>,
-    pub(crate) mapping: ServiceMapping,
-    name: NodeName,
+pub struct Ros(Arc<Node>);
+
+struct Node {
+    worker: Arc<Worker>,
+    parameters: Parameters,
+    action_clients: Mutex<Vec<Weak<dyn Cancellable>>>,
+}
+
+/// What [`Ros::with_options`] takes in place of the process's arguments and `ROS_DOMAIN_ID`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) args: Vec<OsString>,
+    pub(crate) domain: Option<u8>,
+}
+
+impl Options {
+    /// The process's own arguments and domain.
+    pub fn new() -> Self {
+        Self {
+            args: env::args_os().collect(),
+            domain: None,
+        }
+    }
+
+    /// A command line. What comes before `--ros-args` in it is passed over.
+    pub fn args(self, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        Self {
+            args: args.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    /// The domain to join.
+    pub fn domain(self, domain: u8) -> Self {
+        Self {
+            domain: Some(domain),
+            ..self
+        }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Ros {
-    /// Joins the domain that `ROS_DOMAIN_ID` names, or 0, to talk to nodes that use Fast DDS.
-    /// `namespace` is `/`, or such as `/robot1`.
+    /// Joins the network as any ROS 2 node does: it obeys `--ros-args` on the command line, and
+    /// ROS 2's environment variables. `namespace` is `/`, or such as `/robot1`.
     ///
     /// # Errors
     ///
-    /// If a name or `ROS_DOMAIN_ID` is not valid, or DDS cannot start.
+    /// If ROS 2 is not set up or is not a known release, or if a name or an argument is not valid.
     pub fn new(namespace: &str, name: &str) -> Result<Self, Error> {
-        let name = node_name(namespace, name)?;
-        let domain = env::var_os("ROS_DOMAIN_ID").unwrap_or_default();
-        let options = ContextOptions::new().domain_id(domain_id(&domain.to_string_lossy())?);
-        let context = Context::with_options(options).map_err(Error::dds)?;
-        Self::start(&context, ServiceMapping::Enhanced, name)
+        Self::with_options(namespace, name, &Options::new())
     }
 
-    /// As [`new`](Self::new), with your own choice of domain, network interfaces and middleware.
-    ///
-    /// The node takes the context's discovery events, so give each node a context of its own, and
-    /// run no `Spinner` on it.
+    /// As [`new`](Self::new), with your own arguments or domain.
     ///
     /// # Errors
     ///
-    /// If a name is not valid, or DDS fails.
-    pub fn with_context(
-        context: &Context,
-        mapping: ServiceMapping,
-        namespace: &str,
-        name: &str,
-    ) -> Result<Self, Error> {
-        Self::start(context, mapping, node_name(namespace, name)?)
+    /// As for [`new`](Self::new).
+    pub fn with_options(namespace: &str, name: &str, options: &Options) -> Result<Self, Error> {
+        let rcl = Arc::new(Rcl::new(namespace, name, options)?);
+        let parameters = rcl.parameters()?;
+        let worker = Worker::on_thread(rcl.clone(), move |alarm| rcl.sleep(alarm))?;
+        Ok(Self::on(worker, parameters))
     }
 
-    fn start(context: &Context, mapping: ServiceMapping, name: NodeName) -> Result<Self, Error> {
-        let options = NodeOptions::new()
-            .enable_rosout(false)
-            .start_parameter_services(false);
-        let node = context
-            .new_node(name.clone(), options)
-            .map_err(Error::dds)?;
-        let worker = Arc::new(Worker::start(node, context.domain_participant())?);
-        Ok(Self {
-            worker,
-            mapping,
-            name,
-        })
+    pub(crate) fn on(worker: Worker, parameters: Parameters) -> Self {
+        Self(Arc::new(Node {
+            worker: Arc::new(worker),
+            parameters,
+            action_clients: Mutex::default(),
+        }))
+    }
+
+    pub(crate) fn worker(&self) -> &Arc<Worker> {
+        &self.0.worker
+    }
+
+    /// The node's name with its namespace, after remapping.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        self.worker().transport().node_name()
+    }
+
+    /// The value that the command line or a parameter file gives to `name`, or else `default`.
+    ///
+    /// # Errors
+    ///
+    /// If the value is not a `T`.
+    pub fn parameter<T: DeserializeOwned>(&self, name: &str, default: T) -> Result<T, Error> {
+        Ok(self.0.parameters.get(name)?.unwrap_or(default))
     }
 
     /// Wakes `host` whenever something that a leaf reads from this node's clients has changed.
     ///
-    /// A host that sleeps between ticks needs this, and one that ticks at a fixed rate does not.
-    /// Until it is called, a running [`ActionLeaf`](crate::ActionLeaf) asks for every tick.
+    /// The tree then need not wait for its next beat. Until this is called, a running
+    /// [`ActionLeaf`](crate::ActionLeaf) asks for every tick.
     pub fn wake_on_change(&self, host: impl Into<Waker>) {
-        self.worker.set_host(host.into());
+        self.worker().set_host(host.into());
     }
 
     /// A client of the action `name`.
     ///
     /// # Errors
     ///
-    /// If `name` or the type's name is not valid, or DDS fails. So it is for the methods below.
+    /// If `name` is not valid, or the type is not installed or differs from its definition. So it is
+    /// for the methods below.
     pub fn action_client<A: ActionType>(
         &self,
         name: &str,
         timeouts: Timeouts,
     ) -> Result<ActionClient<A>, Error> {
-        ActionClient::new(self, &resolve(self.name.namespace(), name)?, timeouts)
+        let client = ActionClient::new(self.worker(), name, timeouts)?;
+        let mut clients = lock(&self.0.action_clients);
+        clients.retain(|client| client.strong_count() > 0);
+        clients.push(client.downgrade());
+        Ok(client)
+    }
+
+    /// The server of the action `name`, for a [`Serve`](crate::Serve).
+    ///
+    /// # Errors
+    ///
+    /// As for [`action_client`](Self::action_client).
+    pub fn action_server<A: ActionType>(&self, name: &str) -> Result<ActionServer<A>, Error> {
+        ActionServer::new(self, name)
     }
 
     /// A client of the service `name`.
@@ -111,7 +163,7 @@ impl Ros {
         name: &str,
         timeouts: Timeouts,
     ) -> Result<ServiceClient<S>, Error> {
-        ServiceClient::new(self, &resolve(self.name.namespace(), name)?, timeouts)
+        ServiceClient::new(self.worker(), name, timeouts)
     }
 
     /// A reliable publisher with a history of 10, which is ROS 2's default.
@@ -120,11 +172,10 @@ impl Ros {
     ///
     /// As for [`action_client`](Self::action_client).
     pub fn publisher<M: MessageType>(&self, topic: &str) -> Result<Publisher<M>, Error> {
-        let qos = QosProfile::publisher_default().history(History::KeepLast { depth: 10 });
-        self.publisher_with(topic, qos)
+        self.publisher_with(topic, Qos::reliable())
     }
 
-    /// A publisher with this quality of service, except that it never waits for room.
+    /// A publisher with this quality of service.
     ///
     /// # Errors
     ///
@@ -132,18 +183,18 @@ impl Ros {
     pub fn publisher_with<M: MessageType>(
         &self,
         topic: &str,
-        qos: QosProfile,
+        qos: Qos,
     ) -> Result<Publisher<M>, Error> {
-        Publisher::new(self, &resolve(self.name.namespace(), topic)?, qos)
+        Publisher::new(self.worker(), topic, qos)
     }
 
-    /// A best-effort subscription, which hears reliable and best-effort publishers alike.
+    /// A subscription that hears a reliable publisher reliably, and a best-effort one too.
     ///
     /// # Errors
     ///
     /// As for [`action_client`](Self::action_client).
     pub fn subscription<M: MessageType>(&self, topic: &str) -> Result<Subscription<M>, Error> {
-        self.subscription_with(topic, QosProfile::subscription_default())
+        Subscription::new(self.worker(), topic, None)
     }
 
     /// A subscription with this quality of service, as a latched topic needs.
@@ -154,90 +205,47 @@ impl Ros {
     pub fn subscription_with<M: MessageType>(
         &self,
         topic: &str,
-        qos: QosProfile,
+        qos: Qos,
     ) -> Result<Subscription<M>, Error> {
-        Subscription::new(self, &resolve(self.name.namespace(), topic)?, qos)
+        Subscription::new(self.worker(), topic, Some(qos))
     }
 
-    /// The time on the topic `/clock`.
+    /// A subscription that keeps every message of the topic's reliable publishers until it is taken.
     ///
     /// # Errors
     ///
-    /// If DDS fails.
+    /// As for [`action_client`](Self::action_client).
+    pub fn queue<M: MessageType>(&self, topic: &str) -> Result<Queue<M>, Error> {
+        Queue::new(self.worker(), topic)
+    }
+
+    /// A clock that follows the topic `/clock` if the parameter `use_sim_time` is true, and the
+    /// machine's otherwise.
+    ///
+    /// # Errors
+    ///
+    /// If `use_sim_time` is not a `bool`, or ROS 2 fails.
     pub fn clock(&self) -> Result<RosClock, Error> {
-        self.subscription("/clock").map(RosClock)
+        RosClock::new(self.worker(), self.parameter("use_sim_time", false)?)
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let clients: Vec<_> = lock(&self.action_clients)
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect();
+        for client in &clients {
+            client.cancel_all();
+        }
+        self.worker
+            .wait_briefly(|| !clients.iter().any(|client| client.owes_cancel()));
     }
 }
 
 impl fmt::Debug for Ros {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Ros")
-            .field(&self.name.fully_qualified_name())
-            .finish()
-    }
-}
-
-fn domain_id(value: &str) -> Result<u16, Error> {
-    if value.is_empty() {
-        return Ok(0);
-    }
-    // A higher domain's UDP ports would not fit in 16 bits.
-    let domain = value.parse().ok().filter(|&domain| domain <= 232);
-    domain.ok_or_else(|| Error::DomainId(value.into()))
-}
-
-fn node_name(namespace: &str, name: &str) -> Result<NodeName, Error> {
-    NodeName::new(namespace, name).map_err(|error| Error::Name {
-        name: join(namespace, name),
-        problem: error.to_string(),
-    })
-}
-
-/// Makes `name` absolute. Left to `ros2-client`, a name in the namespace `/` would get two slashes.
-fn resolve(namespace: &str, name: &str) -> Result<Name, Error> {
-    let absolute = if name.starts_with('/') {
-        name.into()
-    } else {
-        join(namespace, name)
-    };
-    Name::parse(&absolute).map_err(|error| Error::Name {
-        name: name.into(),
-        problem: error.to_string(),
-    })
-}
-
-fn join(namespace: &str, name: &str) -> String {
-    format!("{}/{name}", namespace.trim_end_matches('/'))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_relative_name_is_in_the_namespace() {
-        let resolved = |namespace, name| resolve(namespace, name).unwrap().to_string();
-        assert_eq!(resolved("/", "dock"), "/dock");
-        assert_eq!(resolved("/robot1", "arm/grip"), "/robot1/arm/grip");
-        assert_eq!(resolved("/robot1", "/clock"), "/clock");
-    }
-
-    #[test]
-    fn a_bad_name_is_quoted() {
-        for name in ["", "a b", "a//b", "dock/", "~/dock", "1st"] {
-            let message = resolve("/robot1", name).unwrap_err().to_string();
-            assert!(
-                message.starts_with(&format!("`{name}` is not a valid")),
-                "{message}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_bad_domain_is_not_taken_for_the_default() {
-        assert_eq!((domain_id(""), domain_id("232")), (Ok(0), Ok(232)));
-        for value in ["233", "-1", "seven"] {
-            assert_eq!(domain_id(value), Err(Error::DomainId(value.into())));
-        }
+        f.debug_tuple("Ros").field(&self.name()).finish()
     }
 }

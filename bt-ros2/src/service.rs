@@ -2,21 +2,19 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
-use std::task::Waker;
 use std::time::Instant;
 
-use futures::channel::oneshot;
-use ros2_client::{Name, RmwRequestId, ServiceTypeName, dds};
+use tokio::sync::oneshot;
 
-use crate::graph::{Graph, Servers};
-use crate::interface::{Payload, split_type_name};
-use crate::node::REQUEST_QOS;
-use crate::settling::SETTLING;
+use crate::interface::{Folder, TypeName};
 use crate::timeouts::Moment;
-use crate::worker::{Endpoint, Worker, drain, lock};
-use crate::{Error, Reason, Ros, ServiceType, Timeouts};
+use crate::transport::{NameKind, Requester};
+use crate::wire::{decode, encode};
+use crate::worker::{Endpoint, Worker, lock, logged};
+use crate::{Error, Reason, ServiceType, Timeouts};
 
-/// Calls a service. [`Ros::service_client`] makes one, and clones share it.
+/// Calls a service. [`Ros::service_client`](crate::Ros::service_client) makes one, and clones
+/// share it.
 pub struct ServiceClient<S: ServiceType> {
     outbox: Arc<Mutex<Vec<Unsent<S>>>>,
     name: Arc<str>,
@@ -41,25 +39,18 @@ impl<S: ServiceType> Caller<S> {
 }
 
 impl<S: ServiceType> ServiceClient<S> {
-    pub(crate) fn new(ros: &Ros, name: &Name, timeouts: Timeouts) -> Result<Self, Error> {
-        let (package, ty) = split_type_name(S::NAME, "srv")?;
-        let ty = ServiceTypeName::new(package, ty);
-        let client = ros
-            .worker
-            .settled_node()
-            .create_client(ros.mapping, name, &ty, REQUEST_QOS, REQUEST_QOS)
-            .map_err(Error::dds)?;
+    pub(crate) fn new(worker: &Arc<Worker>, name: &str, timeouts: Timeouts) -> Result<Self, Error> {
         let this = Self {
             outbox: Arc::default(),
-            name: name.to_string().into(),
-            worker: Arc::clone(&ros.worker),
+            name: worker.transport().resolve(name, NameKind::Service)?.into(),
+            worker: Arc::clone(worker),
         };
-        ros.worker.adopt(Link {
-            client,
+        worker.adopt(Link {
+            requester: worker
+                .transport()
+                .requester(name, &checked_type::<S>(worker)?)?,
             name: Arc::clone(&this.name),
             timeouts,
-            servers: Servers::default(),
-            discovered: Instant::now(),
             outbox: Arc::clone(&this.outbox),
             sent: Vec::new(),
         });
@@ -85,7 +76,7 @@ impl<S: ServiceType> ServiceClient<S> {
             let (reply, response) = oneshot::channel();
             let caller = Caller {
                 reply,
-                waits_since: Instant::now(),
+                waits_since: client.worker.now(),
             };
             lock(&client.outbox).push(Unsent { request, caller });
             client.worker.ring();
@@ -110,81 +101,79 @@ impl<S: ServiceType> fmt::Debug for ServiceClient<S> {
     }
 }
 
+/// The name of `S`, if its two parts fit the network's definition.
+pub(crate) fn checked_type<S: ServiceType>(worker: &Worker) -> Result<TypeName, Error> {
+    let ty = TypeName::parse(S::NAME, Folder::Srv)?;
+    worker.check::<S::Request>(&ty.part("Request"))?;
+    worker.check::<S::Response>(&ty.part("Response"))?;
+    Ok(ty)
+}
+
 struct Link<S: ServiceType> {
-    client: dds::Client<Payload<S::Request>, Payload<S::Response>>,
+    requester: Box<dyn Requester>,
     name: Arc<str>,
     timeouts: Timeouts,
-    servers: Servers,
-    /// When the newest of the servers was discovered.
-    discovered: Instant,
     outbox: Arc<Mutex<Vec<Unsent<S>>>>,
-    sent: Vec<(RmwRequestId, Caller<S>)>,
+    /// Each with the number of its request.
+    sent: Vec<(i64, Caller<S>)>,
 }
 
 impl<S: ServiceType> Link<S> {
-    fn send(&mut self, Unsent { request, caller }: Unsent<S>, now: Instant) {
-        match self.client.send_request(Payload(Some(request))) {
-            Ok(id) => self.sent.push((
-                id,
-                Caller {
-                    waits_since: now,
-                    ..caller
-                },
-            )),
-            Err(error) => {
-                log::error!("cannot call {}: {error}", self.name);
-                caller.tell(Err(Reason::BadMessage));
-            }
+    fn send(
+        &mut self,
+        Unsent {
+            request,
+            mut caller,
+        }: Unsent<S>,
+        now: Instant,
+    ) {
+        let sent = encode(&request)
+            .map_err(Error::from)
+            .and_then(|request| self.requester.send(&request));
+        caller.waits_since = now;
+        match logged(&self.name, sent) {
+            Some(number) => self.sent.push((number, caller)),
+            None => caller.tell(Err(Reason::BadMessage)),
         }
     }
 }
 
 impl<S: ServiceType> Endpoint for Link<S> {
-    fn serve(&mut self, graph: &Graph, moment: &mut Moment, _: &Waker) -> bool {
-        for (id, Payload(response)) in drain(|| self.client.receive_response()) {
-            if let Some(index) = self.sent.iter().position(|(sent, _)| *sent == id) {
-                self.sent
-                    .remove(index)
-                    .1
-                    .tell(response.ok_or(Reason::BadMessage));
+    fn serve(&mut self, moment: &mut Moment) -> bool {
+        let is_found = self.requester.server_count() > 0;
+        while let Some((number, response)) = self.requester.take() {
+            for (_, caller) in self.sent.extract_if(.., |(sent, _)| *sent == number) {
+                caller.tell(logged(&self.name, decode(&response)).ok_or(Reason::BadMessage));
             }
         }
 
-        let turnover = self.servers.update(graph.service_servers(&self.name));
-        if turnover.all_left {
-            for (_, caller) in self.sent.drain(..) {
-                caller.tell(Err(Reason::ServerLost));
-            }
-        }
-        if turnover.one_came {
-            self.discovered = moment.now;
-        }
-
-        let is_found = !self.servers.is_empty();
-        // Until DDS has matched the two ends, a request or its reply can be lost, and to repeat a
-        // request would repeat its effect.
-        let can_send = is_found && moment.is_past(self.discovered, SETTLING);
         let is_due = |call: &mut Unsent<S>| {
-            can_send || !is_found && moment.is_past(call.caller.waits_since, self.timeouts.server)
+            is_found || moment.is_past(call.caller.waits_since, self.timeouts.server)
         };
         let due: Vec<_> = lock(&self.outbox).extract_if(.., is_due).collect();
         for call in due {
-            if !can_send {
+            if !is_found {
                 call.caller.tell(Err(Reason::NoServer));
-            } else if !call.caller.reply.is_canceled() {
+            } else if !call.caller.reply.is_closed() {
                 self.send(call, moment.now);
             }
         }
 
-        self.sent.retain(|(_, caller)| !caller.reply.is_canceled());
-        let is_late = |(_, caller): &mut (_, Caller<S>)| {
-            moment.is_past(caller.waits_since, self.timeouts.answer)
+        self.sent.retain(|(_, caller)| !caller.reply.is_closed());
+        // A server that is away may be back, or its reply may be on the way, so it gets some time.
+        let patience = if is_found {
+            self.timeouts.answer
+        } else {
+            self.timeouts.answer.min(self.timeouts.server)
         };
+        let is_late =
+            |(_, caller): &mut (_, Caller<S>)| moment.is_past(caller.waits_since, patience);
         for (_, caller) in self.sent.extract_if(.., is_late) {
-            caller.tell(Err(Reason::TimedOut));
-        }
-        if let Some((_, newest)) = self.sent.last() {
-            moment.look_again(newest.waits_since);
+            caller.tell(Err(if is_found {
+                Reason::TimedOut
+            } else {
+                Reason::ServerLost
+            }));
         }
         // Each call wakes its own task.
         false

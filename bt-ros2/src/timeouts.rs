@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-/// How long a client waits for its server. Each is 5 seconds unless it is set.
+/// How long a client waits for its server.
 ///
 /// They run on the machine's monotonic clock, also in a tree on simulated time. `Duration::MAX`
 /// waits for ever. To limit how long a goal may run, put its leaf under a `timeout`.
@@ -10,6 +10,7 @@ pub struct Timeouts {
     pub(crate) server: Duration,
     pub(crate) answer: Duration,
     pub(crate) stop: Duration,
+    activation: Option<Duration>,
 }
 
 impl Timeouts {
@@ -19,23 +20,44 @@ impl Timeouts {
         Self {
             server: default,
             answer: default,
-            stop: default,
+            stop: Duration::MAX,
+            activation: None,
         }
     }
 
-    /// How long a goal or a call waits for a server to be found.
+    /// How long a goal or a call waits for a server to be found. The default is 5 seconds.
     pub const fn server(self, server: Duration) -> Self {
         Self { server, ..self }
     }
 
-    /// How long a server may take to accept or reject a goal, or to reply to a call.
+    /// How long a server may take to accept or reject a goal, or to reply to a call. The default
+    /// is 5 seconds.
     pub const fn answer(self, answer: Duration) -> Self {
         Self { answer, ..self }
     }
 
-    /// How long a leaf waits for a goal that it has cancelled to reach a final state.
+    /// How long a leaf waits for a goal that it has cancelled to reach a final state, or for a
+    /// server that has gone away with its goal. The default is for ever.
+    ///
+    /// After this deadline the tree goes on, although the goal may still be running.
     pub const fn stop(self, stop: Duration) -> Self {
         Self { stop, ..self }
+    }
+
+    /// How long a goal that is rejected is offered again, twice a second.
+    ///
+    /// A server of Nav2 rejects every goal until it has been activated. So for the types of
+    /// `nav2_msgs` the default is the [`server`](Self::server) timeout, and for others it is zero.
+    pub const fn activation(self, activation: Duration) -> Self {
+        Self {
+            activation: Some(activation),
+            ..self
+        }
+    }
+
+    pub(crate) fn activation_of(self, type_name: &str) -> Duration {
+        let default = type_name.starts_with("nav2_msgs/").then_some(self.server);
+        self.activation.or(default).unwrap_or_default()
     }
 }
 
@@ -67,16 +89,5 @@ impl Moment {
             self.alarm = Some(self.alarm.map_or(deadline, |alarm| alarm.min(deadline)));
         }
         deadline <= self.now
-    }
-
-    /// Sets the alarm for another look for replies, the sooner the more recent `activity` is.
-    ///
-    /// `ros2-client` can wait for a reply only by discarding all others, so replies are polled for.
-    pub(crate) fn look_again(&mut self, activity: Instant) {
-        let pause = self.now.saturating_duration_since(activity) / 8;
-        self.is_past(
-            self.now,
-            pause.clamp(Duration::from_millis(1), Duration::from_millis(50)),
-        );
     }
 }

@@ -1,110 +1,146 @@
-//! The thread that talks to DDS, so that a tick never has to wait for it.
+//! The thread that talks to the network, so that a tick never has to wait for it.
 //!
 //! Each client is in two halves that share some state behind a mutex. The half in the context
 //! changes that state and rings the worker. The other half, an [`Endpoint`], belongs to the worker,
 //! which serves it whenever a message arrives, a deadline passes or it is rung. Nothing that can
 //! block is done under such a mutex.
 
-use std::mem;
-use std::pin::pin;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Wake, Waker};
+use std::any::type_name;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::task::Waker;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use futures::StreamExt;
-use ros2_client::dds::rustdds::{DomainParticipant, DomainParticipantStatusEvent, StatusEvented};
-use ros2_client::dds::{Node, Subscription};
-use ros2_client::{MessageInfo, ReadResult};
-use serde::de::DeserializeOwned;
-
-use crate::Error;
-use crate::graph::Graph;
-use crate::settling::LastMeeting;
+use crate::interface::TypeName;
 use crate::timeouts::Moment;
+use crate::transport::Transport;
+use crate::wire::Shape;
+use crate::{Error, Message};
+
+/// How long a drop waits for cancels to be answered.
+const FAREWELL: Duration = Duration::from_secs(1);
 
 /// The worker's half of a client.
 pub(crate) trait Endpoint: Send {
-    /// Reads all that has arrived and sends all that is owed. Says whether anything that a leaf
-    /// can see has changed. It is called again once `bell` is woken, or at the moment's alarm.
-    fn serve(&mut self, graph: &Graph, moment: &mut Moment, bell: &Waker) -> bool;
+    /// Reads what has arrived and sends all that is owed. Says whether anything that a leaf can see
+    /// has changed. It is called again on a ring, or at the moment's alarm.
+    fn serve(&mut self, moment: &mut Moment) -> bool;
 
     /// Whether the other half still exists, or has left something to finish.
     fn is_needed(&self) -> bool;
 }
 
-/// The node and its thread, which ends when this is dropped.
+/// The clients' handle on the worker, which ends when this is dropped.
 pub(crate) struct Worker {
-    node: Mutex<Node>,
     shared: Arc<Shared>,
+    /// On the stand-in network the worker is a task, which must never be waited for.
     thread: Option<JoinHandle<()>>,
 }
 
-#[derive(Default)]
 struct Shared {
-    bell: Arc<Bell>,
+    transport: Arc<dyn Transport>,
     newcomers: Mutex<Vec<Box<dyn Endpoint>>>,
-    graph: Mutex<Arc<Graph>>,
-    last_meeting: Mutex<LastMeeting>,
     host: Mutex<Option<Waker>>,
-    closing: AtomicBool,
+    dropped_at: OnceLock<Instant>,
 }
 
-/// What the worker sleeps on. A ring while it is awake cuts its next sleep short.
-#[derive(Default)]
-struct Bell {
-    was_rung: Mutex<bool>,
-    rung: Condvar,
+/// The worker's own state.
+pub(crate) struct Rounds {
+    shared: Arc<Shared>,
+    endpoints: Vec<Box<dyn Endpoint>>,
 }
 
-impl Bell {
-    fn ring(&self) {
-        *lock(&self.was_rung) = true;
-        self.rung.notify_one();
-    }
-
-    fn wait(&self, alarm: Option<Instant>) {
-        let wait = alarm.map_or(Duration::MAX, |at| {
-            at.saturating_duration_since(Instant::now())
+impl Rounds {
+    /// Serves each endpoint. Gives the time of the next round, if there is one without a ring.
+    pub(crate) fn serve(&mut self) -> ControlFlow<(), Option<Instant>> {
+        // Read before serving, so that a cancel that was asked for before the drop is sent.
+        let dropped_at = self.shared.dropped_at.get().copied();
+        self.endpoints.append(&mut lock(&self.shared.newcomers));
+        let mut moment = Moment::at(self.shared.transport.now());
+        let mut changed = false;
+        self.endpoints.retain_mut(|endpoint| {
+            changed |= endpoint.serve(&mut moment);
+            endpoint.is_needed()
         });
-        let woken = self
-            .rung
-            .wait_timeout_while(lock(&self.was_rung), wait, |rung| !*rung);
-        *woken.unwrap_or_else(PoisonError::into_inner).0 = false;
+        if changed {
+            self.shared.wake_host();
+        }
+        match dropped_at {
+            Some(at) if self.endpoints.is_empty() || moment.is_past(at, FAREWELL) => Break(()),
+            _ => Continue(moment.alarm),
+        }
     }
 }
 
-impl Wake for Bell {
-    fn wake(self: Arc<Self>) {
-        self.ring();
+impl Shared {
+    fn wake_host(&self) {
+        let host = lock(&self.host).clone();
+        if let Some(host) = host {
+            host.wake();
+        }
     }
 }
 
 impl Worker {
-    pub(crate) fn start(node: Node, participant: DomainParticipant) -> Result<Self, Error> {
-        let shared = Arc::new(Shared::default());
-        let for_thread = Arc::clone(&shared);
-        let thread = thread::Builder::new()
-            .name("bt-ros2".into())
-            .spawn(move || for_thread.work(&participant))
-            .map_err(Error::dds)?;
-        Ok(Self {
-            node: Mutex::new(node),
-            shared,
-            thread: Some(thread),
-        })
+    /// A worker whose rounds are the caller's to run.
+    pub(crate) fn new(transport: Arc<dyn Transport>) -> (Self, Rounds) {
+        let shared = Arc::new(Shared {
+            transport,
+            newcomers: Mutex::default(),
+            host: Mutex::default(),
+            dropped_at: OnceLock::new(),
+        });
+        let rounds = Rounds {
+            shared: Arc::clone(&shared),
+            endpoints: Vec::new(),
+        };
+        (
+            Self {
+                shared,
+                thread: None,
+            },
+            rounds,
+        )
     }
 
-    /// The node, once it is safe to make readers and writers with it. This can sleep.
-    pub(crate) fn settled_node(&self) -> MutexGuard<'_, Node> {
-        let wanted = Instant::now();
-        let node = lock(&self.node);
-        let wait_left = || lock(&self.shared.last_meeting).wait_left(wanted, Instant::now());
-        while let Some(wait) = wait_left() {
-            thread::sleep(wait);
+    /// A worker with a thread, which calls `sleep` with the time of its next round.
+    pub(crate) fn on_thread(
+        transport: Arc<dyn Transport>,
+        sleep: impl Fn(Option<Instant>) + Send + 'static,
+    ) -> Result<Self, Error> {
+        let (mut worker, mut rounds) = Self::new(transport);
+        let thread = thread::Builder::new()
+            .name("bt-ros2".into())
+            .spawn(move || {
+                while let Continue(alarm) = rounds.serve() {
+                    sleep(alarm);
+                }
+            });
+        worker.thread = Some(thread.map_err(|error| Error::Middleware(error.to_string()))?);
+        Ok(worker)
+    }
+
+    pub(crate) fn transport(&self) -> &dyn Transport {
+        &*self.shared.transport
+    }
+
+    pub(crate) fn now(&self) -> Instant {
+        self.transport().now()
+    }
+
+    /// The shape of `M`, if that fits the network's definition of `ty`.
+    pub(crate) fn check<M: Message>(&self, ty: &TypeName) -> Result<Shape, Error> {
+        let mismatch = |problem| Error::TypeMismatch {
+            declared: type_name::<M>(),
+            name: ty.to_string(),
+            problem,
+        };
+        let shape = Shape::of::<M>().map_err(|error| mismatch(error.to_string()))?;
+        match shape.difference_from(&self.transport().definition(ty, &shape)?) {
+            Some(problem) => Err(mismatch(problem)),
+            None => Ok(shape),
         }
-        node
     }
 
     pub(crate) fn adopt(&self, endpoint: impl Endpoint + 'static) {
@@ -114,11 +150,7 @@ impl Worker {
 
     /// Has the worker serve its endpoints soon.
     pub(crate) fn ring(&self) {
-        self.shared.bell.ring();
-    }
-
-    pub(crate) fn graph(&self) -> Arc<Graph> {
-        Arc::clone(&lock(&self.shared.graph))
+        self.transport().ring();
     }
 
     pub(crate) fn set_host(&self, waker: Waker) {
@@ -128,85 +160,46 @@ impl Worker {
     pub(crate) fn wakes_host(&self) -> bool {
         lock(&self.shared.host).is_some()
     }
+
+    pub(crate) fn wake_host(&self) {
+        self.shared.wake_host();
+    }
+
+    /// Rings, and gives the worker a moment to make `is_done` true before the process may exit.
+    pub(crate) fn wait_briefly(&self, is_done: impl Fn() -> bool) {
+        self.ring();
+        let began = Instant::now();
+        while self.can_be_waited_for() && !is_done() && began.elapsed() < FAREWELL {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// Waking a task can drop it, and the last client with it, on the worker's own thread.
+    fn can_be_waited_for(&self) -> bool {
+        let is_another = |thread: &JoinHandle<()>| thread.thread().id() != thread::current().id();
+        self.thread.as_ref().is_some_and(is_another)
+    }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.shared.closing.store(true, Ordering::Release);
+        self.shared.dropped_at.get_or_init(|| self.now());
         self.ring();
-        // Waking a task can drop it, and the last client with it, on the worker's own thread.
-        let is_another =
-            |thread: &mut JoinHandle<()>| thread.thread().id() != thread::current().id();
-        if let Some(thread) = self.thread.take_if(is_another) {
+        if self.can_be_waited_for() {
             // A panic of the thread has been printed already.
-            let _ = thread.join();
-        }
-    }
-}
-
-impl Shared {
-    fn work(&self, participant: &DomainParticipant) {
-        let bell = Waker::from(Arc::clone(&self.bell));
-        let listener = participant.status_listener();
-        let mut discoveries = listener.as_async_status_stream();
-        let mut graph = Arc::new(Graph::default());
-        let mut endpoints = Vec::new();
-        loop {
-            // Read before serving, so that a cancel that was asked for before the drop is sent.
-            let closing = self.closing.load(Ordering::Acquire);
-
-            let mut discovered = false;
-            let mut cx = Context::from_waker(&bell);
-            while let Poll::Ready(Some(event)) = discoveries.poll_next_unpin(&mut cx) {
-                if let DomainParticipantStatusEvent::ParticipantDiscovered { .. } = event {
-                    *lock(&self.last_meeting) = LastMeeting(Instant::now());
-                }
-                discovered = true;
-            }
-            let mut changed = false;
-            if discovered {
-                let before = mem::replace(&mut graph, Arc::new(Graph::seen_by(participant)));
-                *lock(&self.graph) = Arc::clone(&graph);
-                changed = before != graph;
-            }
-
-            endpoints.append(&mut lock(&self.newcomers));
-            let mut moment = Moment::at(Instant::now());
-            endpoints.retain_mut(|endpoint| {
-                changed |= endpoint.serve(&graph, &mut moment, &bell);
-                endpoint.is_needed()
-            });
-            let host = lock(&self.host).clone();
-            if let (true, Some(host)) = (changed, host) {
-                host.wake();
-            }
-            if closing {
-                return;
-            }
-            self.bell.wait(moment.alarm);
+            let _ = self.thread.take().map(JoinHandle::join);
         }
     }
 }
 
 /// Locks even after a panic elsewhere, since a tree is halted after one and must still cancel.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// All that `take` has to give. A message that cannot be read is logged and passed over.
-pub(crate) fn drain<T>(mut take: impl FnMut() -> ReadResult<Option<T>>) -> impl Iterator<Item = T> {
-    std::iter::from_fn(move || take().transpose())
-        .filter_map(|read| read.inspect_err(|error| log::error!("{error}")).ok())
-}
-
-/// A subscription's next message. If there is none, `bell` is woken when there is.
-pub(crate) fn take<M: DeserializeOwned + 'static>(
-    subscription: &Subscription<M>,
-    bell: &Waker,
-) -> ReadResult<Option<(M, MessageInfo)>> {
-    match pin!(subscription.async_take()).poll(&mut Context::from_waker(bell)) {
-        Poll::Ready(read) => read.map(Some),
-        // This also empties a queue of notifications that the call above lets fill up.
-        Poll::Pending => subscription.take(),
-    }
+/// The value, or `None` after logging why there is none.
+pub(crate) fn logged<T>(name: &str, result: Result<T, impl Into<Error>>) -> Option<T> {
+    result
+        .map_err(|error| log::error!("{name}: {}", error.into()))
+        .ok()
 }

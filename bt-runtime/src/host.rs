@@ -70,6 +70,12 @@ impl<'a> Host<'a> {
         self.waker
     }
 
+    /// The observer, for a `Behavior` of your own that halts a tree in the course of a tick.
+    #[inline]
+    pub fn given_observer(&mut self) -> Option<&mut (dyn Observer + 'a)> {
+        self.observer.as_deref_mut()
+    }
+
     /// Calls `tick` with a host that tells `extra` of each event, and then its own observer. This is
     /// how a wrapper listens to a tree without keeping the events from its caller.
     pub fn also_observed<R>(self, extra: &mut dyn Observer, tick: impl FnOnce(Host<'_>) -> R) -> R {

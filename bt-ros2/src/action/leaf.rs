@@ -1,15 +1,16 @@
-use std::time::Instant;
-
 use bt_runtime::{Action, Due, SlowStop, Status};
-use ros2_client::action::GoalId;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
+use super::ending::{Ending, Outcome};
+use super::run::Offer;
+use super::ticket::Ticket;
 use crate::{ActionClient, ActionType, Reason, Stop};
 
 /// How a leaf makes its goal from the context `C`, and where the server's answers go.
 ///
 /// Every method is called from a tick or a halt, on the tree's thread. A run ends in exactly one of
-/// [`succeeded`](Self::succeeded), [`failed`](Self::failed) and [`stopped`](Self::stopped).
+/// [`succeeded`](Self::succeeded), [`succeeded_without_result`](Self::succeeded_without_result),
+/// [`failed`](Self::failed) and [`stopped`](Self::stopped).
 pub trait RosAction<C: ?Sized> {
     /// The ROS 2 action.
     type Type: ActionType;
@@ -41,6 +42,13 @@ pub trait RosAction<C: ?Sized> {
         true
     }
 
+    /// The goal succeeded while this process was down or cut off, so long ago that the server no
+    /// longer keeps the result. Returns whether the leaf succeeds.
+    fn succeeded_without_result(&mut self, ctx: &mut C) -> bool {
+        let _ = ctx;
+        true
+    }
+
     /// The leaf fails. A goal that was aborted or cancelled has a result, which is where Nav2 puts
     /// its error code.
     fn failed(&mut self, ctx: &mut C, reason: Reason, result: Option<ResultOf<Self, C>>) {
@@ -58,16 +66,15 @@ type ResultOf<T, C> = <<T as RosAction<C>>::Type as ActionType>::Result;
 
 /// An action whose run is a goal on a ROS 2 server. Write it as `action(.., slow_stop)`.
 ///
-/// A halt cancels the goal, and the leaf is stopping until the server says that the goal is over or
-/// [`Timeouts::stop`](crate::Timeouts::stop) has passed.
+/// A halt cancels the goal, and the leaf is stopping until the server says that the goal is over.
 ///
-/// Beside `T`, the leaf holds only its goal's identifier, so it can be saved. After a restart it
-/// cancels that goal, which may have outlived the process, before it sends a new one.
+/// Beside `T`, the leaf holds only its goal's identifier, so it can be saved. A goal goes out on the
+/// tick after the one that made it, so a host that saves after each tick never loses one. After a
+/// restart the leaf cancels that goal, and sends a new one only if the old one has not succeeded.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ActionLeaf<T> {
     action: T,
-    #[serde(deserialize_with = "single_goal")]
-    goal: Option<GoalId>,
+    goal: Option<Ticket>,
     /// Whether the last tick left the context as it was.
     #[serde(skip)]
     was_quiet: bool,
@@ -93,31 +100,102 @@ impl<T: PartialEq> PartialEq for ActionLeaf<T> {
 
 impl<T: Eq> Eq for ActionLeaf<T> {}
 
-impl<C: ?Sized, T: RosAction<C>> Action<C> for ActionLeaf<T> {
-    fn start(&mut self, ctx: &mut C) -> Status {
-        let goal = self.action.goal(ctx);
-        let client = self.action.client(ctx);
-        self.goal = Some(client.ledger().start(goal, self.goal, Instant::now()));
+impl<T> ActionLeaf<T> {
+    /// The goal that the leaf now holds goes out on its next tick, which is asked for at once.
+    fn hold<A: ActionType>(&mut self, ticket: Ticket, client: &ActionClient<A>) -> Status {
+        self.goal = Some(ticket);
         self.was_quiet = false;
-        client.worker.ring();
+        client.worker().wake_host();
         Status::Running
     }
 
+    fn send_new_goal<C: ?Sized>(&mut self, ctx: &mut C) -> Status
+    where
+        T: RosAction<C>,
+    {
+        let goal = self.action.goal(ctx);
+        let client = self.action.client(ctx);
+        let ticket = client
+            .ledger()
+            .start(Offer::new(goal, client.worker().now()));
+        self.hold(ticket, client)
+    }
+
+    fn take_ending<A: ActionType>(&mut self, client: &ActionClient<A>) -> Option<Ending<A>> {
+        let ending = client
+            .ledger()
+            .take_ending(self.goal?.id, client.worker().now())?;
+        self.goal = None;
+        Some(ending)
+    }
+
+    fn conclude<C: ?Sized>(&mut self, ending: Ending<T::Type>, ctx: &mut C) -> Status
+    where
+        T: RosAction<C>,
+    {
+        let client = self.action.client(ctx);
+        let server_is_new = client.ledger().server_is_new();
+        let succeeds = match ending.into_outcome(server_is_new) {
+            Outcome::StartAfresh => return self.send_new_goal(ctx),
+            Outcome::OfferAgain(offer) => {
+                let ticket = client.ledger().start(offer);
+                return self.hold(ticket, client);
+            }
+            Outcome::Fail(reason, result) => {
+                client.ledger().last_failure = Some(reason);
+                self.action.failed(ctx, reason, result);
+                false
+            }
+            Outcome::Succeed(result) => {
+                client.ledger().last_failure = None;
+                match result {
+                    Some(result) => self.action.succeeded(ctx, result),
+                    None => self.action.succeeded_without_result(ctx),
+                }
+            }
+        };
+        if succeeds {
+            Status::Success
+        } else {
+            Status::Failure
+        }
+    }
+}
+
+impl<C: ?Sized, T: RosAction<C>> Action<C> for ActionLeaf<T> {
+    fn start(&mut self, ctx: &mut C) -> Status {
+        let client = self.action.client(ctx);
+        client.ledger().last_failure = None;
+        // A leaf that still holds a goal has been restored from a save.
+        let Some(ticket) = self.goal else {
+            return self.send_new_goal(ctx);
+        };
+        let now = client.worker().now();
+        client.ledger().run(ticket, now).put_in_doubt(now);
+        client.worker().ring();
+        self.hold(ticket, client)
+    }
+
     fn tick(&mut self, ctx: &mut C) -> Status {
-        let news = self.goal.and_then(|id| {
-            let mut ledger = self.action.client(ctx).ledger();
-            let run = ledger.run(id)?;
-            Some((
-                id,
-                run.feedback.take(),
-                run.takes_replacement(),
-                run.is_over(),
-            ))
-        });
+        let client = self.action.client(ctx);
         // The client does not know the run if the tree was restored without `after_restart`.
-        let Some((id, feedback, takes_replacement, is_over)) = news else {
+        let Some(ticket) = self
+            .goal
+            .as_mut()
+            .filter(|ticket| client.ledger().has_run(ticket.id))
+        else {
             return self.start(ctx);
         };
+        let mut ledger = client.ledger();
+        let run = ledger.run(*ticket, client.worker().now());
+        ticket.is_unanswered = !run.current.was_accepted;
+        let (id, feedback) = (ticket.id, run.feedback.take());
+        let (takes_replacement, is_over) = (run.takes_replacement(), run.is_over());
+        let was_held = std::mem::take(&mut run.is_held);
+        drop(ledger);
+        if was_held {
+            client.worker().ring();
+        }
 
         self.was_quiet = feedback.is_none();
         if let Some(feedback) = feedback {
@@ -125,48 +203,31 @@ impl<C: ?Sized, T: RosAction<C>> Action<C> for ActionLeaf<T> {
         }
         if takes_replacement && let Some(goal) = self.action.new_goal(ctx) {
             let client = self.action.client(ctx);
-            self.goal = Some(client.ledger().replace(id, goal, Instant::now()));
-            self.was_quiet = false;
-            client.worker.ring();
-            return Status::Running;
+            let ticket = client.ledger().replace(id, goal, client.worker().now());
+            return self.hold(ticket, client);
         }
 
         // A run that has ended only since the look above is left to the next tick, so that neither
         // its last feedback nor a new goal is passed over.
         let client = self.action.client(ctx);
-        let Some(ending) = is_over.then(|| client.ledger().take_ending(id)).flatten() else {
-            return Status::Running;
-        };
-        self.goal = None;
-        let outcome = ending.into_outcome();
-        client.ledger().last_failure = outcome.as_ref().err().map(|&(reason, _)| reason);
-        match outcome {
-            Ok(result) => {
-                if self.action.succeeded(ctx, result) {
-                    Status::Success
-                } else {
-                    Status::Failure
-                }
-            }
-            Err((reason, result)) => {
-                self.action.failed(ctx, reason, result);
-                Status::Failure
-            }
+        match is_over.then(|| self.take_ending(client)).flatten() {
+            Some(ending) => self.conclude(ending, ctx),
+            None => Status::Running,
         }
     }
 
     fn halt(&mut self, ctx: &mut C) {
         let client = self.action.client(ctx);
-        if self
-            .goal
-            .is_some_and(|id| client.ledger().halt(id, Instant::now()))
-        {
-            client.worker.ring();
+        let Some(ticket) = self.goal else { return };
+        let (mut ledger, now) = (client.ledger(), client.worker().now());
+        let is_restored = !ledger.has_run(ticket.id);
+        if ledger.run(ticket, now).wind_down(now) || is_restored {
+            client.worker().ring();
         }
     }
 
     fn next_tick_due(&self, ctx: &C) -> Due {
-        if self.was_quiet && self.action.client(ctx).worker.wakes_host() {
+        if self.was_quiet && self.action.client(ctx).worker().wakes_host() {
             Due::OnChange
         } else {
             Due::NextTick
@@ -176,25 +237,11 @@ impl<C: ?Sized, T: RosAction<C>> Action<C> for ActionLeaf<T> {
 
 impl<C: ?Sized, T: RosAction<C>> SlowStop<C> for ActionLeaf<T> {
     fn has_stopped(&mut self, ctx: &mut C) -> bool {
-        let Some(id) = self.goal else {
-            return true;
-        };
         // This does nothing unless the halt was before a restart, and so is news to the client.
         self.halt(ctx);
-        let Some(ending) = self.action.client(ctx).ledger().take_ending(id) else {
-            return false;
-        };
-        self.goal = None;
-        let (stop, result) = ending.into_stop();
-        self.action.stopped(ctx, stop, result);
-        true
-    }
-}
-
-/// Refuses the identifier zero, since to cancel that is to cancel every goal of every client.
-fn single_goal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<GoalId>, D::Error> {
-    match Option::deserialize(deserializer)? {
-        Some(GoalId::ZERO) => Err(de::Error::custom("a goal's identifier cannot be zero")),
-        goal => Ok(goal),
+        if let Some(ending) = self.take_ending(self.action.client(ctx)) {
+            self.action.stopped(ctx, ending.stop(), ending.result);
+        }
+        self.goal.is_none()
     }
 }

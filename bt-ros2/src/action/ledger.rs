@@ -3,24 +3,30 @@
 //! A run is filed under the identifier of its current goal, which is all that its leaf holds.
 //! Identifiers are random and never used again, so no news of one goal can reach another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::time::Instant;
 
-use ros2_client::action::GoalId;
-
-use super::goal::{Goal, News, Request};
-use super::run::{Ending, Run};
+use super::ending::Ending;
+use super::goal::{Fate, Goal, News, Request};
+use super::protocol::{GoalId, State, StatusList};
+use super::run::{Contact, Offer, Run};
+use super::ticket::Ticket;
 use crate::timeouts::Moment;
 use crate::{ActionType, Reason, Timeouts};
+
+const WRITTEN_OFF_KEPT: usize = 100;
 
 pub(super) struct Ledger<A: ActionType> {
     runs: BTreeMap<GoalId, Run<A>>,
     /// Goals that may be running, although their run is over.
     strays: Vec<Goal<A>>,
+    /// Goals that are taken never to have arrived. One that turns up after all is cancelled.
+    written_off: VecDeque<GoalId>,
+    /// The latest, once a server has had a goal.
+    status: Option<StatusList>,
     timeouts: Timeouts,
-    /// Whether a server is known to hear the client, and to be heard by it.
-    is_connected: bool,
+    contact: Contact,
     /// Whether a leaf could see something new since the host was last woken.
     changed: bool,
     pub(super) last_failure: Option<Reason>,
@@ -28,144 +34,173 @@ pub(super) struct Ledger<A: ActionType> {
 
 /// The leaves' side.
 impl<A: ActionType> Ledger<A> {
-    pub(super) fn new(timeouts: Timeouts) -> Self {
+    pub(super) fn new(timeouts: Timeouts, now: Instant) -> Self {
         Self {
             runs: BTreeMap::new(),
             strays: Vec::new(),
+            written_off: VecDeque::new(),
+            status: None,
             timeouts,
-            is_connected: false,
+            contact: Contact::NoneSince(now),
             changed: false,
             last_failure: None,
         }
     }
 
-    /// Begins a run. If the leaf has not seen its `previous` goal end, that is cancelled first.
-    pub(super) fn start(
-        &mut self,
-        goal: A::Goal,
-        previous: Option<GoalId>,
-        now: Instant,
-    ) -> GoalId {
-        let earlier = previous.map(|id| match self.runs.remove(&id) {
-            Some(run) => run.into_unfinished(),
-            None => vec![Goal::in_doubt(id, now)],
-        });
-        self.file(Run::new(Goal::new(goal, now), earlier.unwrap_or_default()))
+    pub(super) fn start(&mut self, offer: Offer<A::Goal>) -> Ticket {
+        self.file(Run::new(offer))
     }
 
-    /// Gives a run a new goal, and returns the identifier that it goes by from now on.
-    pub(super) fn replace(&mut self, id: GoalId, goal: A::Goal, now: Instant) -> GoalId {
+    /// Gives a run a new goal, and returns the ticket that it goes by from now on.
+    pub(super) fn replace(&mut self, id: GoalId, goal: A::Goal, now: Instant) -> Ticket {
         let Some(mut run) = self.runs.remove(&id) else {
-            return self.start(goal, Some(id), now);
+            return self.start(Offer::new(goal, now));
         };
-        run.replace(Goal::new(goal, now));
+        run.replace(goal, now);
         self.file(run)
     }
 
-    /// Winds a run down, also one from before a restart. Says whether that is news.
-    pub(super) fn halt(&mut self, id: GoalId, now: Instant) -> bool {
-        let restored = || Run::new(Goal::in_doubt(id, now), Vec::new());
-        self.runs.entry(id).or_insert_with(restored).wind_down(now)
+    /// The ticket's run. One from before a restart is opened here.
+    pub(super) fn run(&mut self, ticket: Ticket, now: Instant) -> &mut Run<A> {
+        // The deadline is for the goal to stop, and does not count the search for its server.
+        let found_by = now
+            .checked_add(self.timeouts.server)
+            .filter(|_| !self.is_connected());
+        self.runs.entry(ticket.id).or_insert_with(|| {
+            let mut goal = Goal::in_doubt(ticket, now);
+            if let Some(status) = &self.status {
+                goal.hear(News::Listed(state_in(status, ticket.id)), now);
+            }
+            Run::in_doubt(goal, found_by.unwrap_or(now))
+        })
     }
 
-    pub(super) fn run(&mut self, id: GoalId) -> Option<&mut Run<A>> {
-        self.runs.get_mut(&id)
+    pub(super) fn has_run(&self, id: GoalId) -> bool {
+        self.runs.contains_key(&id)
     }
 
     /// Removes a run if it is over.
-    pub(super) fn take_ending(&mut self, id: GoalId) -> Option<Ending<A::Result>> {
+    pub(super) fn take_ending(&mut self, id: GoalId, now: Instant) -> Option<Ending<A>> {
         self.runs.get(&id).filter(|run| run.is_over())?;
-        let (ending, strays) = self.runs.remove(&id)?.end();
+        let (ending, strays) = self.runs.remove(&id)?.end(self.timeouts, now);
         self.strays.extend(strays);
         Some(ending)
     }
 
+    pub(super) fn call_off_all(&mut self, now: Instant) {
+        self.runs.values_mut().for_each(|run| run.call_off(now));
+        self.changed = true;
+    }
+
     pub(super) fn has_strays(&self) -> bool {
-        !self.strays.is_empty()
+        !self.strays.is_empty() || self.runs.values().any(Run::has_strays)
     }
 
     pub(super) fn is_connected(&self) -> bool {
-        self.is_connected
+        matches!(self.contact, Contact::Connected)
     }
 
-    fn file(&mut self, run: Run<A>) -> GoalId {
+    pub(super) fn server_is_new(&self) -> bool {
+        self.status.is_none()
+    }
+
+    fn file(&mut self, run: Run<A>) -> Ticket {
         let id = run.current.id;
         self.runs.insert(id, run);
-        id
+        Ticket::new(id)
     }
 }
 
 /// The server's side.
 impl<A: ActionType> Ledger<A> {
     /// A server that was not there before has answered.
-    pub(super) fn connect(&mut self) {
-        self.is_connected = true;
+    pub(super) fn connect(&mut self, now: Instant) {
+        self.contact = Contact::Connected;
         self.changed = true;
-        self.goals().for_each(Goal::ask_again);
+        self.goals().for_each(|goal| goal.ask_again(now));
     }
 
-    /// Nothing is sent from now until the next [`connect`](Self::connect).
-    pub(super) fn disconnect(&mut self) {
-        self.changed |= mem::take(&mut self.is_connected);
-    }
-
-    /// The server is gone. It may only be out of reach, so its goals are cancelled if it returns.
-    pub(super) fn lose_server(&mut self, now: Instant) {
-        self.disconnect();
-        self.changed = true;
-        for stray in &mut self.strays {
-            *stray = Goal::in_doubt(stray.id, now);
-        }
-        for run in self.runs.values_mut() {
-            self.strays.extend(run.lose_server(now));
+    /// Nothing is sent from now until the next [`connect`](Self::connect). The goals stay as they
+    /// are, since a server that is out of reach may well go on with them.
+    pub(super) fn disconnect(&mut self, now: Instant) {
+        if self.is_connected() {
+            self.contact = Contact::NoneSince(now);
+            self.changed = true;
         }
     }
 
-    pub(super) fn hear(&mut self, id: GoalId, news: &News<A::Result>) {
-        self.goals()
-            .filter(|goal| goal.id == id)
-            .for_each(|goal| goal.hear(news.clone()));
+    pub(super) fn hear(&mut self, id: GoalId, news: &News<A::Result>, now: Instant) {
+        if matches!(news, News::Accepted) {
+            self.revive(id, now);
+        }
+        let mut never_arrived = false;
+        for goal in self.goals().filter(|goal| goal.id == id && goal.is_out()) {
+            goal.hear(news.clone(), now);
+            never_arrived = goal.fate() == Some(Fate::NeverArrived);
+        }
+        if never_arrived {
+            self.written_off.push_front(id);
+            self.written_off.truncate(WRITTEN_OFF_KEPT);
+        }
         self.strays.retain(|goal| !goal.is_over());
         self.changed = true;
     }
 
-    pub(super) fn hear_cancel_answer(&mut self, id: GoalId) {
-        self.goals()
-            .filter(|goal| goal.id == id)
-            .for_each(Goal::hear_cancel_answer);
+    /// The status lists the goals of every client.
+    pub(super) fn hear_status(&mut self, status: StatusList, now: Instant) {
+        for (goal, _) in status.iter().filter(|(_, state)| !state.is_final()) {
+            self.revive(goal.id, now);
+        }
+        let mut changed = false;
+        for goal in self.goals() {
+            let was_accepted = goal.was_accepted;
+            goal.hear(News::Listed(state_in(&status, goal.id)), now);
+            changed |= goal.was_accepted != was_accepted;
+        }
+        self.changed |= changed;
+        self.status = Some(status);
     }
 
-    /// The server's status shows that these goals have ended. They may be any client's.
-    pub(super) fn expect_results(&mut self, ended: &[GoalId], now: Instant) {
-        self.goals()
-            .filter(|goal| ended.contains(&goal.id))
-            .for_each(|goal| goal.expect_result(now));
+    fn revive(&mut self, id: GoalId, now: Instant) {
+        if self.written_off.contains(&id) {
+            self.written_off.retain(|&other| other != id);
+            self.strays.push(Goal::in_doubt(
+                Ticket {
+                    id,
+                    is_unanswered: false,
+                },
+                now,
+            ));
+            self.changed = true;
+        }
     }
 
     pub(super) fn hear_feedback(&mut self, id: GoalId, feedback: A::Feedback) {
         if let Some(run) = self.runs.get_mut(&id) {
-            run.feedback = Some(feedback);
+            run.hear_feedback(feedback);
             self.changed = true;
         }
     }
 
     /// Acts on the timeouts, and returns the requests to send now.
     pub(super) fn advance(&mut self, moment: &mut Moment) -> Vec<(GoalId, Request<A::Goal>)> {
+        let (is_connected, is_blocked) = (self.is_connected(), self.has_strays());
         let mut requests = Vec::new();
         for (&id, run) in &mut self.runs {
-            if self.is_connected && run.may_send() {
-                requests.extend(run.current.send(moment.now).map(|request| (id, request)));
+            if is_connected && !is_blocked && run.may_send(moment) {
+                requests.extend(
+                    run.current
+                        .send(self.timeouts, moment.now)
+                        .map(|request| (id, request)),
+                );
             }
             let was_over = run.is_over();
-            run.advance(self.is_connected, self.timeouts, moment);
+            run.advance(self.contact, is_blocked, self.timeouts, moment);
             self.changed |= run.is_over() != was_over;
         }
-        if self.is_connected {
-            let timeouts = self.timeouts;
-            for goal in self.goals() {
-                while let Some(request) = goal.follow_up(timeouts, moment) {
-                    requests.push((goal.id, request));
-                }
+        for goal in self.goals().filter(|_| is_connected) {
+            while let Some(request) = goal.follow_up(moment) {
+                requests.push((goal.id, request));
             }
         }
         requests
@@ -176,7 +211,7 @@ impl<A: ActionType> Ledger<A> {
     }
 
     pub(super) fn awaits_news_of(&mut self, id: GoalId) -> bool {
-        self.goals().any(|goal| goal.id == id && goal.is_out())
+        self.written_off.contains(&id) || self.goals().any(|goal| goal.id == id && goal.is_out())
     }
 
     pub(super) fn owes_cancel(&mut self) -> bool {
@@ -189,4 +224,9 @@ impl<A: ActionType> Ledger<A> {
             .flat_map(Run::goals)
             .chain(&mut self.strays)
     }
+}
+
+fn state_in(status: &StatusList, id: GoalId) -> State {
+    let listed = status.iter().find(|(goal, _)| goal.id == id);
+    listed.map_or(State::Unknown, |&(_, state)| state)
 }

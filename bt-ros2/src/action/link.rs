@@ -1,48 +1,59 @@
 //! The worker's half of an action client: it carries the ledger's requests out and the news in.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::sync::{Arc, Mutex};
-use std::task::Waker;
 use std::time::{Duration, Instant};
-
-use ros2_client::action::{ActionClientQosPolicies, GoalId, GoalStatusEnum, SendGoalRequest};
-use ros2_client::action_msgs::GoalStatusArray;
-use ros2_client::qos::Durability;
-use ros2_client::{ActionTypeName, Name, QosProfile, RmwRequestId, dds};
 
 use super::goal::{Fate, News, Request};
 use super::ledger::Ledger;
-use crate::graph::{Graph, Servers};
-use crate::interface::{Payload, split_type_name};
-use crate::node::REQUEST_QOS;
+use super::protocol::{GoalAnswer, GoalId, GoalInfo, Part, Parts, STATUS_QOS, State};
+use crate::builtin_interfaces::Time;
 use crate::timeouts::Moment;
-use crate::worker::{Endpoint, drain, lock, take};
-use crate::{ActionType, Error, Ros};
-
-type Client<A> = dds::ActionClient<
-    Payload<<A as ActionType>::Goal>,
-    Payload<<A as ActionType>::Result>,
-    Payload<<A as ActionType>::Feedback>,
->;
+use crate::transport::{Reader, Requester, Transport, batch};
+use crate::wire::{decode, encode};
+use crate::worker::{Endpoint, lock, logged};
+use crate::{ActionType, Error, Qos};
 
 pub(super) struct Link<A: ActionType> {
-    client: Client<A>,
     name: String,
     ledger: Arc<Mutex<Ledger<A>>>,
-    servers: Servers,
+    status: Box<dyn Reader>,
+    feedback: Box<dyn Reader>,
+    goals: Service,
+    cancels: Service,
+    results: Service,
+    server_count: usize,
     probe: Option<Probe>,
-    /// The goal that each unanswered request is about. Every client of the action is sent every
-    /// reply. Each service numbers its own requests, but the key also names the writer.
-    asked: BTreeMap<RmwRequestId, GoalId>,
-    /// When a request was last sent, or a goal's status last changed.
-    activity: Instant,
+}
+
+/// One of the action's three services.
+struct Service {
+    requester: Box<dyn Requester>,
+    /// The goal that each unanswered request is about.
+    asked: BTreeMap<i64, GoalId>,
+}
+
+impl Service {
+    fn send(&mut self, id: GoalId, request: &impl serde::Serialize) -> Result<(), Error> {
+        self.asked
+            .insert(self.requester.send(&encode(request)?)?, id);
+        Ok(())
+    }
+
+    fn replies(&mut self) -> Vec<(GoalId, Vec<u8>)> {
+        let replies = batch(|| self.requester.take()).into_iter();
+        replies
+            .filter_map(|(number, reply)| Some((self.asked.remove(&number)?, reply)))
+            .collect()
+    }
 }
 
 /// A request for the result of a goal that does not exist, repeated until it is answered.
 ///
 /// That the client has discovered a server does not mean that the server has discovered the client,
-/// and until it has, it would run a goal and drop the reply. The result service is the last of the
-/// three that a client announces, so an answer from it vouches for all.
+/// and until it has, it would take a goal and drop the reply. The result service is the last of the
+/// parts that a client announces, so an answer from it vouches for all.
 struct Probe {
     goal: GoalId,
     sent: Instant,
@@ -52,14 +63,6 @@ struct Probe {
 impl Probe {
     const FIRST_PAUSE: Duration = Duration::from_millis(250);
     const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-
-    fn new(now: Instant) -> Self {
-        Self {
-            goal: GoalId::new_random(),
-            sent: now,
-            pause: Duration::ZERO,
-        }
-    }
 
     /// Says whether to send it now.
     fn is_due(&mut self, moment: &mut Moment) -> bool {
@@ -76,158 +79,141 @@ impl Probe {
 
 impl<A: ActionType> Link<A> {
     pub(super) fn new(
-        ros: &Ros,
-        name: &Name,
+        transport: &dyn Transport,
+        parts: Parts,
         ledger: Arc<Mutex<Ledger<A>>>,
     ) -> Result<Self, Error> {
-        let (package, ty) = split_type_name(A::NAME, "action")?;
-        let qos = ActionClientQosPolicies {
-            goal_service: REQUEST_QOS,
-            result_service: REQUEST_QOS,
-            cancel_service: REQUEST_QOS,
-            // Only the latest feedback counts, and this matches a publisher of either reliability.
-            feedback_subscription: REQUEST_QOS.reliability_best_effort(),
-            // As ROS 2's own clients ask, so that the latest status always arrives.
-            status_subscription: QosProfile::publisher_default()
-                .durability(Durability::TransientLocal),
+        let service = |part: &Part| {
+            let requester = transport.requester(&part.name, &part.ty)?;
+            Ok::<_, Error>(Service {
+                requester,
+                asked: BTreeMap::new(),
+            })
         };
-        let client: Client<A> = ros
-            .worker
-            .settled_node()
-            .create_action_client(ros.mapping, name, &ActionTypeName::new(package, ty), qos)
-            .map_err(Error::dds)?;
         Ok(Self {
-            client,
-            name: name.to_string(),
+            status: transport.reader(&parts.status.name, &parts.status.ty, STATUS_QOS)?,
+            // Only the latest feedback counts, and this matches a publisher of either reliability.
+            feedback: transport.reader(
+                &parts.feedback.name,
+                &parts.feedback.ty,
+                Qos::best_effort(),
+            )?,
+            goals: service(&parts.goal)?,
+            cancels: service(&parts.cancel)?,
+            results: service(&parts.result)?,
+            name: parts.name,
             ledger,
-            servers: Servers::default(),
+            server_count: 0,
             probe: None,
-            asked: BTreeMap::new(),
-            activity: Instant::now(),
         })
     }
 
-    fn receive(&mut self, bell: &Waker) {
-        // The result says how a goal ended. The status only says that one should be near.
-        if let Some((status, _)) = drain(|| take(self.client.status_subscription(), bell)).last() {
-            self.activity = Instant::now();
-            lock(&self.ledger).expect_results(&ended_goals(&status), self.activity);
+    fn receive(&mut self, now: Instant) {
+        let (name, ledger) = (&self.name, &self.ledger);
+        for (_, status) in batch(|| self.status.take()) {
+            if let Some(status) = logged(name, decode(&status)) {
+                lock(ledger).hear_status(status, now);
+            }
         }
-        for (request, response) in drain(|| self.client.goal_client().receive_response()) {
-            if let Some(goal) = self.asked.remove(&request) {
-                let rejected = News::Over(Fate::Rejected, None);
-                let news = if response.accepted {
+        for (id, reply) in self.goals.replies() {
+            if let Some(GoalAnswer { is_accepted, .. }) = logged(name, decode(&reply)) {
+                let news = if is_accepted {
                     News::Accepted
                 } else {
-                    rejected
+                    News::Over(Fate::Rejected, None)
                 };
-                lock(&self.ledger).hear(goal, &news);
+                lock(ledger).hear(id, &news, now);
             }
         }
-        for (message, _) in drain(|| take(self.client.feedback_subscription(), bell)) {
-            if let Payload(Some(feedback)) = message.feedback {
-                lock(&self.ledger).hear_feedback(message.goal_id, feedback);
+        for (_, message) in batch(|| self.feedback.take()) {
+            if let Some((id, feedback)) = logged(name, decode(&message)) {
+                lock(ledger).hear_feedback(id, feedback);
             }
         }
-        for (request, response) in drain(|| self.client.result_client().receive_response()) {
-            let Some(goal) = self.asked.remove(&request) else {
-                continue;
-            };
-            if self.probe.take_if(|probe| probe.goal == goal).is_some() {
-                lock(&self.ledger).connect();
+        for (id, reply) in self.results.replies() {
+            if self.probe.take_if(|probe| probe.goal == id).is_some() {
+                lock(ledger).connect(now);
                 continue;
             }
-            let Payload(result) = response.result;
-            let news = match response.status {
-                GoalStatusEnum::Succeeded => News::Over(Fate::Succeeded, result),
-                GoalStatusEnum::Aborted => News::Over(Fate::Aborted, result),
-                GoalStatusEnum::Canceled => News::Over(Fate::Canceled, result),
-                _ => News::Over(Fate::Lost, None),
-            };
-            lock(&self.ledger).hear(goal, &news);
+            // The state is read by itself, so that the goal is over even if its result is unreadable.
+            let news = decode(&reply)
+                .ok()
+                .and_then(Fate::of)
+                .map_or(News::Unknown, |fate| {
+                    News::Over(
+                        fate,
+                        logged(name, decode::<(State, _)>(&reply)).map(|(_, result)| result),
+                    )
+                });
+            lock(ledger).hear(id, &news, now);
         }
         // Whether a cancel was granted or refused, only the result says that the goal is over.
-        for (request, _) in drain(|| self.client.cancel_client().receive_response()) {
-            if let Some(goal) = self.asked.remove(&request) {
-                lock(&self.ledger).hear_cancel_answer(goal);
-            }
+        for (id, _) in self.cancels.replies() {
+            lock(ledger).hear(id, &News::CancelAnswered, now);
         }
     }
 
-    fn follow_servers(&mut self, graph: &Graph, moment: &mut Moment) {
-        let turnover = self.servers.update(graph.action_servers(&self.name));
-        if turnover.all_left {
+    fn follow_servers(&mut self, moment: &mut Moment) {
+        let counts = [&self.goals, &self.cancels, &self.results]
+            .map(|service| service.requester.server_count());
+        let count = counts.into_iter().min().unwrap_or(0);
+        let before = mem::replace(&mut self.server_count, count);
+        if count == 0 && before > 0 {
+            log::warn!("{}: the server has gone away", self.name);
             self.probe = None;
-            self.asked.clear();
-            lock(&self.ledger).lose_server(moment.now);
-        }
-        if turnover.one_came {
-            self.probe = Some(Probe::new(moment.now));
-            lock(&self.ledger).disconnect();
+            lock(&self.ledger).disconnect(moment.now);
+        } else if count > before {
+            self.probe = Some(Probe {
+                goal: GoalId::random(),
+                sent: moment.now,
+                pause: Duration::ZERO,
+            });
+            lock(&self.ledger).disconnect(moment.now);
         }
         if let Some(probe) = &mut self.probe
             && probe.is_due(moment)
         {
-            let goal = probe.goal;
-            self.send(goal, Request::Result);
+            logged(&self.name, self.results.send(probe.goal, &probe.goal));
         }
     }
 
-    fn send(&mut self, goal_id: GoalId, request: Request<A::Goal>) {
-        self.activity = Instant::now();
-        let is_goal = matches!(request, Request::Goal(_));
+    fn send(&mut self, id: GoalId, request: &Request<A::Goal>, now: Instant) {
         let sent = match request {
-            Request::Goal(goal) => {
-                let request = SendGoalRequest {
-                    goal_id,
-                    goal: Payload(Some(goal)),
-                };
-                self.client.goal_client().send_request(request)
-            }
-            Request::Result => self.client.request_result(goal_id),
-            Request::Cancel => self.client.cancel_goal(goal_id),
+            Request::Goal(goal) => self.goals.send(id, &(id, goal)),
+            Request::Result => self.results.send(id, &id),
+            Request::Cancel => self.cancels.send(
+                id,
+                &GoalInfo {
+                    id,
+                    stamp: Time::ZERO,
+                },
+            ),
         };
-        match sent {
-            Ok(request) => _ = self.asked.insert(request, goal_id),
-            Err(error) => {
-                log::error!("cannot send to {}: {error}", self.name);
-                if is_goal {
-                    lock(&self.ledger).hear(goal_id, &News::Over(Fate::Unwritable, None));
-                }
-            }
+        if let (None, Request::Goal(_)) = (logged(&self.name, sent), request) {
+            lock(&self.ledger).hear(id, &News::Over(Fate::Unwritable, None), now);
         }
     }
-}
-
-fn ended_goals(status: &GoalStatusArray) -> Vec<GoalId> {
-    use GoalStatusEnum::{Aborted, Canceled, Succeeded};
-    let goals = status.status_list.iter();
-    goals
-        .filter(|goal| matches!(goal.status, Succeeded | Aborted | Canceled))
-        .map(|goal| goal.goal_info.goal_id)
-        .collect()
 }
 
 impl<A: ActionType> Endpoint for Link<A> {
-    fn serve(&mut self, graph: &Graph, moment: &mut Moment, bell: &Waker) -> bool {
-        // In this order, a server that replies and then exits is not taken for lost.
-        self.receive(bell);
-        self.follow_servers(graph, moment);
+    fn serve(&mut self, moment: &mut Moment) -> bool {
+        self.receive(moment.now);
+        self.follow_servers(moment);
         loop {
             let requests = lock(&self.ledger).advance(moment);
             if requests.is_empty() {
                 break;
             }
-            for (goal, request) in requests {
-                self.send(goal, request);
+            for (id, request) in requests {
+                self.send(id, &request, moment.now);
             }
         }
         let mut ledger = lock(&self.ledger);
         let probe = self.probe.as_ref().map(|probe| probe.goal);
-        self.asked
-            .retain(|_, goal| Some(*goal) == probe || ledger.awaits_news_of(*goal));
-        if !self.asked.is_empty() {
-            moment.look_again(self.activity);
+        for service in [&mut self.goals, &mut self.cancels, &mut self.results] {
+            service
+                .asked
+                .retain(|_, id| Some(*id) == probe || ledger.awaits_news_of(*id));
         }
         ledger.take_changed()
     }

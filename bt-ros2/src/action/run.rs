@@ -7,50 +7,84 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
+use super::ending::Ending;
 use super::goal::{Fate, Goal, Stage};
 use crate::timeouts::Moment;
 use crate::{ActionType, Reason, Timeouts};
 
-/// How the goal of a halted leaf ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stop {
-    /// It had not been sent yet, or the server rejected it.
-    NeverStarted,
-    /// The server cancelled it.
-    Canceled,
-    /// It succeeded before the cancel took effect, or in spite of it.
-    Succeeded,
-    /// The server aborted it.
-    Aborted,
-    /// The server went away, or does not know the goal.
-    ServerLost,
-    /// [`Timeouts::stop`] has passed, and the goal may still be running.
-    DeadlinePassed,
+/// The pause before a goal that was rejected is offered again.
+const OFFER_PAUSE: Duration = Duration::from_millis(500);
+/// A goal that is aborted this soon after the one that it replaced was aborted with it.
+const TOGETHER: Duration = Duration::from_secs(1);
+
+/// What the ledger knows of the server.
+#[derive(Clone, Copy)]
+pub(super) enum Contact {
+    /// A server is known to hear the client, and to be heard by it.
+    Connected,
+    NoneSince(Instant),
+}
+
+/// A goal as the user gave it, which may take more than one identifier to get through.
+pub(super) struct Offer<G> {
+    pub(super) goal: G,
+    pub(super) first_made: Instant,
+    pub(super) not_before: Instant,
+}
+
+impl<G> Offer<G> {
+    pub(super) fn new(goal: G, now: Instant) -> Self {
+        Self {
+            goal,
+            first_made: now,
+            not_before: now,
+        }
+    }
 }
 
 pub(super) struct Run<A: ActionType> {
     pub(super) current: Goal<A>,
     /// The goals that `current` takes the place of, for as long as they are not over.
-    pub(super) earlier: Vec<Goal<A>>,
+    earlier: Vec<Goal<A>>,
     /// The latest about `current` that the leaf has not taken yet.
     pub(super) feedback: Option<A::Feedback>,
-    /// Whether `current` is held back until the earlier goals are over, as after a restart. A
-    /// replacement is not, so that the server can switch to it without stopping.
-    waits_for_earlier: bool,
+    /// Whether `current` is kept from the server, since the host has had no chance to save it.
+    pub(super) is_held: bool,
+    /// `None` in a run that only finds out what became of a goal from before a restart.
+    offer: Option<Offer<A::Goal>>,
+    /// When the last of the earlier goals ended, until `current` gives a sign of life.
+    replaced_at: Option<Instant>,
     winding_down_since: Option<Instant>,
     gave_up: Option<Reason>,
     deadline_passed: bool,
 }
 
 impl<A: ActionType> Run<A> {
-    pub(super) fn new(current: Goal<A>, mut earlier: Vec<Goal<A>>) -> Self {
-        earlier.iter_mut().for_each(Goal::disown);
+    pub(super) fn new(offer: Offer<A::Goal>) -> Self {
+        let current = Goal::new(offer.goal.clone(), offer.not_before);
+        Self {
+            is_held: true,
+            offer: Some(offer),
+            ..Self::of(current)
+        }
+    }
+
+    /// A run that is winding down from the start, and whose deadline counts from `since`.
+    pub(super) fn in_doubt(goal: Goal<A>, since: Instant) -> Self {
+        Self {
+            winding_down_since: Some(since),
+            ..Self::of(goal)
+        }
+    }
+
+    fn of(current: Goal<A>) -> Self {
         Self {
             current,
-            earlier,
+            earlier: Vec::new(),
             feedback: None,
-            waits_for_earlier: true,
+            is_held: false,
+            offer: None,
+            replaced_at: None,
             winding_down_since: None,
             gave_up: None,
             deadline_passed: false,
@@ -66,20 +100,36 @@ impl<A: ActionType> Run<A> {
     pub(super) fn takes_replacement(&self) -> bool {
         match self.current.stage {
             Stage::Live => self.winding_down_since.is_none(),
-            Stage::Over(Fate::Succeeded, _) => self.gave_up.is_none() && !self.deadline_passed,
+            Stage::Over(Fate::Succeeded | Fate::SucceededLongAgo, _) => {
+                self.gave_up.is_none() && !self.deadline_passed
+            }
             _ => false,
         }
     }
 
-    pub(super) fn replace(&mut self, goal: Goal<A>) {
-        self.earlier.push(mem::replace(&mut self.current, goal));
-        self.feedback = None;
-        self.waits_for_earlier = false;
-        self.winding_down_since = None;
+    pub(super) fn replace(&mut self, goal: A::Goal, now: Instant) {
+        let old = mem::replace(self, Self::new(Offer::new(goal, now)));
+        self.earlier = old.into_unfinished();
     }
 
-    pub(super) fn may_send(&self) -> bool {
-        !self.waits_for_earlier || self.earlier.iter().all(Goal::is_over)
+    /// The leaf has been started again without having seen this run end.
+    pub(super) fn put_in_doubt(&mut self, now: Instant) {
+        self.offer = None;
+        self.wind_down(now);
+    }
+
+    pub(super) fn hear_feedback(&mut self, feedback: A::Feedback) {
+        // A goal from before a restart is only being wound up.
+        self.feedback = self.offer.is_some().then_some(feedback);
+        self.replaced_at = None;
+    }
+
+    pub(super) fn may_send(&self, moment: &mut Moment) -> bool {
+        !self.is_held
+            && self
+                .offer
+                .as_ref()
+                .is_some_and(|offer| moment.is_past(offer.not_before, Duration::ZERO))
     }
 
     /// Says whether the run was not winding down already.
@@ -90,8 +140,24 @@ impl<A: ActionType> Run<A> {
         begins
     }
 
+    /// Ends the run for good, whatever the server answers.
+    pub(super) fn call_off(&mut self, now: Instant) {
+        if self.wind_down(now) {
+            self.gave_up = Some(Reason::Canceled);
+        }
+    }
+
     /// Acts on what has been heard, and on each timeout that has passed.
-    pub(super) fn advance(&mut self, is_connected: bool, timeouts: Timeouts, moment: &mut Moment) {
+    pub(super) fn advance(
+        &mut self,
+        contact: Contact,
+        is_blocked: bool,
+        timeouts: Timeouts,
+        moment: &mut Moment,
+    ) {
+        if !self.earlier.is_empty() {
+            self.replaced_at = Some(moment.now);
+        }
         self.earlier.retain(|goal| !goal.is_over());
         if let Stage::Live = self.current.stage {
             // Nav2 aborts a goal that has been replaced, but other servers would run both.
@@ -99,103 +165,93 @@ impl<A: ActionType> Run<A> {
         }
         if self.winding_down_since.is_none() {
             self.gave_up = self
-                .patience(is_connected, timeouts)
-                .filter(|&(wait, _)| moment.is_past(self.current.since, wait))
-                .map(|(_, reason)| reason);
+                .patience(contact, is_blocked, timeouts)
+                .filter(|&(since, wait, _)| moment.is_past(since, wait))
+                .map(|(_, _, reason)| reason);
             if self.gave_up.is_some() || self.current.is_over() {
                 self.wind_down(moment.now);
             }
         }
         if let (Some(since), false) = (self.winding_down_since, self.is_over()) {
-            self.deadline_passed = moment.is_past(since, timeouts.stop);
+            // The wait for a lost server has been the wait for its goal.
+            self.deadline_passed =
+                self.gave_up == Some(Reason::ServerLost) || moment.is_past(since, timeouts.stop);
         }
     }
 
-    /// How long the current goal may stay as it is, and why the run fails after that.
-    fn patience(&self, is_connected: bool, timeouts: Timeouts) -> Option<(Duration, Reason)> {
-        match self.current.stage {
-            Stage::Unsent(_) if !is_connected => Some((timeouts.server, Reason::NoServer)),
-            Stage::Unsent(_) if !self.may_send() => Some((
-                timeouts.server.saturating_add(timeouts.stop),
-                Reason::TimedOut,
-            )),
-            Stage::Sent => Some((timeouts.answer, Reason::TimedOut)),
+    /// From when and for how long the current goal may stay as it is, and why the run fails then.
+    fn patience(
+        &self,
+        contact: Contact,
+        is_blocked: bool,
+        timeouts: Timeouts,
+    ) -> Option<(Instant, Duration, Reason)> {
+        let since = self.current.since;
+        match (&self.current.stage, contact) {
+            (Stage::Unsent(_), Contact::NoneSince(_)) => {
+                Some((since, timeouts.server, Reason::NoServer))
+            }
+            (Stage::Unsent(_), _) if is_blocked => {
+                Some((since, timeouts.server, Reason::Unconfirmed))
+            }
+            (Stage::Sent, _) => Some((since, timeouts.answer, Reason::TimedOut)),
+            (Stage::Live, Contact::NoneSince(lost)) => {
+                Some((lost, timeouts.stop.max(timeouts.server), Reason::ServerLost))
+            }
             _ => None,
         }
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.deadline_passed || self.current.is_over() && self.earlier.iter().all(Goal::is_over)
+        self.deadline_passed || self.all_goals_are_over()
     }
 
-    /// The server is gone, and so is every goal that it had, as far as this run can tell.
-    pub(super) fn lose_server(&mut self, now: Instant) -> Vec<Goal<A>> {
-        let mut doubtful = Vec::new();
-        for goal in self.goals().filter(|goal| goal.is_out()) {
-            goal.stage = Stage::Over(Fate::Lost, None);
-            doubtful.push(Goal::in_doubt(goal.id, now));
-        }
-        doubtful
+    /// Whether the run is over, and one of its goals is not.
+    pub(super) fn has_strays(&self) -> bool {
+        self.deadline_passed && !self.all_goals_are_over()
+    }
+
+    fn all_goals_are_over(&self) -> bool {
+        self.current.is_over() && self.earlier.iter().all(Goal::is_over)
+    }
+
+    /// The offer to make once more, if its end says more about the server than about the goal.
+    fn second_chance(&mut self, timeouts: Timeouts, now: Instant) -> Option<Offer<A::Goal>> {
+        let offer = self.offer.take().filter(|_| self.gave_up.is_none())?;
+        let ended_at = self.winding_down_since.unwrap_or(now);
+        let not_before = match self.current.fate()? {
+            Fate::Rejected if now - offer.first_made < timeouts.activation_of(A::NAME) => {
+                now + OFFER_PAUSE
+            }
+            // Nav2's `DockRobot` aborts both goals when one replaces another.
+            Fate::Aborted if ended_at < self.replaced_at? + TOGETHER => now,
+            _ => return None,
+        };
+        Some(Offer {
+            not_before,
+            ..offer
+        })
     }
 
     /// Takes a run that is over apart, into its ending and the goals that have outlived it.
-    pub(super) fn end(mut self) -> (Ending<A::Result>, Vec<Goal<A>>) {
-        let (fate, result) = match &mut self.current.stage {
-            Stage::Over(fate, result) => (Some(*fate), result.take()),
-            _ => (None, None),
-        };
-        let (gave_up, strays) = (self.gave_up, self.into_unfinished());
-        (
-            Ending {
-                fate,
-                result,
-                gave_up,
-                left_strays: !strays.is_empty(),
+    pub(super) fn end(mut self, timeouts: Timeouts, now: Instant) -> (Ending<A>, Vec<Goal<A>>) {
+        let ending = Ending {
+            was_in_doubt: self.offer.is_none(),
+            second_chance: self.second_chance(timeouts, now),
+            fate: self.current.fate(),
+            gave_up: self.gave_up,
+            left_strays: self.has_strays(),
+            result: match &mut self.current.stage {
+                Stage::Over(_, result) => result.take(),
+                _ => None,
             },
-            strays,
-        )
+        };
+        (ending, self.into_unfinished())
     }
 
-    pub(super) fn into_unfinished(mut self) -> Vec<Goal<A>> {
+    fn into_unfinished(mut self) -> Vec<Goal<A>> {
         self.earlier.push(self.current);
         self.earlier.retain(Goal::is_out);
         self.earlier
-    }
-}
-
-/// What a run came to. The leaf reads it in one of two ways, by whether it was halted.
-pub(super) struct Ending<R> {
-    /// That of the current goal, unless it is not over.
-    fate: Option<Fate>,
-    result: Option<R>,
-    gave_up: Option<Reason>,
-    left_strays: bool,
-}
-
-impl<R> Ending<R> {
-    pub(super) fn into_outcome(self) -> Result<R, (Reason, Option<R>)> {
-        let reason = match (self.fate, self.gave_up) {
-            (Some(Fate::Succeeded), _) => return self.result.ok_or((Reason::BadMessage, None)),
-            (_, Some(reason)) => reason,
-            (Some(Fate::Unwritable), _) => Reason::BadMessage,
-            (Some(Fate::Rejected), _) => Reason::Rejected,
-            (Some(Fate::Aborted), _) => Reason::Aborted,
-            (Some(Fate::Lost), _) => Reason::ServerLost,
-            // The last two follow a halt, which here was that of a clone of the tree.
-            (Some(Fate::Canceled | Fate::Withdrawn) | None, _) => Reason::Canceled,
-        };
-        Err((reason, self.result))
-    }
-
-    pub(super) fn into_stop(self) -> (Stop, Option<R>) {
-        let stop = match self.fate.filter(|_| !self.left_strays) {
-            None => Stop::DeadlinePassed,
-            Some(Fate::Withdrawn | Fate::Unwritable | Fate::Rejected) => Stop::NeverStarted,
-            Some(Fate::Succeeded) => Stop::Succeeded,
-            Some(Fate::Aborted) => Stop::Aborted,
-            Some(Fate::Canceled) => Stop::Canceled,
-            Some(Fate::Lost) => Stop::ServerLost,
-        };
-        (stop, self.result)
     }
 }

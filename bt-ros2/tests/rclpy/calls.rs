@@ -18,6 +18,8 @@ pub(crate) fn connect(options: &str, timeouts: Timeouts) -> (Server, Robot) {
 pub(crate) fn start(order: i32, robot: &mut Robot) -> Work {
     let mut leaf = Work::new(Order(order));
     assert_eq!(leaf.start(robot), Status::Running);
+    // The goal goes out on the second tick.
+    assert_eq!(leaf.tick(robot), Status::Running);
     leaf
 }
 
@@ -32,6 +34,13 @@ pub(crate) fn under_way(order: i32, robot: &mut Robot) -> Work {
 #[track_caller]
 pub(crate) fn finish<C>(leaf: &mut impl Action<C>, ctx: &mut C) -> Status {
     wait_for(|| Some(leaf.tick(ctx)).filter(|&status| status != Status::Running))
+}
+
+pub(crate) fn block_on<F: Future>(future: F) -> F::Output {
+    tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap()
+        .block_on(future)
 }
 
 #[track_caller]

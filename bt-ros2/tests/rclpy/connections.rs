@@ -4,9 +4,8 @@ use std::thread;
 
 use bt_ros2::{Reason, Stop};
 use bt_runtime::prelude::*;
-use futures::executor::block_on;
 
-use crate::calls::{connect, finish, start, stop, under_way};
+use crate::calls::{block_on, connect, finish, start, stop, under_way};
 use crate::robot::{ENDLESS, End, PATIENT, Robot, ms};
 use crate::server::{Domain, wait_until};
 use crate::services::{BasicTypes, basic};
@@ -26,12 +25,10 @@ fn a_result_arrives_although_the_server_lost_the_request_for_it() {
 #[test]
 #[ignore = "needs .ci/ros2"]
 fn a_goal_is_cancelled_although_the_server_lost_the_first_cancel() {
-    let timeouts = PATIENT.answer(ms(5000)).stop(ms(200));
-    let (server, mut robot) = connect("--lose-first cancel", timeouts);
+    let (server, mut robot) = connect("--lose-first cancel", PATIENT);
     let mut leaf = under_way(ENDLESS, &mut robot);
     stop(&mut leaf, &mut robot);
-    assert_eq!(robot.ends, [End::Stopped(Stop::DeadlinePassed, None)]);
-    wait_until(|| !robot.client.has_unconfirmed_goal());
+    assert_eq!(robot.ends, [End::Stopped(Stop::Canceled, Some(ENDLESS))]);
     assert_eq!(
         server.story(),
         "requested 999999, accepted 999999, lost-cancel 999999, cancel-requested 999999, cancel 999999"
@@ -58,23 +55,26 @@ fn a_server_that_starts_late_gets_only_the_goal_that_waited_for_it() {
     assert_eq!(server.story(), "requested 2, accepted 2, succeed 2");
 }
 
-/// This takes the 20 seconds of Fast DDS's lease. Its name makes it the first test to start.
+/// This takes the 20 seconds of Fast DDS's lease.
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn a_dead_server_is_lost_to_leaves_and_calls() {
+fn a_dead_server_is_lost_to_calls_and_to_leaves_with_a_deadline() {
     let domain = Domain::new();
     let (server, ros) = (domain.server("--on-cancel refuse"), domain.node());
-    let service = ros.service_client::<BasicTypes>("double", PATIENT).unwrap();
+    let service = ros
+        .service_client::<BasicTypes>("double", PATIENT.server(ms(15_000)))
+        .unwrap();
     let call = thread::spawn(move || block_on(service.call(basic(ENDLESS, ""))));
     wait_until(|| server.count("called") == 1);
-    let mut robot = Robot::new(&ros, PATIENT);
+    let mut robot = Robot::new(&ros, PATIENT.server(ms(0)).stop(ms(500)));
+    wait_until(|| robot.client.has_server());
     let mut running = under_way(ENDLESS, &mut robot);
     let mut stopping = under_way(ENDLESS - 1, &mut robot);
     server.kill();
     stop(&mut stopping, &mut robot);
     assert_eq!(finish(&mut running, &mut robot), Status::Failure);
     let ends = [
-        End::Stopped(Stop::ServerLost, None),
+        End::Stopped(Stop::DeadlinePassed, None),
         End::Failed(Reason::ServerLost, None),
     ];
     assert_eq!(robot.ends, ends);
@@ -133,7 +133,6 @@ fn leaves_clients_and_nodes_do_not_take_each_others_replies() {
     assert_eq!(server.story().matches("cancel-requested").count(), 1);
 }
 
-/// Fast DDS would lose the clients of some, if they were made while it is meeting the nodes.
 #[test]
 #[ignore = "needs .ci/ros2"]
 fn nodes_that_start_together_are_all_heard() {

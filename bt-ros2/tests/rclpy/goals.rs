@@ -1,14 +1,12 @@
 //! Each way in which one leaf's goal can end.
 
-use std::thread;
-
-use bt_ros2::{ActionClient, ActionLeaf, ActionType, Empty, Reason, RosAction, Stop};
+use bt_ros2::{Empty, Reason, Stop};
 use bt_runtime::SlowStop;
 use bt_runtime::prelude::*;
 
 use crate::calls::{connect, finish, start, stop, under_way};
 use crate::robot::{ENDLESS, End, PATIENT, Robot, Work, ms};
-use crate::server::{Domain, wait_until};
+use crate::server::{Domain, PATIENCE, wait_until};
 
 const CANCELLED_ONCE: &str =
     "requested 999999, accepted 999999, cancel-requested 999999, cancel 999999";
@@ -78,7 +76,7 @@ fn an_aborted_goal_fails_with_its_result() {
 #[test]
 #[ignore = "needs .ci/ros2"]
 fn a_slow_cancel_keeps_the_leaf_stopping() {
-    let (server, mut robot) = connect("--cancel-ms 700", PATIENT);
+    let (server, mut robot) = connect("--cancel-ms 7000", PATIENT);
     let mut leaf = under_way(ENDLESS, &mut robot);
     stop(&mut leaf, &mut robot);
     assert_eq!(server.story(), CANCELLED_ONCE);
@@ -87,7 +85,7 @@ fn a_slow_cancel_keeps_the_leaf_stopping() {
 
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn a_refused_cancel_passes_the_deadline_and_its_late_result_ends_no_new_run() {
+fn after_a_deadline_no_new_goal_is_sent_until_the_old_one_is_over() {
     let (server, mut robot) = connect("--on-cancel refuse", PATIENT.stop(ms(200)));
     let mut leaf = under_way(3000, &mut robot);
     stop(&mut leaf, &mut robot);
@@ -102,9 +100,9 @@ fn a_refused_cancel_passes_the_deadline_and_its_late_result_ends_no_new_run() {
         events[2..],
         [
             "cancel-requested",
+            "succeed",
             "requested",
             "accepted",
-            "succeed",
             "succeed"
         ]
     );
@@ -164,11 +162,48 @@ fn a_new_goal_is_accepted_before_the_old_one_ends_and_gives_the_result() {
 
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn a_halt_just_before_the_node_is_dropped_still_reaches_the_server() {
-    let (server, mut robot) = connect("", PATIENT);
-    under_way(ENDLESS, &mut robot).halt(&mut robot);
-    drop(robot);
+fn dropping_the_node_or_a_client_cancels_its_goals() {
+    let domain = Domain::new();
+    let (server, ros) = (domain.server(""), domain.node());
+    let mut robot = Robot::new(&ros, PATIENT);
+    let mut leaf = under_way(ENDLESS, &mut robot);
+    drop(ros);
+    assert_eq!(finish(&mut leaf, &mut robot), Status::Failure);
     wait_until(|| server.count("cancel") == 1);
+
+    under_way(ENDLESS - 1, &mut robot);
+    drop(robot);
+    wait_until(|| server.count("cancel") == 2);
+}
+
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn a_replacement_that_is_aborted_with_the_old_goal_is_sent_again() {
+    let (server, mut robot) = connect("--on-new-goal abort-both", PATIENT);
+    let mut leaf = under_way(ENDLESS, &mut robot);
+    robot.new_order = Some(300);
+    assert_eq!(finish(&mut leaf, &mut robot), Status::Success);
+    assert_eq!(robot.ends, [End::Succeeded(300)]);
+    let story = server.story();
+    assert_eq!(story.matches("abort").count(), 2, "{story}");
+    assert!(
+        story.ends_with("requested 300, accepted 300, succeed 300"),
+        "{story}"
+    );
+}
+
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn a_server_that_is_not_active_yet_is_offered_the_goal_again() {
+    let (server, mut robot) = connect("--reject-first 2", PATIENT.activation(PATIENCE));
+    assert_eq!(
+        finish(&mut start(1, &mut robot), &mut robot),
+        Status::Success
+    );
+    assert_eq!(
+        server.story(),
+        "requested 1, requested 1, requested 1, accepted 1, succeed 1"
+    );
 }
 
 #[test]
@@ -180,9 +215,8 @@ fn a_restored_leaf_that_is_only_asked_whether_it_has_stopped_cancels_its_goal() 
     let mut saved = under_way(ENDLESS, &mut robot);
     saved.tick(&mut robot);
     let save = serde_json::to_string(&saved).unwrap();
-    drop(robot);
-    thread::sleep(ms(100));
-    assert_eq!(server.count("cancel-requested"), 0);
+    // A crash cancels nothing.
+    std::mem::forget(robot);
 
     let mut robot = Robot::new(&domain.node(), PATIENT);
     let mut leaf: Work = serde_json::from_str(&save).unwrap();
@@ -190,33 +224,4 @@ fn a_restored_leaf_that_is_only_asked_whether_it_has_stopped_cancels_its_goal() 
     wait_until(|| leaf.has_stopped(&mut robot));
     assert_eq!(robot.ends, [End::Stopped(Stop::Canceled, Some(ENDLESS))]);
     assert_eq!(server.story(), CANCELLED_ONCE);
-}
-
-#[test]
-#[ignore = "needs .ci/ros2"]
-fn a_result_that_does_not_fit_its_declaration_fails_the_leaf() {
-    struct Wrong;
-    impl ActionType for Wrong {
-        const NAME: &'static str = "test_msgs/action/Fibonacci";
-        type Goal = i32;
-        type Result = [u64; 8];
-        type Feedback = [u64; 8];
-    }
-    impl RosAction<ActionClient<Self>> for Wrong {
-        type Type = Self;
-        fn client<'c>(&self, client: &'c ActionClient<Self>) -> &'c ActionClient<Self> {
-            client
-        }
-        fn goal(&mut self, _: &mut ActionClient<Self>) -> i32 {
-            50
-        }
-    }
-
-    let domain = Domain::new();
-    let _server = domain.server("");
-    let mut client = domain.node().action_client("work", PATIENT).unwrap();
-    let mut leaf = ActionLeaf::new(Wrong);
-    leaf.start(&mut client);
-    assert_eq!(finish(&mut leaf, &mut client), Status::Failure);
-    assert_eq!(client.last_failure(), Some(Reason::BadMessage));
 }

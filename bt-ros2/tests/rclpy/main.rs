@@ -1,15 +1,25 @@
-//! Tests against ROS 2's own code, in `server.py`. They are ignored unless `.ci/ros2` runs them,
+//! Tests against ROS 2's own code, in `server.py` and `client.py`. They are ignored unless `.ci/ros2` runs them,
 //! which installs rclpy and gives them a network with nothing on it.
 
 mod calls;
 mod connections;
 mod goals;
-#[path = "../../examples/navigate/messages.rs"]
+mod losses;
+mod memory;
+#[path = "../../examples/warehouse/types.rs"]
 #[expect(dead_code, reason = "rclpy has no wheel with the types of Nav2")]
 mod messages;
+mod node;
+mod outages;
+#[path = "../common/robot.rs"]
+#[expect(dead_code, reason = "nothing here pauses")]
 mod robot;
 mod saves;
+#[path = "../common/served.rs"]
+mod served;
 mod server;
 mod services;
+mod serving;
 mod topics;
 mod trees;
+mod types;

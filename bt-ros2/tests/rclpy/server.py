@@ -1,4 +1,4 @@
-"""The other side of the tests: an action server, a service and some topics, on rclpy.
+"""The other side of the tests: an action server, services and some topics, on rclpy.
 
 It prints a line `EVENT GOAL ORDER` for each thing that happens to a goal, and exits when its
 standard input is closed. The action is `work`, of the type `test_msgs/action/Fibonacci`. A goal's
@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import rclpy
 from action_msgs.srv import CancelGoal
@@ -25,10 +25,17 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import BatteryState
 from std_msgs.msg import Empty, Float32, Int32, String
 from test_msgs.action import Fibonacci
+from test_msgs.msg import MultiNested
 from test_msgs.srv import BasicTypes
+from test_msgs.srv import Empty as EmptyService
 from unique_identifier_msgs.msg import UUID
 
-Goal = ServerGoalHandle[Any, Any, Any]
+# Jazzy's classes take no type arguments.
+if TYPE_CHECKING:
+    Goal = ServerGoalHandle[Any, Any, Any]
+    BaseServer = ActionServer[Any, Any, Any]
+else:
+    Goal, BaseServer = ServerGoalHandle, ActionServer
 STEP_MS = 10
 
 
@@ -42,30 +49,46 @@ class Options:
     ending: str = "succeed"  # or "abort"
     on_cancel: str = "cancel"  # or "refuse", or "succeed"
     cancel_ms: int = 0
-    on_new_goal: str = "run-both"  # or "abort-old", as Nav2 does
-    lose_first: str = "nothing"  # or "result", or "cancel": a request that a full queue pushes out
+    on_new_goal: str = "run-both"  # or "abort-old" as Nav2's navigator, or "abort-both"
+    lose_first: str = "nothing"  # or "goal", "result" or "cancel", as a full queue loses a request
+    lose_answer: int = 0  # the order of a goal whose acceptance does not arrive
+    reject_first: int = 0  # how many goals, as a server that is not active yet
+    keep_results_s: int = 900
 
 
 def log(event: str, goal_id: UUID | None = None, order: int = 0) -> None:
     print(event, "-" if goal_id is None else bytes(goal_id.uuid).hex(), order, flush=True)
 
 
-class LoggingActionServer(ActionServer[Any, Any, Any]):
+class LoggingActionServer(BaseServer):
     """Logs requests as they arrive. rclpy's own callbacks miss a cancel that is early or second."""
 
     lose_first = "nothing"
+    lose_answer = 0
+    last_header: Any = None
 
     def loses(self, request: str, goal_id: UUID) -> bool:
-        if request != self.lose_first or bytes(goal_id.uuid) not in self._goal_handles:
+        is_real = request == "goal" or bytes(goal_id.uuid) in self._goal_handles
+        if request != self.lose_first or not is_real:
             return False
         self.lose_first = "nothing"
         log(f"lost-{request}", goal_id)
         return True
 
     async def _execute_goal_request(self, request_header_and_message: tuple[Any, Any]) -> None:
-        request = request_header_and_message[1]
+        header, request = request_header_and_message
         log("requested", request.goal_id, request.goal.order)
-        await super()._execute_goal_request(request_header_and_message)
+        if request.goal.order == self.lose_answer:
+            # The client takes this for a second answer to the goal before, and drops it.
+            header = self.last_header
+        self.last_header = header
+        if not self.loses("goal", request.goal_id):
+            await super()._execute_goal_request((header, request))
+
+    async def _execute_expire_goals(self, expired_goals: tuple[Any, ...]) -> None:
+        await super()._execute_expire_goals(expired_goals)
+        for goal in expired_goals:
+            log("expired", goal.goal_id)
 
     async def _execute_cancel_request(self, request_header_and_message: tuple[Any, Any]) -> None:
         goal_id = request_header_and_message[1].goal_info.goal_id
@@ -84,7 +107,8 @@ class Server(Node):
     def __init__(self, options: Options) -> None:
         super().__init__("server", namespace=options.namespace, enable_rosout=False)
         self.options = options
-        self.newest: Goal | None = None
+        self.running: list[Goal] = []
+        self.replaced: list[Goal] = []
         # Lets one callback run while another sleeps, so that requests can overtake each other.
         self.group = ReentrantCallbackGroup()
         self.action = LoggingActionServer(
@@ -97,9 +121,12 @@ class Server(Node):
             goal_callback=self.answer_goal,  # type: ignore[arg-type]
             handle_accepted_callback=self.accept,
             cancel_callback=self.answer_cancel,
+            result_timeout=options.keep_results_s,
         )
+        self.action.lose_answer = options.lose_answer
         self.action.lose_first = options.lose_first
         self.create_service(BasicTypes, "double", self.double, callback_group=self.group)
+        self.create_service(EmptyService, "ping", lambda _, response: response)
         self.cancel_client: Client[Any, Any] = self.create_client(
             CancelGoal, "work/_action/cancel_goal"
         )
@@ -111,6 +138,11 @@ class Server(Node):
         self.create_subscription(Empty, "cancel_all", self.cancel_all, 10)
         self.create_subscription(Float32, "set_battery", self.set_battery, 10)
         self.create_subscription(Int32, "set_clock", self.set_clock, 10)
+        self.create_subscription(Int32, "say_once", self.say_once, 10)
+        self.create_subscription(Int32, "burst", self.burst, 10)
+        self.orders = self.create_publisher(Int32, "orders", 1000)
+        echo = self.create_publisher(MultiNested, "echo", 10)
+        self.create_subscription(MultiNested, "shout", echo.publish, 10)
 
     async def sleep(self, milliseconds: int) -> None:
         if milliseconds == 0:
@@ -122,11 +154,17 @@ class Server(Node):
 
     async def answer_goal(self, _: Fibonacci.Goal) -> GoalResponse:
         await self.sleep(self.options.answer_ms)
-        return GoalResponse.ACCEPT if self.options.answer == "accept" else GoalResponse.REJECT
+        self.options.reject_first -= 1
+        accepts = self.options.answer == "accept" and self.options.reject_first < 0
+        return GoalResponse.ACCEPT if accepts else GoalResponse.REJECT
 
     def accept(self, goal: Goal) -> None:
         log("accepted", goal.goal_id, goal.request.order)
-        self.newest = goal
+        if self.running and self.options.on_new_goal != "run-both":
+            self.replaced += self.running
+            if self.options.on_new_goal == "abort-both":
+                self.replaced.append(goal)
+        self.running.append(goal)
         goal.execute()
 
     def answer_cancel(self, _: Goal) -> CancelResponse:
@@ -136,21 +174,23 @@ class Server(Node):
     async def execute(self, goal: Goal) -> Fibonacci.Result:
         order = goal.request.order
         ending = await self.work(goal)
+        self.running.remove(goal)
         # Logged first, so that the log is complete by the time that a client hears.
         log(ending, goal.goal_id, order)
         {"succeed": goal.succeed, "abort": goal.abort, "cancel": goal.canceled}[ending]()
         return Fibonacci.Result(sequence=[order])
 
     async def work(self, goal: Goal) -> str:
-        end = time.monotonic() + goal.request.order / 1000
-        while time.monotonic() < end:
-            if self.options.on_new_goal == "abort-old" and goal != self.newest:
+        began = time.monotonic()
+        while time.monotonic() < began + goal.request.order / 1000:
+            if goal in self.replaced:
                 return "abort"
             if goal.is_cancel_requested:
                 await self.sleep(self.options.cancel_ms)
                 return self.options.on_cancel
             goal.publish_feedback(Fibonacci.Feedback(sequence=[goal.request.order]))
-            await self.sleep(STEP_MS)
+            # A goal that has run for a while is looked at less often, which spares the processor.
+            await self.sleep(STEP_MS if time.monotonic() < began + 0.2 else 10 * STEP_MS)
         return self.options.ending
 
     async def double(
@@ -169,6 +209,18 @@ class Server(Node):
     def set_battery(self, charge: Float32) -> None:
         state = BatteryState(percentage=charge.data, cell_voltage=[3.5, 3.75], serial_number="B-1")
         self.battery.publish(state)
+
+    def say_once(self, number: Int32) -> None:
+        topic = self.create_publisher(Int32, f"once_{number.data}", 10)
+        while topic.get_subscription_count() == 0:
+            time.sleep(0.0001)
+        topic.publish(number)
+
+    def burst(self, count: Int32) -> None:
+        while self.orders.get_subscription_count() == 0:
+            time.sleep(0.001)
+        for number in range(count.data):
+            self.orders.publish(Int32(data=number))
 
     def set_clock(self, seconds: Int32) -> None:
         message = Clock()

@@ -1,17 +1,15 @@
-//! Runs `server.py`, and reads its log.
+//! Runs `server.py` or `client.py`, and reads its log.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use bt_ros2::Ros;
-use bt_ros2::ros2_client::dds::{Context, ContextOptions, ServiceMapping};
+use bt_ros2::{Error, Options, Ros};
 
-/// Longer than anything should take on a busy machine, or than DDS takes to miss a dead process.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) use crate::robot::PATIENCE;
 
 /// Calls `check` every millisecond until it gives something.
 #[track_caller]
@@ -31,15 +29,45 @@ pub(crate) fn wait_until(mut holds: impl FnMut() -> bool) {
     wait_for(|| holds().then_some(()));
 }
 
+/// Runs the calling test again, in a process and a network of its own, with these variables set.
+/// Gives all that it printed, or `None` in that process.
+pub(crate) fn run_alone(variables: &[(&str, &str)], test: fn()) -> Option<String> {
+    if env::var_os("BT_ROS2_ALONE").is_some() {
+        test();
+        return None;
+    }
+    let output = Command::new("unshare")
+        .args([
+            "--net",
+            "sh",
+            "-ec",
+            "ip link set lo up multicast on; ip route add 224.0.0.0/4 dev lo; exec \"$@\"",
+            "-",
+        ])
+        .arg(env::current_exe().unwrap())
+        .args(["--ignored", "--exact", thread::current().name().unwrap()])
+        .env("BT_ROS2_ALONE", "1")
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    Some(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
+}
+
+pub(crate) fn alone(variables: &[(&str, &str)], test: fn()) {
+    if let Some(report) = run_alone(variables, test) {
+        assert!(report.contains("1 passed"), "{report}");
+    }
+}
+
 /// A DDS domain that no other test uses.
 pub(crate) struct Domain {
-    id: u16,
+    id: u8,
     pub(crate) namespace: &'static str,
 }
 
 impl Domain {
     pub(crate) fn new() -> Self {
-        static NEXT: AtomicU16 = AtomicU16::new(1);
+        static NEXT: AtomicU8 = AtomicU8::new(1);
         let devices = fs::read_to_string("/proc/net/dev").unwrap();
         let names: Vec<_> = devices
             .lines()
@@ -57,20 +85,34 @@ impl Domain {
     }
 
     pub(crate) fn node(&self) -> Ros {
-        let context = Context::with_options(ContextOptions::new().domain_id(self.id)).unwrap();
-        Ros::with_context(&context, ServiceMapping::Enhanced, self.namespace, "tree").unwrap()
+        self.node_with("").unwrap()
+    }
+
+    /// `args` is what follows `--ros-args`.
+    pub(crate) fn node_with(&self, args: &str) -> Result<Ros, Error> {
+        let args = ["--ros-args"].into_iter().chain(args.split_whitespace());
+        Ros::with_options(
+            self.namespace,
+            "tree",
+            &Options::new().domain(self.id).args(args),
+        )
     }
 
     /// Starts a server with these options, and waits until it is up.
     pub(crate) fn server(&self, options: &str) -> Server {
+        self.run("server.py", options)
+    }
+
+    pub(crate) fn run(&self, script: &str, options: &str) -> Server {
         let mut process = Command::new(env::var_os("BT_ROS2_PYTHON").expect("set by .ci/ros2"))
-            .arg(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/tests/rclpy/server.py"
+            .arg(format!(
+                "{}/tests/rclpy/{script}",
+                env!("CARGO_MANIFEST_DIR")
             ))
             .args(["--namespace", self.namespace])
             .args(options.split_whitespace())
             .env("ROS_DOMAIN_ID", self.id.to_string())
+            .env_remove("ROS_AUTOMATIC_DISCOVERY_RANGE")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -124,6 +166,10 @@ impl Server {
             .iter()
             .filter(|entry| entry.event == event)
             .count()
+    }
+
+    pub(crate) fn process_id(&self) -> u32 {
+        self.process.id()
     }
 
     /// Kills the server, so that it says no goodbye, and returns its whole log.

@@ -1,12 +1,13 @@
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
 use bt_ros2::{Reason, ServiceClient, ServiceType};
 use bt_runtime::prelude::*;
 use bt_tokio::Driver;
-use futures::FutureExt;
-use futures::executor::block_on;
-use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
+use crate::calls::block_on;
 use crate::robot::{PATIENT, ms};
 use crate::server::{Domain, PATIENCE};
 
@@ -42,9 +43,12 @@ fn calls_that_are_answered_out_of_order_each_get_their_own_response() {
         .node()
         .service_client::<BasicTypes>("double", PATIENT)
         .unwrap();
-    let calls = [(300, "a"), (0, "b"), (150, "é")].map(|(n, text)| client.call(basic(n, text)));
-    let responses = [(600, "A"), (0, "B"), (300, "É")].map(|(n, text)| Ok(basic(n, text)));
-    assert_eq!(block_on(join_all(calls)), responses);
+    let long = "b".repeat(100_000);
+    let [a, b, c] =
+        [(300, "a"), (0, &long), (150, "é")].map(|(n, text)| client.call(basic(n, text)));
+    let responses =
+        [(600, "A"), (0, &long.to_uppercase()), (300, "É")].map(|(n, text)| Ok(basic(n, text)));
+    assert!(block_on(async { tokio::join!(a, b, c) }) == responses.into());
 }
 
 #[test]
@@ -58,9 +62,10 @@ fn a_call_that_gives_up_or_is_dropped_never_reaches_a_late_server() {
     assert_eq!(block_on(hasty.call(basic(1, ""))), Err(Reason::NoServer));
 
     let client = ros.service_client::<BasicTypes>("double", PATIENT).unwrap();
-    assert_eq!(client.call(basic(2, "")).now_or_never(), None);
-    let mut call = Box::pin(client.call(basic(3, "")));
-    assert_eq!((&mut call).now_or_never(), None);
+    let context = &mut Context::from_waker(Waker::noop());
+    assert_eq!(pin!(client.call(basic(2, ""))).poll(context), Poll::Pending);
+    let mut call = pin!(client.call(basic(3, "")));
+    assert_eq!(call.as_mut().poll(context), Poll::Pending);
     let server = domain.server("");
     assert_eq!(block_on(call), Ok(basic(6, "")));
     assert_eq!(server.story(), "called 3");
@@ -68,14 +73,7 @@ fn a_call_that_gives_up_or_is_dropped_never_reaches_a_late_server() {
 
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn a_slow_reply_times_out_and_an_unreadable_one_says_so() {
-    struct Wrong;
-    impl ServiceType for Wrong {
-        const NAME: &'static str = BasicTypes::NAME;
-        type Request = BasicTypes;
-        type Response = [u64; 30];
-    }
-
+fn a_slow_reply_times_out() {
     let domain = Domain::new();
     let (_server, ros) = (domain.server(""), domain.node());
     let hasty = ros
@@ -85,8 +83,6 @@ fn a_slow_reply_times_out_and_an_unreadable_one_says_so() {
         block_on(hasty.call(basic(30_000, ""))),
         Err(Reason::TimedOut)
     );
-    let wrong = ros.service_client::<Wrong>("double", PATIENT).unwrap();
-    assert_eq!(block_on(wrong.call(basic(0, ""))), Err(Reason::BadMessage));
 }
 
 #[tokio::test]

@@ -1,9 +1,7 @@
 use std::thread;
 use std::time::Duration;
 
-use bt_ros2::ros2_client::QosProfile;
-use bt_ros2::ros2_client::qos::Durability;
-use bt_ros2::{MessageType, Publisher};
+use bt_ros2::{MessageType, Publisher, Qos};
 use bt_runtime::Clock;
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +20,11 @@ macro_rules! message {
     };
 }
 
+pub(crate) use message;
+
 message!(Float32(f32) = "std_msgs/msg/Float32");
 message!(Int32(i32) = "std_msgs/msg/Int32");
 message!(Text(String) = "std_msgs/msg/String");
-message!(WrongBattery([u64; 30]) = "sensor_msgs/msg/BatteryState");
 
 /// Gives the server an order until it has had its effect, since its topics are best-effort.
 #[track_caller]
@@ -71,31 +70,63 @@ fn the_latest_message_is_kept_and_grows_old() {
 
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn a_latched_message_arrives_and_an_unreadable_one_is_reported() {
+fn a_latched_message_arrives() {
     let domain = Domain::new();
     let (_server, ros) = (domain.server(""), domain.node());
-    let latched = QosProfile::publisher_default().durability(Durability::TransientLocal);
+    let latched = Qos::reliable().latched();
     let name = ros.subscription_with::<Text>("name", latched).unwrap();
     assert_eq!(wait_for(|| name.latest()).message.0, "rclpy");
+}
 
-    let battery = ros.subscription::<WrongBattery>("battery").unwrap();
-    order(
-        &ros.publisher("set_battery").unwrap(),
-        &Float32(1.0),
-        || battery.error().is_some(),
-    );
-    assert!(battery.latest().is_none());
+/// Each message is from a new publisher, which sends it as soon as it has found a subscriber.
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn a_message_that_is_published_once_is_heard() {
+    let domain = Domain::new();
+    let (_server, ros) = (domain.server(""), domain.node());
+    let say_once = ros.publisher("say_once").unwrap();
+    wait_until(|| say_once.has_subscriber());
+    for number in 0..30 {
+        let heard = ros
+            .subscription::<Int32>(&format!("once_{number}"))
+            .unwrap();
+        say_once.publish(Int32(number)).unwrap();
+        assert_eq!(wait_for(|| heard.latest()).message.0, number);
+    }
 }
 
 #[test]
 #[ignore = "needs .ci/ros2"]
-fn the_clock_reads_what_was_last_published() {
+fn a_queue_keeps_each_message_of_a_burst() {
     let domain = Domain::new();
     let (_server, ros) = (domain.server(""), domain.node());
-    let clock = ros.clock().unwrap();
+    let (orders, burst) = (
+        ros.queue::<Int32>("orders").unwrap(),
+        ros.publisher("burst").unwrap(),
+    );
+    wait_until(|| burst.has_subscriber());
+    burst.publish(Int32(500)).unwrap();
+    wait_until(|| orders.len() == 500);
+    assert!(
+        std::iter::from_fn(|| orders.pop())
+            .map(|order| order.0)
+            .eq(0..500)
+    );
+}
+
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn simulated_time_counts_only_its_steps_forward() {
+    let domain = Domain::new();
+    let (_server, ros) = (
+        domain.server(""),
+        domain.node_with("-p use_sim_time:=true").unwrap(),
+    );
+    let (clock, set_clock) = (ros.clock().unwrap(), ros.publisher("set_clock").unwrap());
     assert_eq!((clock.has_started(), clock.now()), (false, Duration::ZERO));
-    order(&ros.publisher("set_clock").unwrap(), &Int32(7), || {
-        clock.has_started()
+    let passed = [7000, 7002, 5, 8].map(|sec| {
+        order(&set_clock, &Int32(sec), || clock.stamp().sec == sec);
+        clock.now().as_secs()
     });
-    assert_eq!(clock.now(), ms(7500));
+    assert_eq!(passed, [0, 2, 2, 5]);
 }

@@ -160,11 +160,14 @@ async fn a_guard_in_a_sleeping_tree_notices_that_a_topic_has_fallen_silent() {
 #[ignore = "needs .ci/ros2"]
 async fn a_wait_follows_simulated_time() {
     let domain = Domain::new();
-    let (_server, ros) = (domain.server(""), domain.node());
+    let (_server, ros) = (
+        domain.server(""),
+        domain.node_with("-p use_sim_time:=true").unwrap(),
+    );
     let (mut clock, set_clock) = (ros.clock().unwrap(), ros.publisher("set_clock").unwrap());
     let mut driver = Driver::new(2 * PATIENCE);
     ros.wake_on_change(driver.handle());
-    let mut tree = bt! { for RosClock { sequence { wait_until(|c| c.has_started()), sleep(1h) } } };
+    let mut tree = bt! { for RosClock { sleep(1h) } };
 
     // Ten simulated minutes go by in each step, from a start that is already past the hour.
     let simulate = async {
@@ -178,5 +181,5 @@ async fn a_wait_follows_simulated_time() {
         timeout(PATIENCE, run).await,
         Ok(Outcome::Finished(Status::Success))
     );
-    assert!(clock.now().as_secs() >= 13_600);
+    assert!(clock.stamp().sec >= 13_600);
 }

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use bt_ros2::{ActionClient, ActionLeaf, ActionType, Reason, Ros, RosAction, Stop, Timeouts};
+use bt_ros2::{
+    ActionClient, ActionLeaf, ActionType, Reason, Ros, RosAction, RosClock, Stop, Timeouts,
+};
+use bt_runtime::Clock;
 use serde::{Deserialize, Serialize};
 
-use crate::server::PATIENCE;
+/// Longer than anything should take on a busy machine, or than DDS takes to miss a dead process.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 
 /// The order of a goal that outlasts any test.
 pub(crate) const ENDLESS: i32 = 999_999;
-pub(crate) const PATIENT: Timeouts = Timeouts::new()
-    .server(PATIENCE)
-    .answer(PATIENCE)
-    .stop(PATIENCE);
+pub(crate) const PATIENT: Timeouts = Timeouts::new().server(PATIENCE).answer(PATIENCE);
 
 pub(crate) const fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
@@ -32,12 +33,15 @@ impl ActionType for Fibonacci {
 #[derive(Debug, PartialEq)]
 pub(crate) enum End {
     Succeeded(i32),
+    SucceededWithoutResult,
     Failed(Reason, Option<i32>),
     Stopped(Stop, Option<i32>),
 }
 
 pub(crate) struct Robot {
     pub(crate) client: ActionClient<Fibonacci>,
+    pub(crate) clock: RosClock,
+    pub(crate) is_paused: bool,
     pub(crate) new_order: Option<i32>,
     /// The order of the leaf that got each feedback, and the number in the feedback.
     pub(crate) feedback: Vec<(i32, i32)>,
@@ -49,6 +53,8 @@ impl Robot {
         let client = ros.action_client("work", timeouts).unwrap();
         Self {
             client,
+            clock: ros.clock().unwrap(),
+            is_paused: false,
             new_order: None,
             feedback: Vec::new(),
             ends: Vec::new(),
@@ -56,8 +62,14 @@ impl Robot {
     }
 }
 
+impl Clock for Robot {
+    fn now(&self) -> Duration {
+        self.clock.now()
+    }
+}
+
 /// A goal that takes this many milliseconds.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Order(pub(crate) i32);
 
 pub(crate) type Work = ActionLeaf<Order>;
@@ -87,15 +99,22 @@ impl RosAction<Robot> for Order {
         true
     }
 
+    fn succeeded_without_result(&mut self, robot: &mut Robot) -> bool {
+        robot.ends.push(End::SucceededWithoutResult);
+        true
+    }
+
     fn failed(&mut self, robot: &mut Robot, reason: Reason, result: Option<Vec<i32>>) {
-        robot
-            .ends
-            .push(End::Failed(reason, result.map(|result| result[0])));
+        robot.ends.push(End::Failed(
+            reason,
+            result.and_then(|mut result| result.pop()),
+        ));
     }
 
     fn stopped(&mut self, robot: &mut Robot, stop: Stop, result: Option<Vec<i32>>) {
-        robot
-            .ends
-            .push(End::Stopped(stop, result.map(|result| result[0])));
+        robot.ends.push(End::Stopped(
+            stop,
+            result.and_then(|mut result| result.pop()),
+        ));
     }
 }

@@ -1,0 +1,2 @@
+builtin_interfaces/Duration duration_value
+builtin_interfaces/Time time_value
