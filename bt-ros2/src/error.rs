@@ -32,7 +32,7 @@ pub enum Reason {
 }
 
 /// Why a node or a client could not be made, or a message could not be published or read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The name of a node, a namespace, a topic, a service or an action breaks ROS 2's rules.
@@ -95,4 +95,11 @@ pub enum Error {
     /// ROS 2 refused or failed, in these words. A mistake in `--ros-args` ends up here.
     #[error("ROS 2 failed: {0}")]
     Middleware(String),
+}
+
+/// The message, since this is what `unwrap` and a `main` that returns the error print.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
 }

@@ -49,6 +49,8 @@ struct Shared {
 pub(crate) struct Rounds {
     shared: Arc<Shared>,
     endpoints: Vec<Box<dyn Endpoint>>,
+    /// How long the rounds go on after the drop, for cancels that nobody could wait for.
+    lingers: Duration,
 }
 
 impl Rounds {
@@ -67,7 +69,7 @@ impl Rounds {
             self.shared.wake_host();
         }
         match dropped_at {
-            Some(at) if self.endpoints.is_empty() || moment.is_past(at, FAREWELL) => Break(()),
+            Some(at) if self.endpoints.is_empty() || moment.is_past(at, self.lingers) => Break(()),
             _ => Continue(moment.alarm),
         }
     }
@@ -94,6 +96,7 @@ impl Worker {
         let rounds = Rounds {
             shared: Arc::clone(&shared),
             endpoints: Vec::new(),
+            lingers: FAREWELL,
         };
         (
             Self {
@@ -110,6 +113,7 @@ impl Worker {
         sleep: impl Fn(Option<Instant>) + Send + 'static,
     ) -> Result<Self, Error> {
         let (mut worker, mut rounds) = Self::new(transport);
+        rounds.lingers = Duration::ZERO;
         let thread = thread::Builder::new()
             .name("bt-ros2".into())
             .spawn(move || {
