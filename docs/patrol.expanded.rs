@@ -21,7 +21,6 @@ const _: () = {
 };
 const _: () = {
     use bt_runtime::__private as __bt;
-    use __bt::Otherwise as _;
     impl Patrol {
         #[inline(always)]
         fn __cond_3(&mut self, ctx: &Robot) -> __bt::bool {
@@ -132,14 +131,9 @@ const _: () = {
                                                     watch.stir();
                                                     watch.report(4, __bt::Started);
                                                     self.__state.place = 1;
-                                                    match {
-                                                        if false {
-                                                            __bt::stops_at_once(
-                                                                __bt::probe(&mut self.__leaf_2, ctx).__stop(),
-                                                            );
-                                                        }
-                                                        __bt::Action::<Robot>::start(&mut self.__leaf_2, ctx)
-                                                    } {
+                                                    match __bt::Action::<
+                                                        Robot,
+                                                    >::start(&mut self.__leaf_2, ctx) {
                                                         __bt::Success => {
                                                             break 'success_of_4;
                                                         }
@@ -336,6 +330,10 @@ const _: () = {
         #[inline]
         fn walk(&self, visit: &mut __bt::Visitor<'_>) {
             self.__state.walk(__NODES, visit, |node, visit| {});
+        }
+        #[inline]
+        fn __may_stop_slowly(&mut self) -> __bt::bool {
+            false
         }
         #[inline]
         fn after_restart(

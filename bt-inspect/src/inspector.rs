@@ -2,7 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use bt_runtime::{Behavior, Due, Host, Observer, SlowStop, Status, Visit};
+use bt_runtime::{Behavior, Due, Host, Observer, Status, Visit};
 
 use crate::time::ReadClock;
 use crate::{
@@ -227,16 +227,13 @@ impl<C: ?Sized, B: Behavior<C>, T: ReadClock<C>> Behavior<C> for Inspector<B, T>
     fn walk(&self, visit: &mut dyn FnMut(Visit<'_>)) {
         self.tree.walk(visit);
     }
-}
 
-#[diagnostic::do_not_recommend]
-impl<C: ?Sized, B: Behavior<C> + SlowStop<C>, T: ReadClock<C>> SlowStop<C> for Inspector<B, T> {
-    fn has_stopped(&mut self, ctx: &mut C) -> bool {
-        if !self.recorder.is_stopping() {
-            return self.tree.has_stopped(ctx);
-        }
-        // This goes on with a halt, and like `reset` it takes no observer.
-        self.recorded_halt(ctx, |tree, ctx, _| tree.has_stopped(ctx))
+    fn __keep_up(&mut self, ctx: &mut C, through_pointers: bool) -> Due {
+        self.tree.__keep_up(ctx, through_pointers)
+    }
+
+    fn __tell<L: bt_runtime::__private::facts::Listener>(&self) {
+        self.tree.__tell::<L>();
     }
 }
 

@@ -6,7 +6,7 @@ use bt_runtime::{Behavior, Event, Observer};
 use crate::replay::Archive;
 use crate::time::Time;
 use crate::tracker::Tracker;
-use crate::{Changes, Coverage, Detail, Failure, Outline, Replay, State, View, notes};
+use crate::{Changes, Coverage, Detail, Failure, Outline, Replay, View, notes};
 
 /// A record of what a tree has done, kept apart from the tree.
 ///
@@ -140,11 +140,6 @@ impl Recorder {
     #[must_use]
     pub fn replay(&self) -> Replay<'_> {
         Replay::new(&self.archive)
-    }
-
-    pub(crate) fn is_stopping(&self) -> bool {
-        let mut roots = self.outline().roots().iter();
-        roots.any(|&root| self.tracker.records[root].state == State::Stopping)
     }
 
     /// Serves the replay's page, which follows the tree as it ticks, and returns the address.

@@ -1,6 +1,8 @@
 //! Errors and warnings, collected so that one compile reports them all.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use proc_macro2::Span;
 use quote::ToTokens;
@@ -11,6 +13,27 @@ use crate::syntax::NodeId;
 pub(crate) struct Diagnostics {
     pub(crate) errors: Vec<syn::Error>,
     pub(crate) warnings: Vec<Warning>,
+    pub(crate) deferred: Deferred,
+}
+
+/// The checks that depend on types. A macro sees none, so generated code has rustc make these.
+#[derive(Default)]
+pub(crate) struct Deferred {
+    /// The effects whose failure would restart a later branch on every tick.
+    pub(crate) must_not_fail: BTreeSet<NodeId>,
+    /// The conditions that give the value of a `let`, and that a claim names.
+    pub(crate) must_unwrap: BTreeSet<NodeId>,
+    /// For each subtree, the nodes with which it must share no resource.
+    pub(crate) beside: BTreeMap<NodeId, Beside>,
+}
+
+/// What can be in a run together with one subtree.
+#[derive(Default)]
+pub(crate) struct Beside {
+    /// Each resource that such a node says it uses, with the first of those nodes.
+    pub(crate) resources: BTreeMap<String, NodeId>,
+    /// The subtrees that come before it, as ranges of nodes that have no other subtree in them.
+    pub(crate) subtrees: Vec<RangeInclusive<NodeId>>,
 }
 
 impl Diagnostics {

@@ -11,6 +11,10 @@ pub(crate) enum Request {
     KeepWaker,
     /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`.
     HasNext,
+    /// Of a `for_each` that has found no item: whether that is because the list has ended.
+    IsIntact,
+    /// Of an inline tree.
+    ReadClock,
     /// Drops the value that the call has made.
     Release,
 }

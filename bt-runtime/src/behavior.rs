@@ -1,11 +1,13 @@
 use core::time::Duration;
 
 use crate::support::Upkeep;
+use crate::support::facts::{Hidden, Listener};
 use crate::{Due, Host, Observer, Status, Visit};
 
 /// A tree that runs on the context `C`. Everything that [`bt!`](crate::bt) makes implements it.
 ///
-/// Implement the four required methods to use a state machine of your own as a `subtree`.
+/// Implement the four required methods to use a state machine of your own as a `subtree`. Its
+/// caller waits for it, and halts it again, for as long as it is running after a `halt`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tree that runs on `{C}`",
     label = "this needs to implement `Behavior<{C}>`",
@@ -88,6 +90,29 @@ pub trait Behavior<C: ?Sized> {
         true
     }
 
+    /// False only for a tree that is always idle once its `halt` has returned.
+    #[doc(hidden)]
+    #[inline]
+    fn __may_stop_slowly(&mut self) -> bool {
+        true
+    }
+
+    /// Reads the wrapping clocks of a tree that may get no tick, and says when to do so again.
+    #[doc(hidden)]
+    #[inline]
+    fn __keep_up(&mut self, ctx: &mut C, through_pointers: bool) -> Due {
+        let _ = (ctx, through_pointers);
+        Due::OnChange
+    }
+
+    /// Tells what the checks of a caller need to know. It is compiled, and never run.
+    #[doc(hidden)]
+    fn __tell<L: Listener>(&self)
+    where
+        Self: Sized,
+    {
+    }
+
     /// `is_running`, but false for a tree that can be saved and is only stopping.
     #[doc(hidden)]
     fn __has_a_place(&self) -> bool {
@@ -155,6 +180,19 @@ macro_rules! forward_behavior {
 
             fn __needs_context(&mut self) -> bool {
                 B::__needs_context(self)
+            }
+
+            #[inline]
+            fn __keep_up(&mut self, ctx: &mut C, through_pointers: bool) -> Due {
+                if through_pointers {
+                    B::__keep_up(self, ctx, true)
+                } else {
+                    Due::OnChange
+                }
+            }
+
+            fn __tell<L: Listener>(&self) {
+                L::hear::<Hidden>();
             }
 
             fn __has_a_place(&self) -> bool {

@@ -1,5 +1,5 @@
 use crate::support::{ActionResult, Caller, EffectResult, Request};
-use crate::{Due, Status};
+use crate::{Due, Status, StopsAtOnce};
 
 /// A question about the context: the leaf of `cond`, `guard` and the gates.
 ///
@@ -36,12 +36,15 @@ pub trait Effect<C: ?Sized> {
 ///
 /// Closures and functions on `&mut C` are actions too. They return `()`, `bool` or [`Status`], or
 /// one of those in a `Result` whose `Err` is failure, or an `Option<Status>` whose `None` is.
+///
+/// One that takes time to stop implements `Action<C, StopsSlowly>` and [`SlowStop`](crate::SlowStop).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an action on `{C}`",
-    label = "this needs to implement `Action<{C}>`",
-    note = "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`"
+    label = "this needs to implement `Action<{C}, {Stop}>`",
+    note = "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`",
+    note = "an action has `, slow_stop` after it if, and only if, it implements `Action<{C}, StopsSlowly>`"
 )]
-pub trait Action<C: ?Sized> {
+pub trait Action<C: ?Sized, Stop = StopsAtOnce> {
     /// The first tick of a run. The value outlives its runs, so set up here what each one needs.
     #[inline]
     fn start(&mut self, ctx: &mut C) -> Status {

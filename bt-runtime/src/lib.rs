@@ -31,6 +31,7 @@
 //! The crate is `no_std`. The feature `alloc` implements [`Behavior`] and [`Observer`] for `Box`.
 //! With the feature `std` a [`task`](kinds::task) boxes its future, which is all that a tree
 //! allocates, and with `task-storage` it can do without a heap.
+//! The feature `tokio` gives each `task` a cooperative budget of its own inside tokio.
 //! The feature `serde` lets a `tree` item derive `Serialize` and `Deserialize`, and needs neither.
 
 #![no_std]
@@ -64,7 +65,7 @@ pub use leaf::{Action, Condition, Effect};
 pub use node::{Node, Path, Role, Visit};
 pub use observer::{Change, Event, Observer};
 pub use runner::Runner;
-pub use slow_stop::SlowStop;
+pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};
 pub use status::Status;
 #[cfg(feature = "task-storage")]
 pub use support::TaskStorage;

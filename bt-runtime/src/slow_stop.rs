@@ -1,16 +1,27 @@
+use crate::Action;
+
+/// The default for the second parameter of [`Action`]: its `halt` is over when it returns.
+#[derive(Clone, Copy, Debug)]
+pub enum StopsAtOnce {}
+
+/// The second parameter of [`Action`], for one that is a [`SlowStop`].
+#[derive(Clone, Copy, Debug)]
+pub enum StopsSlowly {}
+
 /// An action that takes time to stop once it has been halted, as an arm does to brake.
 ///
-/// Write `action(value, slow_stop)` to have the tree wait for it. A tree with a slow stop inside
-/// implements this too, so that leaving out `slow_stop` on its `subtree` can be an error.
+/// Write `action(value, slow_stop)` to have the tree wait for it. It implements
+/// `Action<C, StopsSlowly>` and not `Action<C>`, so leaving out `slow_stop` is an error, in generic
+/// code too.
 ///
 /// ```
-/// use bt_runtime::SlowStop;
 /// use bt_runtime::prelude::*;
+/// use bt_runtime::{SlowStop, StopsSlowly};
 ///
 /// struct Arm { speed: u8, braking: bool }
 /// struct Swing;
 ///
-/// impl Action<Arm> for Swing {
+/// impl Action<Arm, StopsSlowly> for Swing {
 ///     fn tick(&mut self, arm: &mut Arm) -> Status {
 ///         arm.speed = 2;
 ///         Status::Running
@@ -32,7 +43,7 @@
     label = "this needs to implement `SlowStop<{C}>`",
     note = "if its `halt` is over at once, remove `slow_stop`"
 )]
-pub trait SlowStop<C: ?Sized> {
+pub trait SlowStop<C: ?Sized>: SaysSo<C> {
     /// Whether the stop is over. It is asked straight after `halt`, and then at the beginning of
     /// each `tick`, `halt` and `reset` of the tree until it says yes.
     ///
@@ -40,19 +51,14 @@ pub trait SlowStop<C: ?Sized> {
     fn has_stopped(&mut self, ctx: &mut C) -> bool;
 }
 
-#[diagnostic::do_not_recommend]
-impl<C: ?Sized, S: SlowStop<C> + ?Sized> SlowStop<C> for &mut S {
-    #[inline]
-    fn has_stopped(&mut self, ctx: &mut C) -> bool {
-        S::has_stopped(self, ctx)
-    }
-}
+/// `Action<C, StopsSlowly>`, with a message for a `SlowStop` that lacks it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is a `SlowStop`, but is not an action that says so",
+    label = "this needs to implement `Action<{C}, StopsSlowly>`",
+    note = "write `impl Action<{C}, bt_runtime::StopsSlowly>`, so that no tree can take it without `slow_stop`",
+    note = "a `Behavior` needs no `SlowStop`: it is stopping for as long as `is_running` says so"
+)]
+pub trait SaysSo<C: ?Sized> {}
 
-#[cfg(feature = "alloc")]
 #[diagnostic::do_not_recommend]
-impl<C: ?Sized, S: SlowStop<C> + ?Sized> SlowStop<C> for alloc::boxed::Box<S> {
-    #[inline]
-    fn has_stopped(&mut self, ctx: &mut C) -> bool {
-        S::has_stopped(self, ctx)
-    }
-}
+impl<C: ?Sized, A: Action<C, StopsSlowly> + ?Sized> SaysSo<C> for A {}

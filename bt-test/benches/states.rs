@@ -41,7 +41,7 @@ bt! {
     #[derive(Clone, PartialEq, Eq, Hash)]
     tree Haul for Yard {
         repeat(forever) {
-            reactive_fallback(halt_first) {
+            reactive_fallback {
                 guard(|y| y.battery < 40) { sequence { inline(Drive::new(0)), effect(|y| y.battery = 160) } },
                 guard(|y| y.is_called) { sequence { inline(Drive::new(20)), effect(|y| y.is_called = false) } },
                 sequence { inline(Drive::new(40)), inline(Drive::new(5)), effect(|y| y.crates = (y.crates + 1) % 8) },

@@ -2,7 +2,7 @@
 //! nearer arm, and places the item. The compiler has proved that no arm grasps unless three guards
 //! hold, across the modules.
 //!
-//! To see a proof fail, in `mission.rs` remove `(halt_first)` or the second `cond(is_calibrated)`, or
+//! To see a proof fail, in `mission.rs` add `(halt_after)` or remove the second `cond(is_calibrated)`, or
 //! in `pick.rs` change `reactive_sequence` to `sequence`.
 
 mod cell;

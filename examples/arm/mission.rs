@@ -18,7 +18,7 @@ bt! {
             // The guard is inside the loop, so a retreat starts one item again, and not the order.
             for_each(item: Item in |cell| &cell.order) {
                 retry(3) {
-                    reactive_fallback(halt_first) {
+                    reactive_fallback {
                         guard(is_person_near) {
                             // A retreat that fails must not fall back to grasping.
                             sequence { force_success { #[uses(left, right)] action(Cell::retreat) }, running },

@@ -1,6 +1,7 @@
 //! Writes the trees that the tests compile but nobody types.
 
 mod conformance;
+mod mixed;
 mod random;
 mod values;
 mod wide;
@@ -21,14 +22,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?;
     fs::write(out.join("conformance.rs"), cases)?;
 
-    let (triples, elsewhere) = random::triples(setting("BT_SEED", 1)?, setting("BT_TREES", 44)?);
+    let (seed, trees) = (setting("BT_SEED", 1)?, setting("BT_TREES", 44)?);
+    fs::write(out.join("mixed.rs"), mixed::cases(seed, trees))?;
+    let (triples, elsewhere) = random::triples(seed, trees);
     fs::write(out.join("random.rs"), triples)?;
     fs::write(out.join("elsewhere.rs"), elsewhere)?;
 
-    fs::write(
-        out.join("values.rs"),
-        values::pairs(setting("BT_SEED", 1)?, 8),
-    )?;
+    fs::write(out.join("values.rs"), values::pairs(seed, 8))?;
     fs::write(out.join("wide.rs"), wide::trees())?;
     Ok(())
 }

@@ -23,7 +23,7 @@ const DECORATORS: &[&str] = &[
 /// Each takes three children.
 const COMPOSITES: &[&str] = &[
     "fallback",
-    "reactive_fallback",
+    "reactive_fallback(halt_after)",
     "reactive_fallback(halt_first)",
     "parallel",
     "race",
@@ -127,7 +127,8 @@ impl Writer {
         let root = self.node(depth - 1, &seen);
         let root = parent(&self.fill_in("finally(|w| w.check(#, $))", &seen), &[root]);
         let name = self.define("inline tree", "(coin: Coin)", &root);
-        let (kind, option) = [("inline", ""), ("subtree", ", slow_stop")][self.rng.usize(..2)];
+        let (kind, option) =
+            [("inline", ""), ("subtree", ", restart_after_pause")][self.rng.usize(..2)];
         [
             format!("{kind}(new = |w| {name}::new(w.coin()){option})"),
             format!("{kind}({name}Twin::new(){option})"),
@@ -147,7 +148,7 @@ impl Writer {
             seen.push(format!("*{name}"));
             children.push(self.node(depth - 1, &seen));
         }
-        let kinds = ["sequence", "sequence", "reactive_sequence"];
+        let kinds = ["sequence", "sequence", "reactive_sequence(halt_after)"];
         parent(&self.pick(&kinds, &[]), &children)
     }
 }

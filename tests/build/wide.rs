@@ -22,7 +22,10 @@ pub(crate) fn trees() -> String {
             "sequence_with_memory",
             &parent("sequence_with_memory", &actions),
         ),
-        expression("reactive_fallback", &parent("reactive_fallback", &actions)),
+        expression(
+            "reactive_fallback",
+            &parent("reactive_fallback(halt_after)", &actions),
+        ),
         item("parallel", &parent("parallel(success = 257)", &actions)),
         item("round_robin", &parent("round_robin", &actions)),
         expression("switch", &parent("switch(|crowd| crowd.chosen)", &arms)),

@@ -11,4 +11,5 @@ fn each_mistake_gets_its_message() {
     cases.compile_fail("ui/inline/*.rs");
     cases.compile_fail("ui/values/*.rs");
     cases.compile_fail("ui/saving/*.rs");
+    cases.compile_fail("ui/faults/*.rs");
 }

@@ -125,7 +125,12 @@ impl Module<'_> {
                 return control(node, &given, path, &body, source);
             }
         };
-        source.implementation(&format!("{implemented}<{given}>"), node, |source| {
+        let stop = if self.stubs.all[index].stops_slowly {
+            ", bt_runtime::StopsSlowly"
+        } else {
+            ""
+        };
+        source.implementation(&format!("{implemented}<{given}{stop}>"), node, |source| {
             source.function(
                 method,
                 &["&mut self", &format!("{name}: {borrow}{given}")],

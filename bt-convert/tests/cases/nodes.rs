@@ -1,5 +1,5 @@
 // Translated from nodes.xml by bt-convert, and now yours to edit.
-// The checksum e460d2fb tells bt-convert whether this file has been edited.
+// The checksum d63837b3 tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -38,9 +38,9 @@ bt! {
 bt! {
     /// The tree `Reactive`.
     pub tree Reactive for Robot {
-        reactive_sequence {
+        reactive_sequence(halt_after) {
             action(Do, on = |c| &mut DoPorts { robot: c, it: "a" }),
-            reactive_fallback {
+            reactive_fallback(halt_after) {
                 action(Do, on = |c| &mut DoPorts { robot: c, it: "b" }),
                 action(Do, on = |c| &mut DoPorts { robot: c, it: "c" }),
             },
@@ -410,7 +410,7 @@ bt! {
         // What `x` held when a node last looked.
         let seen_x_3: f64 = 0.0;
 
-        reactive_sequence {
+        reactive_sequence(halt_after) {
             // Note: `x` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP the script throws.
             effect(|c| c.x += c.step),

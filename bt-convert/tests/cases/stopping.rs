@@ -1,5 +1,5 @@
 // Translated from stopping.xml by bt-convert, and now yours to edit.
-// The checksum 4f15f937 tells bt-convert whether this file has been edited.
+// The checksum f3c6e199 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 

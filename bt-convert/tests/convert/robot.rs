@@ -103,14 +103,14 @@ pub(crate) use run;
 /// Includes a converted module, and fills in its robot and its leaf `<Do it="..."/>`. An item
 /// that needs private fields can be put inside too.
 macro_rules! converted {
-    ($path:literal $(, $item:item)?) => {
+    ($path:literal $(as $stop:ty)? $(, $item:item)?) => {
         #[allow(dead_code, unused_imports, unreachable_pub, clippy::pedantic)]
         mod converted {
             use $crate::robot::Robot;
             include!($path);
             $($item)?
 
-            impl Action<DoPorts<'_>> for Do {
+            impl Action<DoPorts<'_> $(, $stop)?> for Do {
                 fn tick(&mut self, ports: &mut DoPorts<'_>) -> Status {
                     ports.robot.call(ports.it)
                 }

@@ -6,7 +6,7 @@ use bt_runtime::prelude::*;
 use crate::command::{Folder, file, tree};
 use crate::robot::{converted, run};
 
-converted!("../cases/stopping.rs");
+converted!("../cases/stopping.rs" as bt_runtime::StopsSlowly);
 
 impl SlowStop<DoPorts<'_>> for Do {
     fn has_stopped(&mut self, ports: &mut DoPorts<'_>) -> bool {

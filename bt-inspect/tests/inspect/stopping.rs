@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bt_inspect::{Detail, Inspector, Profile, Recorder, State};
 use bt_runtime::prelude::*;
-use bt_runtime::{Change, Due, Event, Host, Observer, SlowStop};
+use bt_runtime::{Change, Due, Event, Host, Observer};
 
 use crate::trees::{Braking, Rover, Trip};
 use crate::without_sources;
@@ -43,14 +43,10 @@ fn a_node_is_stopping_through_ticks_and_halts_until_it_has_stopped() {
 fn a_stop_that_no_observer_hears_of_is_read_off_the_tree() {
     let (mut tree, mut rover) = (Inspector::new(Braking::new()), Rover::default());
     tree.tick(&mut rover);
-    tree.has_stopped(&mut rover);
-    assert_eq!(states(&tree), [State::Running; 2]);
-
     tree.reset(&mut rover);
-    assert!(!tree.has_stopped(&mut rover));
     assert_eq!(states(&tree), [State::Stopping; 2]);
     rover.drive = Status::Success;
-    assert!(tree.has_stopped(&mut rover));
+    tree.reset(&mut rover);
     assert_eq!(states(&tree), [State::Halted; 2]);
 }
 

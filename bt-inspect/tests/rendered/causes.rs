@@ -71,7 +71,7 @@ fn nested_pauses_are_told_apart_also_through_a_subtree_and_an_inline_tree() {
     bt! { tree Inner for At { "step": sequence { "work": action(|_| Status::Running) } } }
     bt! {
         inline tree Middle for At {
-            "near": pause_while(|at| at.0 == 2) { reactive_fallback { "alarm": cond(|at| at.0 == 6), "job": subtree(Inner::new()) } }
+            "near": pause_while(|at| at.0 == 2) { reactive_fallback { "alarm": cond(|at| at.0 == 6), "job": subtree(Inner::new(), restart_after_pause) } }
         }
     }
     bt! { tree Outer for At { "far": pause_while(|at| at.0 == 4) { inline(Middle::new()) } } }

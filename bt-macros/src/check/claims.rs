@@ -26,6 +26,13 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
     let (resolved, unresolved): (Vec<_>, Vec<_>) =
         claims.partition(|(_, claim)| known.contains(&claim.fact.name));
 
+    let claimed: BTreeSet<_> = resolved.iter().map(|(_, claim)| &claim.fact.name).collect();
+    for (id, call) in tree.own_calls() {
+        if call.gives.is_some() && names[id].iter().any(|name| claimed.contains(name)) {
+            diagnostics.deferred.must_unwrap.insert(call.node);
+        }
+    }
+
     // The condition may be inside the node that could not be read.
     if !machine.nodes.values().any(|flow| flow.notes.is_mistake) {
         for (index, (node, claim)) in unresolved.into_iter().enumerate() {
@@ -36,7 +43,7 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
                 inlined::report_missing_condition(claim, diagnostics);
                 continue;
             }
-            let rule = "a name is the bare path in a `cond`, `guard` or gate that has no `on`; \
+            let rule = "a name is the bare path in a `cond`, `guard` or gate that has no `on` and gives no `bool` to a `let`; \
                         give any other condition a `\"label\":`, and name it by that label in quotes";
             let candidates = known
                 .iter()

@@ -11,11 +11,6 @@ pub(super) fn parts_are_sound(tree: &Tree) -> bool {
     tree.parts.values().all(|part| part.item.is_some())
 }
 
-/// Whether a resource that only this node uses may be meant for callers to share.
-pub(super) fn may_share_resources(node: NodeId, tree: &Tree) -> bool {
-    tree.is_inlinable() || tree.nodes[node].part().is_some()
-}
-
 /// Drops the warnings that an inlined node got where it is written. The others point at an
 /// `inline` in this tree, and so must say which node they mean.
 pub(super) fn attribute_warnings(tree: &Tree, warnings: &mut Vec<Warning>) {

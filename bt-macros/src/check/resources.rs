@@ -20,100 +20,117 @@ pub(crate) struct Conflict<'a> {
     meeting: NodeId,
 }
 
-/// The first user of each sort below an ancestor, with the child that it is under.
-#[derive(Default)]
-struct Earlier {
+/// The ways in which a user can be in the way of one in a later child of the same ancestor.
+#[derive(Clone, Copy)]
+pub(super) enum Hazard {
     /// Stays in its run while later children are ticked.
-    stays: Option<(NodeId, NodeId)>,
+    Stays,
+    /// The same, for a run that goes on because it is stopping.
+    StaysStopping,
     /// Can start while another child is running.
-    cuts_in: Option<(NodeId, NodeId)>,
-    /// The same two, for a run that goes on because it is stopping.
-    stays_stopping: Option<(NodeId, NodeId)>,
-    cuts_in_on_a_stop: Option<(NodeId, NodeId)>,
+    CutsIn,
+    CutsInOnAStop,
 }
 
-/// What a user can do to the other children of one of its ancestors.
-struct Conduct {
-    stays: bool,
-    cuts_in: bool,
-    cuts_in_on_a_stop: bool,
+/// A user of a resource, as one of its ancestors sees it.
+pub(super) struct Conduct {
+    pub(super) meeting: NodeId,
+    /// The child of that ancestor which it is under.
+    pub(super) branch: NodeId,
+    /// The hazards that it is to later users.
+    pub(super) poses: Vec<Hazard>,
+    /// Those of earlier users that it would suffer from.
+    pub(super) minds: Vec<Hazard>,
 }
 
-fn conduct(
-    user: NodeId,
-    branch: NodeId,
-    meeting: NodeId,
-    tree: &Tree,
-    machine: &Machine,
-) -> Conduct {
-    let (flow, overlap) = (
-        &machine.nodes[tree.in_place(user)],
-        machine.nodes[meeting].graph.overlap,
-    );
-    let runs = flow.can_stay_in_a_run();
-    let rival = flow.rivals.iter().find(|rival| rival.meeting == meeting);
-    let (stays, cuts_in) = match overlap {
-        Overlap::Never => (false, false),
-        Overlap::Preempts { .. } | Overlap::Contends => {
-            (false, rival.is_some_and(|rival| rival.may_be_running))
-        }
-        Overlap::TestBesideBranch => (false, branch == tree.nodes[meeting].children[0]),
-        Overlap::Parallel => (
-            runs,
-            machine.nodes[branch].can(Running) || machine.nodes[branch].can(Skipped),
-        ),
-        Overlap::Free => (runs, true),
-    };
-    Conduct {
-        stays,
-        cuts_in,
-        cuts_in_on_a_stop: rival.is_some_and(|rival| rival.may_be_stopping),
-    }
+/// A user's conduct at each ancestor whose children can be in a run together, from its parent up.
+pub(super) fn conduct(user: NodeId, tree: &Tree, machine: &Machine) -> Vec<Conduct> {
+    use Hazard::{CutsIn, CutsInOnAStop, Stays, StaysStopping};
+
+    let flow = &machine.nodes[tree.in_place(user)];
+    let (runs, stops) = (flow.can_stay_in_a_run(), flow.can_be_stopping);
+    let branches = [user].into_iter().chain(tree.ancestors(user));
+    let at_each = branches
+        .zip(tree.ancestors(user))
+        .filter_map(|(branch, meeting)| {
+            let overlap = machine.nodes[meeting].graph.overlap;
+            let rival = flow.rivals.iter().find(|rival| rival.meeting == meeting);
+            let (stays, cuts_in) = match overlap {
+                Overlap::Never => return None,
+                Overlap::Preempts { .. } | Overlap::Contends { .. } => {
+                    (false, rival.is_some_and(|rival| rival.may_be_running))
+                }
+                Overlap::TestBesideBranch => (false, branch == tree.nodes[meeting].children[0]),
+                Overlap::Parallel => (
+                    runs,
+                    machine.nodes[branch].can(Running) || machine.nodes[branch].can(Skipped),
+                ),
+                Overlap::Free => (runs, true),
+            };
+            let cuts_in_on_a_stop = rival.is_some_and(|rival| rival.may_be_stopping);
+            // Only a `utility` ticks a later child while an earlier one runs, and then halts that.
+            let contends = overlap.contends();
+            let those = |applies: [bool; 4]| {
+                let all = [Stays, StaysStopping, CutsIn, CutsInOnAStop]
+                    .into_iter()
+                    .zip(applies);
+                all.filter_map(|(hazard, applies)| applies.then_some(hazard))
+                    .collect()
+            };
+            Some(Conduct {
+                meeting,
+                branch,
+                poses: those([
+                    stays || contends && runs,
+                    contends && stops,
+                    cuts_in,
+                    cuts_in_on_a_stop,
+                ]),
+                minds: those([!contends || cuts_in, cuts_in_on_a_stop, runs, stops]),
+            })
+        });
+    at_each.collect()
 }
 
 pub(crate) fn conflicts<'a>(tree: &'a Tree, machine: &Machine) -> Vec<Conflict<'a>> {
-    let mut left: HashMap<(&Ident, NodeId), Earlier> = HashMap::new();
+    // The first user of a resource that poses each hazard at an ancestor, with its branch.
+    let mut first: HashMap<(&Ident, NodeId, usize), (NodeId, NodeId)> = HashMap::new();
     let mut conflicts = Vec::new();
-    for (user, node) in tree
+    let reachable = tree
         .nodes
         .iter()
-        .filter(|(id, _)| machine.nodes[*id].reachable)
-    {
+        .filter(|(id, _)| machine.nodes[*id].reachable);
+    for (user, node) in reachable {
         for resource in &node.attributes.uses {
-            let flow = &machine.nodes[tree.in_place(user)];
-            let (runs, stops) = (flow.can_stay_in_a_run(), flow.can_be_stopping);
-            let (mut branch, mut conflict) = (user, None);
-            for meeting in tree.ancestors(user) {
-                let own = conduct(user, branch, meeting, tree, machine);
-                // Only a `utility` ticks a later child while an earlier one runs, and then halts that.
-                let is_any_order = machine.nodes[meeting].graph.overlap == Overlap::Contends;
-                let earlier = left.entry((resource, meeting)).or_default();
-                let elsewhere = |found: Option<(NodeId, NodeId)>, applies: bool| {
-                    Some(found.filter(|(under, _)| applies && *under != branch)?.1)
-                };
-                let holder = elsewhere(earlier.stays, !is_any_order || own.cuts_in)
-                    .or(elsewhere(earlier.stays_stopping, own.cuts_in_on_a_stop));
-                let intruder = elsewhere(earlier.cuts_in, runs)
-                    .or(elsewhere(earlier.cuts_in_on_a_stop, stops));
-                let pair = holder
-                    .map(|other| (other, user))
-                    .or(intruder.map(|other| (user, other)));
-                conflict = conflict.or(pair.map(|(holder, intruder)| Conflict {
-                    resource,
-                    holder,
-                    intruder,
-                    meeting,
-                }));
-
-                for (first, applies) in [
-                    (&mut earlier.stays, own.stays || is_any_order && runs),
-                    (&mut earlier.cuts_in, own.cuts_in),
-                    (&mut earlier.stays_stopping, is_any_order && stops),
-                    (&mut earlier.cuts_in_on_a_stop, own.cuts_in_on_a_stop),
-                ] {
-                    *first = first.or(applies.then_some((branch, user)));
+            let mut conflict = None;
+            for Conduct {
+                meeting,
+                branch,
+                poses,
+                minds,
+            } in conduct(user, tree, machine)
+            {
+                for hazard in minds {
+                    let earlier = first.get(&(resource, meeting, hazard as usize));
+                    let Some(&(_, other)) = earlier.filter(|(under, _)| *under != branch) else {
+                        continue;
+                    };
+                    let (holder, intruder) = match hazard {
+                        Hazard::Stays | Hazard::StaysStopping => (other, user),
+                        Hazard::CutsIn | Hazard::CutsInOnAStop => (user, other),
+                    };
+                    conflict.get_or_insert(Conflict {
+                        resource,
+                        holder,
+                        intruder,
+                        meeting,
+                    });
                 }
-                branch = meeting;
+                for hazard in poses {
+                    first
+                        .entry((resource, meeting, hazard as usize))
+                        .or_insert((branch, user));
+                }
             }
             conflicts.extend(conflict);
         }
@@ -141,11 +158,6 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
             [holder, intruder, meeting].map(|node| tree.nodes[node].mention());
         let kind = &tree.nodes[meeting].word;
         let overlap = machine.nodes[meeting].graph.overlap;
-        let waiter = if overlap == Overlap::Contends {
-            "it"
-        } else {
-            "`halt_first`"
-        };
         let mut rivals = machine.nodes[tree.in_place(intruder)].rivals.iter();
         let is_only_stopping =
             rivals.any(|rival| rival.meeting == meeting && !rival.may_be_running);
@@ -160,17 +172,17 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
             ),
             Overlap::Preempts {
                 halt_first: false, ..
-            } => (
+            }
+            | Overlap::Contends { halt_first: false } => (
                 format!(
                     "on a later tick {parent} starts {intruding}, and only then halts {holding}"
                 ),
-                format!(
-                    "write `{kind}(halt_first)`, which halts the old action before the new one starts"
-                ),
+                "remove `halt_after`, so that the old action is halted before the new one starts"
+                    .to_owned(),
             ),
-            Overlap::Preempts { .. } | Overlap::Contends => (
+            Overlap::Preempts { .. } | Overlap::Contends { .. } => (
                 format!(
-                    "on a later tick {parent} starts {intruding}; {waiter} waits for an effect, an action or a subtree"
+                    "on a later tick {parent} starts {intruding}, and halts {holding} only before an effect, an action or a subtree"
                 ),
                 format!(
                     "move `#[uses({resource})]` from {intruding} onto the action that needs it"

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Span};
 
-use super::inlined;
-use crate::diagnostics::{Diagnostics, Lint, Warning};
+use crate::diagnostics::{Diagnostics, Lint, Warning, nearest};
 use crate::lower::{Machine, Overlap};
 use crate::outcome::Outcome::{Failure, Skipped, Success};
-use crate::syntax::{NodeId, Tree};
+use crate::syntax::{NodeId, Role, Tree};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     let mut warn = |lint, node: NodeId, span: Span, message| {
@@ -59,15 +58,24 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
                 .push((id, resource.span()));
         }
     }
-    for (resource, users) in users {
-        if let [(node, span)] = users[..]
-            && !inlined::may_share_resources(node, tree)
-        {
-            let message = format!(
-                "no other node uses `{resource}`, so there is nothing to prove; check its spelling, or remove it"
-            );
-            warn(Lint::NoEffect, node, span, message);
-        }
+    // A resource may be there for a caller or a subtree, so one use is suspect only beside a name
+    // that is spelt almost alike, or in an expression that has no other tree in it.
+    let stands_alone =
+        tree.item.is_none() && tree.nodes.values().all(|it| it.role != Role::Subtree);
+    for (&resource, own) in &users {
+        let [(node, span)] = own[..] else { continue };
+        // `arm1` and `arm2` differ on purpose.
+        let stem = |name: &str| name.replace(char::is_numeric, "");
+        let (name, others) = (resource.to_string(), users.keys().map(ToString::to_string));
+        let advice = match nearest(&name, others.filter(|other| stem(other) != stem(&name))) {
+            _ if tree.nodes[node].part().is_some() => continue,
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if stands_alone => "check its spelling, or remove it".into(),
+            None => continue,
+        };
+        let message =
+            format!("no other node uses `{resource}`, so there is nothing to prove; {advice}");
+        warn(Lint::NoEffect, node, span, message);
     }
 }
 
@@ -129,7 +137,7 @@ fn restarting_children(parent: NodeId, tree: &Tree, machine: &Machine) -> Vec<(N
     let verb = if passes == Success { "succeed" } else { "fail" };
     let message = format!(
         "this node cannot {verb} without halting {}, which therefore never gets a second tick; \
-         put a `cond` in front of its work, or remove `halt_first`",
+         put a `cond` in front of its work",
         tree.nodes[children[last]].mention(),
     );
     children[..last]

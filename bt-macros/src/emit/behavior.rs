@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::apply::bind_view;
 use super::names::routine_name;
-use super::state::any_is_stopping;
+use super::state::{any_is_open, any_is_stopping};
 use super::{Emitter, ends, number};
 use crate::plan::{Job, Slot};
 use crate::syntax::{CallId, Callee, Closure, Purpose, ROOT, replace_self};
@@ -18,11 +18,15 @@ impl Emitter<'_> {
             .flat_map(|root| [Some(root.field), root.newcomer])
             .flatten()
             .map(|place| self.read(Slot::Field(place)));
-        let is_running = if root.is_some() {
-            let stopping = self.any_is_stopping().map(|stopping| code!(|| #stopping));
-            code!(#(#places != 0)||* #stopping)
-        } else {
+        let open_bits = self.code.layout.open_bits.all();
+        let signs: Vec<_> = (places.map(|place| code!(#place != 0)))
+            .chain(self.any_is_stopping())
+            .chain((!open_bits.is_empty()).then(|| any_is_open(&open_bits)))
+            .collect();
+        let is_running = if signs.is_empty() {
             code!(false)
+        } else {
+            code!(#(#signs)||*)
         };
         let (state, table) = (self.state_arguments(&code!(__bt)), self.own_table());
         code! {
@@ -50,7 +54,7 @@ impl Emitter<'_> {
     pub(super) fn behavior_methods(&self) -> TokenStream {
         let context = self.context();
         let [tick, halt] = [Job::Tick, Job::Halt].map(routine_name);
-        let upkeep = self.upkeep_methods();
+        let (upkeep, facts) = (self.upkeep_methods(), self.tell_method());
         let subtrees = if self.tree.is_inlinable() {
             code!(__bt::Inlined::<#context>::walk(&self.__leaves, __bt::TypeOf::UNKNOWN, node, visit);)
         } else {
@@ -60,11 +64,16 @@ impl Emitter<'_> {
             .then(|| code!(let observer = &mut __bt::ThroughInline(__NODES, observer);));
         let inline_tick = self.inline_tick();
         let due = self.due_by_the_clock(code!(watch.due_after(status)));
-        let hosted = code!(let status = self.#tick(ctx, &mut watch); (status, #due));
-        let share_waker = self.share_waker();
+        let [keep_up, keep_up_hosted] = [code!(__bt::unobserved()), code!(&mut watch)]
+            .map(|watch| self.keep_subtrees_up(&watch));
+        let hosted =
+            code!(#keep_up_hosted let status = self.#tick(ctx, &mut watch); (status, #due));
+        let (share_waker, check) = (self.share_waker(), self.check_facts());
         code! {
             #inline_tick
             fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
+                #check
+                #keep_up
                 self.#tick(ctx, __bt::unobserved())
             }
 
@@ -86,6 +95,8 @@ impl Emitter<'_> {
 
             #[inline]
             fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
+                #check
+                #keep_up
                 #through_inline
                 self.#tick(ctx, &mut __bt::Observed::new(__NODES, observer))
             }
@@ -98,6 +109,7 @@ impl Emitter<'_> {
 
             #[inline]
             fn tick_hosted(&mut self, ctx: &mut #context, host: __bt::Host<'_>) -> (__bt::Status, __bt::Due) {
+                #check
                 match __bt::lent_by(host) {
                     (waker, __bt::None) => { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted }
                     (waker, __bt::Some(observer)) => { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted }
@@ -106,6 +118,7 @@ impl Emitter<'_> {
 
             #[inline]
             fn tick_scheduled(&mut self, ctx: &mut #context) -> (__bt::Status, __bt::Due) {
+                #check
                 let mut watch = __bt::Hosted::new([], __bt::None);
                 #hosted
             }
@@ -116,6 +129,7 @@ impl Emitter<'_> {
             }
 
             #upkeep
+            #facts
         }
     }
 
@@ -123,29 +137,6 @@ impl Emitter<'_> {
         let root = &self.machine.nodes[ROOT];
         root.can_be_stopping
             .then(|| any_is_stopping(&root.slow_stops))
-    }
-
-    /// `ty` is the tree's type with its `where` clause.
-    pub(super) fn slow_stop_impl(
-        &self,
-        generics: &TokenStream,
-        ty: &TokenStream,
-    ) -> Option<TokenStream> {
-        let (context, ask) = (self.context(), routine_name(Job::AskStopping));
-        let ask = self
-            .any_is_stopping()
-            .map(|_| code!(self.#ask(ctx, __bt::unobserved());));
-        (!self.machine.nodes[ROOT].slow_stops.is_empty()).then(|| {
-            code! {
-                impl #generics __bt::SlowStop<#context> for #ty {
-                    #[inline]
-                    fn has_stopped(&mut self, ctx: &mut #context) -> __bt::bool {
-                        #ask
-                        !Self::is_running(self)
-                    }
-                }
-            }
-        })
     }
 
     pub(super) fn cells_impl(
@@ -186,18 +177,30 @@ impl Emitter<'_> {
     }
 
     fn walk_subtree(&self, id: CallId) -> TokenStream {
-        let (call, context) = (&self.tree.calls[id], self.context());
-        let (node, ends) = (number(call.node.0), ends(&call.source.tokens));
-        // An expression stores such a subtree together with its view.
-        let view = call.view.as_ref().filter(|_| self.tree.item.is_some());
-        let context_type = view.map_or_else(
-            || code!(__bt::TypeOf::<#context>::UNKNOWN),
-            |view| type_of_view(view, &context, Some(&self.stand_ins(call, true, &code!()))),
-        );
-        let named = if view.is_some() { code!(_) } else { context };
-        self.with_leaf("self", id, false, ends, |tree| {
-            code_at!(ends.0=> if node == #node { __bt::Subtree::<#named>::walk(#tree, #context_type, visit); })
+        let node = number(self.tree.calls[id].node.0);
+        self.with_tree(id, |tree, named, context| {
+            code_at!(self.span_of(id)=> if node == #node { __bt::Subtree::<#named>::walk(#tree, #context, visit); })
         })
+    }
+
+    /// Gives `then` a borrow of a subtree or of a part's leaves, and the type of its context twice:
+    /// as far as it can be named, and as a `TypeOf`.
+    pub(super) fn with_tree(
+        &self,
+        id: CallId,
+        then: impl FnOnce(TokenStream, TokenStream, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (call, context) = (&self.tree.calls[id], self.context());
+        // An expression stores such a tree together with its view.
+        let (named, inferred) = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
+            Some(view) => {
+                let values = self.stand_ins(call, true, &code!());
+                (code!(_), type_of_view(view, &context, Some(&values)))
+            }
+            None => (context, code!(__bt::TypeOf::UNKNOWN)),
+        };
+        let ends = ends(&call.source.tokens);
+        self.with_leaf("self", id, false, ends, |tree| then(tree, named, inferred))
     }
 }
 

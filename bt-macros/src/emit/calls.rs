@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::closures::{has_stopped, is_wrapped, probe_for_slow_stop, trait_call};
+use super::closures::{has_stopped, is_wrapped, trait_call};
 use super::forward::method_of_leaves;
 use super::names::{call_number, request_name, routine_name};
 use super::scopes::built_leaf;
@@ -66,27 +66,19 @@ impl Emitter<'_> {
             return answer;
         }
         let call = &self.tree.calls[id];
-        let answer = match call.purpose {
+        match call.purpose {
             Purpose::Subtree => self.subtree(id, request),
             Purpose::Control if !matches!(call.callee, Callee::HalfTyped) => {
-                return self.control(id, request);
+                self.control(id, request)
             }
             _ => self.action(id, request),
-        };
-        // A wrapper has its own probe, which sees the type of the view.
-        let is_direct = !is_wrapped(call) && !self.is_forwarded(call.node);
-        if request == Request::Start && self.tree.item.is_some() && is_direct {
-            let probe = probe_for_slow_stop(call, &self.value(id));
-            return code!({ #probe #answer });
         }
-        answer
     }
 
     fn action(&self, id: CallId, request: Request) -> TokenStream {
         let (call, name) = (&self.tree.calls[id], request_name(request));
         if self.is_forwarded(call.node) {
-            let ctx = self.context_for(id, request);
-            return self.forward(id, &ctx, &name, &code!(watch.caller()));
+            return self.forward_request(id, request);
         }
         if let Some(wrapper) = self.wrapper_name(id) {
             return code!(self.#wrapper(ctx, #name, watch.caller()));
@@ -99,6 +91,11 @@ impl Emitter<'_> {
             Request::HasStopped if !is_wrapped(call) => return has_stopped(&context, &value, span),
             _ => ("__answer", code_at!(span=> #ctx, #name, watch.caller())),
         };
+        // An expression stores an action that has `on` inside a closure, which is the leaf here.
+        if call.is_slow_action() && is_wrapped(call) {
+            let method = ident(method);
+            return code_at!(span=> __bt::Action::<#context>::#method(#value, #arguments));
+        }
         trait_call(call, &context, method, &value, &arguments)
     }
 
@@ -107,9 +104,14 @@ impl Emitter<'_> {
         if request == Request::HasStopped {
             return self.ask_subtree_alone(id, &name);
         }
+        self.enter_subtree(id, &name)
+    }
+
+    /// A request that is made with the context, on behalf of `watch`.
+    pub(super) fn enter_subtree(&self, id: CallId, name: &TokenStream) -> TokenStream {
         let call = &self.tree.calls[id];
         let answer = if self.is_forwarded(call.node) {
-            self.forward(id, &code!(__bt::Some(ctx)), &name, &code!(caller))
+            self.forward(id, &code!(__bt::Some(ctx)), name, &code!(caller))
         } else if let Some(wrapper) = self.wrapper_name(id) {
             code!(self.#wrapper(__bt::Some(ctx), #name, caller))
         } else {

@@ -32,8 +32,7 @@ pub(super) fn needs_no_halt(call: &Call) -> bool {
     ) && call.halt.is_none()
 }
 
-/// `value` is a `&mut` to the stored value, if the call has one. Only an item gives its `context`,
-/// and has that value probed.
+/// `value` is a `&mut` to the stored value, if the call has one. Only an item gives its `context`.
 pub(super) fn wrapper(
     call: &Call,
     value: &TokenStream,
@@ -42,9 +41,12 @@ pub(super) fn wrapper(
 ) -> Wrapper {
     let signature = call.purpose.signature();
     let writes = signature.writes;
-    let borrow = if writes { code!(&mut) } else { code!(&) };
+    let borrow = if writes || call.release.is_some() {
+        code!(&mut)
+    } else {
+        code!(&)
+    };
     let view = call.view.as_ref().map(|view| bind_view(view, writes));
-    let probe = context.map(|_| probe_for_slow_stop(call, value));
     let no_halt = needs_no_halt(call).then(|| {
         code!(if let __bt::Request::Halt = request {
             return __bt::Success;
@@ -54,14 +56,18 @@ pub(super) fn wrapper(
         before,
         bindings,
         after,
+        verdict,
+        ..
     } = scope;
-    let mut prelude = code!(#no_halt #bindings #view #probe);
+    let mut prelude = code!(#no_halt #bindings #view);
     let result = match &call.callee {
         Callee::Function(function) if call.is_task() => {
             tasks::answer(call, function, value, &std::mem::take(&mut prelude))
         }
-        Callee::Function(function) => call_function(call, function, writes),
-        Callee::Value(_) => call_value(call, value, context.filter(|_| view.is_none())),
+        Callee::Function(function) => call_function(call, function, writes, scope),
+        Callee::Value(_) => {
+            verdict.of_value(call_value(call, value, context.filter(|_| view.is_none())))
+        }
         Callee::Constant => call.source.tokens.clone(),
         Callee::HalfTyped if call.new.is_some() => {
             prelude = code!();
@@ -77,6 +83,11 @@ pub(super) fn wrapper(
         answers_requests.then(|| code!(request: __bt::Request, caller: __bt::Caller<'_>));
     let number = matches!(call.purpose, Purpose::Inline).then(|| code!(call: __bt::u32,));
     let output = ident(signature.output);
+    let output = if verdict.is_returned {
+        code!(impl __bt::Verdict)
+    } else {
+        code!(__bt::#output)
+    };
     let body = if after.is_empty() {
         code!(#before #prelude #result)
     } else {
@@ -85,26 +96,9 @@ pub(super) fn wrapper(
     Wrapper {
         borrow,
         parameters: code!(#number #parameters),
-        output: code!(__bt::#output),
+        output,
         body,
     }
-}
-
-/// A statement that does nothing, and is an error if the value is a `SlowStop` on `ctx`.
-pub(super) fn probe_for_slow_stop(call: &Call, value: &TokenStream) -> TokenStream {
-    let can_be_slow = matches!(
-        (&call.purpose, &call.callee),
-        (Purpose::Action | Purpose::Subtree, Callee::Value(_))
-    );
-    if !can_be_slow || call.stops_slowly {
-        return code!();
-    }
-    let (first, last) = ends(&call.source.tokens);
-    let (probe, stop) = (
-        code_at!(first=> __bt::probe(#value, ctx)),
-        code_at!(last=> .__stop()),
-    );
-    code_at!(first=> if false { __bt::stops_at_once(#probe #stop); })
 }
 
 /// The answer of an action that is a value to `Request::HasStopped`.
@@ -112,7 +106,8 @@ pub(super) fn has_stopped(context: &TokenStream, value: &TokenStream, span: Span
     code_at!(span=> __bt::running_if(!__bt::SlowStop::<#context>::has_stopped(#value, ctx)))
 }
 
-fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream {
+fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) -> TokenStream {
+    let verdict = scope.verdict;
     let result = match (function, editor::with_mentions(call)) {
         (_, Some(path)) => apply(&Function::Path(path), writes),
         (Function::Closure(closure), _)
@@ -128,7 +123,13 @@ fn call_function(call: &Call, function: &Function, writes: bool) -> TokenStream 
     };
     let span = ends(&call.source.tokens).0;
     match &call.purpose {
-        Purpose::Items => code_at!(span=> __bt::give_item(&mut given, (request, index), #result)),
+        _ if verdict.is_needed() => verdict.of_result(call, &result),
+        Purpose::Items if scope.is_saved => {
+            code_at!(span=> __bt::give_item(&mut given, (request, last, mark), __bt::in_a_lasting_order(#result)))
+        }
+        Purpose::Items => {
+            code_at!(span=> __bt::give_item(&mut given, (request, last, mark), #result))
+        }
         Purpose::Action if call.gives.is_some() => {
             let read = reader(span, "__polled");
             answer_with_closures(
@@ -205,17 +206,20 @@ pub(super) fn trait_call(
 ) -> TokenStream {
     let span = ends(&call.source.tokens).0;
     let method = Ident::new(method, blaming(span));
-    let required = required_trait(&call.purpose, context, span);
+    let required = required_trait(call, context, span);
     code_at!(span=> #required::#method(#value, #arguments))
 }
 
 /// The trait that a stored value must implement, spelt so that it serves as a bound and in a call.
-pub(super) fn required_trait(purpose: &Purpose, context: &TokenStream, span: Span) -> TokenStream {
-    let signature = purpose.signature();
+pub(super) fn required_trait(call: &Call, context: &TokenStream, span: Span) -> TokenStream {
+    let signature = call.purpose.signature();
     let name = Ident::new(signature.bound, blaming(span));
     let output = signature.is_amount().then(|| {
         let output = ident(signature.output);
         code_at!(span=> , __bt::#output)
     });
-    code_at!(span=> __bt::#name::<#context #output>)
+    let stop = call
+        .is_slow_action()
+        .then(|| code_at!(span=> , __bt::StopsSlowly));
+    code_at!(span=> __bt::#name::<#context #output #stop>)
 }

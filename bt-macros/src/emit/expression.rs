@@ -36,12 +36,16 @@ impl Emitter<'_> {
             self.state_type(&code!(__bt), &code!(__Tree<()>)),
         );
         let cells = self.cells_impl(&code!(), &code!(__Tree<()>));
-        let slow_stop = self.slow_stop_impl(
-            &code!(<#context #leaf_bounds>),
-            &code!(__Tree<#leaves_type>),
-        );
+        let sheet = self.sheet();
 
-        let leaves = outermost.tuple(&|id| self.leaf(&self.tree.calls[id]));
+        let leaves = outermost.tuple(&|id| {
+            let call = &self.tree.calls[id];
+            // Bound again without `mut`, a variable takes no method that would change this node's copy.
+            match (self.leaf(call), call.shared_captures.as_slice()) {
+                (leaf, []) => leaf,
+                (leaf, names) => code!({ #(let #names = __bt::identity(#names);)* #leaf }),
+            }
+        });
         // The code is in the last field's value only so that it comes after the leaves, for editors.
         let mut tree = code! {
             __Tree {
@@ -56,7 +60,7 @@ impl Emitter<'_> {
                         #behavior
                     }
 
-                    #slow_stop
+                    #sheet
                     #cells
                     #traits
                     #table
@@ -235,11 +239,10 @@ impl Emitter<'_> {
         let arguments = signature
             .is_amount()
             .then(|| code_at!(first=> ::<_, __bt::#amount, _>));
-        let value = checked_by(&format!("As{}", signature.bound), arguments, value);
         if needs_slow_stop(call) {
-            return checked_by("AsSlowStop", None, value);
+            return checked_by("AsSlowAction", None, value);
         }
-        value
+        checked_by(&format!("As{}", signature.bound), arguments, value)
     }
 
     /// The context's type as far as it is written: after `for`, or on a closure that takes it.
@@ -281,12 +284,15 @@ fn stored_as(purpose: &Purpose, ty: TokenStream) -> TokenStream {
 }
 
 fn bound(call: &Call) -> TokenStream {
-    let required = closures::required_trait(&call.purpose, &code!(__C), Span::call_site());
+    if call.is_slow_action() && is_wrapped(call) {
+        return code!(__bt::Action<__C>);
+    }
+    let required = closures::required_trait(call, &code!(__C), Span::call_site());
     let slow_stop = needs_slow_stop(call).then(|| code!(+ __bt::SlowStop<__C>));
     code!(#required #slow_stop)
 }
 
 /// Whether the tree itself calls `has_stopped` on what it stores.
 fn needs_slow_stop(call: &Call) -> bool {
-    call.stops_slowly && matches!(call.purpose, Purpose::Action) && !is_wrapped(call)
+    call.is_slow_action() && !is_wrapped(call)
 }

@@ -9,7 +9,6 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 
-use super::behavior::type_of_view;
 use super::closures::{is_wrapped, needs_no_halt};
 use super::names::{call_number, request_name};
 use super::storage::field_name;
@@ -28,6 +27,14 @@ pub(super) fn is_fixed_amount(call: &Call) -> bool {
             Callee::Value(Some(ty)) => ty.to_string() == signature.output,
             _ => false,
         }
+}
+
+fn needs_context(call: &Call, request: Request) -> bool {
+    match request {
+        Request::Halt => !needs_no_halt(call),
+        Request::KeepWaker => false,
+        _ => !is_fixed_amount(call),
+    }
 }
 
 /// The method that takes a call, given its number in the tree where it is written.
@@ -64,6 +71,9 @@ impl Emitter<'_> {
             return match (&call.purpose, call.purpose.signature().method) {
                 (Purpose::Subtree, _) => {
                     code_at!(self.span_of_use(id)=> #method(#ctx, #request, #caller))
+                }
+                (Purpose::Effect, _) => {
+                    code_at!(self.span_of_use(id)=> __bt::Verdict::succeeded(#method(ctx)))
                 }
                 (_, None) => code_at!(self.span_of_use(id)=> #method(ctx, #request, #caller)),
                 (_, Some(_)) => code_at!(self.span_of_use(id)=> #method(ctx)),
@@ -102,37 +112,50 @@ impl Emitter<'_> {
             return code!(#reply;);
         }
         let (call, name) = (&self.tree.calls[id], request_name(request));
-        let (node, ctx) = match (request, call.gives) {
+        let send = |node, ctx| {
+            self.send(
+                node,
+                call_number(id),
+                &ctx,
+                &code!(#name, __bt::Caller::plain()),
+            )
+        };
+        let (with_context, without) = (code!(__bt::Some(&mut *ctx)), code!(__bt::None));
+        let reply = match (request, call.gives) {
             (Request::Release, Some(value)) if !self.is_forwarded(call.node) => {
                 return self.release(value);
             }
-            (Request::Release, _) => (call.node, code!(__bt::None)),
-            _ => (
-                self.tree.nodes[call.node].children[0],
-                code!(__bt::Some(&mut *ctx)),
-            ),
+            (Request::Release, _) if call.release.is_some() => {
+                let (is_there, release) = (send(call.node, without), send(call.node, with_context));
+                return code!(if let __bt::Reply::bool(true) = #is_there { #release; });
+            }
+            (Request::Release, _) => send(call.node, without),
+            _ => send(self.tree.nodes[call.node].children[0], with_context),
         };
-        let reply = self.send(
-            node,
-            call_number(id),
-            &ctx,
-            &code!(#name, __bt::Caller::plain()),
-        );
         code!(#reply;)
+    }
+
+    /// Forwards a request of an action, a task or a `for_each`.
+    pub(super) fn forward_request(&self, id: CallId, request: Request) -> TokenStream {
+        let (call, name, caller) = (
+            &self.tree.calls[id],
+            request_name(request),
+            code!(watch.caller()),
+        );
+        let ctx = self.context_for(id, request);
+        if needs_context(call, request) || self.method_in_reach(id).is_some() {
+            return self.forward(id, &ctx, &name, &caller);
+        }
+        // Without a context such a leaf gives no reply, and none is needed.
+        self.send(call.node, call_number(id), &ctx, &code!(#name, #caller))
     }
 
     /// The `ctx` to forward with, which is `None` where `on` need not be evaluated.
     pub(super) fn context_for(&self, id: CallId, request: Request) -> TokenStream {
-        let call = &self.tree.calls[id];
-        let is_needless = match request {
-            Request::Halt => needs_no_halt(call),
-            Request::KeepWaker => true,
-            _ => is_fixed_amount(call),
-        };
-        if is_needless {
-            code!(__bt::None)
-        } else {
+        if needs_context(&self.tree.calls[id], request) {
             code!(__bt::Some(&mut *ctx))
+        } else {
+            code!(__bt::None)
         }
     }
 
@@ -140,7 +163,8 @@ impl Emitter<'_> {
     pub(super) fn forward_to_clock(&self, node: NodeId) -> TokenStream {
         let part = self.tree.nodes[node].part();
         let call = part.map_or(0, |part| call_number(self.tree.parts[&part].holder));
-        let plainly = code!(__bt::Request::Tick, __bt::Caller::plain());
+        let request = request_name(Request::ReadClock);
+        let plainly = code!(#request, __bt::Caller::plain());
         let reply = self.send(node, call, &code!(__bt::Some(&mut *ctx)), &plainly);
         let reading = type_of_reading(self.tree.clock(node));
         code!(__bt::reply_as::#reading(#reply))
@@ -210,15 +234,9 @@ impl Emitter<'_> {
         };
         let parts = self.tree.own_parts().filter(needs_it);
         parts.map(|&Part { holder, .. }| {
-            let (call, context) = (&self.tree.calls[holder], self.context());
-            let nodes = self.tree.extent(call.node);
+            let nodes = self.tree.extent(self.tree.calls[holder].node);
             let (first, last) = (number(nodes.start + 1), number(nodes.end - 1));
-            // An expression stores the leaves together with their view.
-            let (named, view) = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
-                Some(view) => (code!(_), type_of_view(view, &context, Some(&self.stand_ins(call, true, &code!())))),
-                None => (context, code!(__bt::TypeOf::UNKNOWN)),
-            };
-            self.with_leaf("self", holder, false, ends(&call.source.tokens), |leaves| {
+            self.with_tree(holder, |leaves, named, view| {
                 code_at! {self.span_of(holder)=>
                     if let #first..=#last = node { __bt::Inlined::<#named>::walk(#leaves, #view, node - #first, visit); }
                 }
@@ -231,7 +249,7 @@ impl Emitter<'_> {
         if let Some(ty) = self.task_type(call, &code!(__bt)) {
             return super::tasks::idle_task(call, &ty);
         }
-        let value = values::value(call);
+        let value = self.verdict(call).checked_value(call, values::value(call));
         if !matches!(
             (&call.purpose, &call.callee),
             (Purpose::Inline, Callee::Value(_))

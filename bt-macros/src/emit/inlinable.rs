@@ -9,7 +9,6 @@ use syn::{Meta, Token};
 
 use super::forward::is_fixed_amount;
 use super::names::{call_number, holder_name};
-use super::time::type_of_reading;
 use super::{Emitter, ident, number};
 use crate::syntax::{Call, CallId, Callee, Item, Purpose};
 
@@ -159,20 +158,16 @@ impl Emitter<'_> {
         let (name, holder, context) = (&item.name, holder_name(item), self.context());
         let (impl_generics, type_generics, where_clause) = item.generics.split_for_impl();
         let (fingerprint, rate) = (self.fingerprint(), self.rate_method());
-        let clock = self.timing.as_ref().map(|timing| {
-            let (reading, now) = (type_of_reading(item.clock), timing.read_clock(item.clock));
-            code!((0, __bt::Some(ctx)) => __bt::Reply::#reading(#now),)
-        });
+        let clock = (self.timing.as_ref()).map(
+            |_| code!((0, __bt::Some(ctx)) => <Self as __bt::Inlined<#context>>::clock(ctx, 0),),
+        );
+        let clock_method = self.clock_method(item);
         let arms = self.tree.own_calls().map(|(id, call)| self.arm(id, call));
         let releases = self.tree.own_values().filter_map(|(id, value)| {
-            let (own, release) = (number(call_number(value.call?)), self.release(id));
-            Some(
-                code!(if let (#own, __bt::Request::Release) = (call, request) {
-                    #release
-                    return __bt::Reply::Nothing;
-                }),
-            )
+            let (own, answer) = (number(call_number(value.call?)), self.answer_to_release(id));
+            Some(code!(if let (#own, __bt::Request::Release) = (call, request) { return #answer; }))
         });
+        let tell = self.tell_method_of_leaves();
         let (walks, drive) = (self.walk_own_subtrees(), self.drive_method());
         code! {
             #[doc(hidden)]
@@ -212,7 +207,9 @@ impl Emitter<'_> {
                     #walks
                 }
 
+                #clock_method
                 #drive
+                #tell
             }
         }
     }
@@ -241,6 +238,9 @@ impl Emitter<'_> {
             }
             Purpose::Subtree => {
                 code!((#own, ctx) => __bt::Reply::#output(self.#wrapper(ctx, request, caller)),)
+            }
+            Purpose::Effect => {
+                code!((#own, __bt::Some(ctx)) => __bt::Reply::#output(__bt::Verdict::succeeded(self.#wrapper(ctx))),)
             }
             Purpose::Task { .. } => {
                 let task = self.value(id);

@@ -4,7 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
 
 use super::names::routine_name;
-use super::state::{any_is_stopping, field};
+use super::state::{any_is_open, any_is_stopping, field};
 use super::{Emitter, number};
 use crate::outcome::Outcome;
 use crate::plan::{Cause, Condition, Instruction, Job, Lead, Slot, Span, Subject};
@@ -36,6 +36,10 @@ impl Emitter<'_> {
                 }
             }
             Instruction::Set(slot, value) => self.set(slot, value),
+            Instruction::SetOpen(bit, is_open) => {
+                let bit = number(bit);
+                code!(self.__state.set_open(#bit, #is_open))
+            }
             Instruction::Copy { from, to } => match from {
                 Slot::Field(from) => {
                     let from = field(from);
@@ -80,7 +84,7 @@ impl Emitter<'_> {
         code!(#expression;)
     }
 
-    pub(super) fn condition(&self, condition: &Condition) -> TokenStream {
+    pub(super) fn condition(&self, condition: &Condition, job: Job) -> TokenStream {
         match *condition {
             Condition::Holds(call) | Condition::Succeeds(call) => self.evaluate(call),
             Condition::HasStopped(call) => {
@@ -92,7 +96,15 @@ impl Emitter<'_> {
                 code!(__bt::is_success(#answer))
             }
             Condition::IsOver(timer) => self.is_over(timer),
+            // A `halt` must see the bit of any subtree, which a panic in its halt leaves set.
+            Condition::Stopping(ref slow_stops)
+                if job == Job::Tick && self.only_subtrees_stop_slowly =>
+            {
+                let (any, context) = (any_is_stopping(slow_stops), self.context());
+                code!((#any && self.__any_subtree_is_slow(__bt::TypeOf::<#context>::UNKNOWN)))
+            }
             Condition::Stopping(ref slow_stops) => any_is_stopping(slow_stops),
+            Condition::Open(ref bits) => any_is_open(bits),
             Condition::TakesNoPart(key) => {
                 let key = self.read(key);
                 code!(__bt::takes_no_part(#key))

@@ -44,6 +44,10 @@ impl Emitter<'_> {
             .tree
             .own_calls()
             .filter_map(|(id, _)| self.wrapper_method(id, context_parameter.as_ref()));
+        let values = self.tree.own_values();
+        let wrappers = wrappers.chain(
+            values.filter_map(|(id, _)| self.release_method(id, context_parameter.as_ref())),
+        );
         let (definition, table, context) = (self.definition(item), self.table(), self.context());
         let (constructor, inherent) = (
             self.constructor(item),
@@ -63,7 +67,6 @@ impl Emitter<'_> {
         let behavior = if item.requires().is_empty() {
             let routines = self.methods(&code!(#context_parameter), &code!());
             let behavior = self.behavior_methods();
-            let slow_stop = self.slow_stop_impl(&code!(#behavior_generics), &ty);
             code! {
                 impl #impl_generics #name #type_generics #where_clause {
                     #routines
@@ -72,8 +75,6 @@ impl Emitter<'_> {
                 impl #behavior_generics __bt::Behavior<#context> for #name #type_generics #where_clause {
                     #behavior
                 }
-
-                #slow_stop
             }
         } else {
             refusal_to_run(item)
@@ -84,7 +85,7 @@ impl Emitter<'_> {
         let own_table = self.own_table();
         let default = default_impl(item);
         let saving = self.saving(item);
-        let for_editors = self.values_for_editors();
+        let (for_editors, sheet) = (self.values_for_editors(), self.sheet());
         // What holds the user's own tokens comes first, for editors.
         let mut code = code! {
             impl #impl_generics #holder #type_generics #where_clause {
@@ -106,6 +107,7 @@ impl Emitter<'_> {
             #literal_checks
             #saving
             #for_editors
+            #sheet
             #table
         };
         if item.is_deprecated {
@@ -161,7 +163,8 @@ impl Emitter<'_> {
             .any(|attribute| attribute.path().is_ident("doc")))
         .then(|| code!(#[doc = "A behavior tree."]));
         let values = self.values_field(&private);
-        let mut stored = code!(#(#leaves)* #(#fields)* #values #marker);
+        // Fields are dropped in this order, the youngest first.
+        let mut stored = code!(#(#leaves)* #values #(#fields)* #marker);
         let holder = item.inline.is_some().then(|| {
             let ty = holder_type(item, &stored, &private);
             holder_definition(item, &std::mem::replace(&mut stored, code!(__leaves: #ty,)))

@@ -231,7 +231,7 @@ impl Writer<'_> {
             Exit::Goto(target) => self.jump(target),
             Exit::If(ref condition, yes, no) => {
                 let (test, yes, no) = (
-                    self.emitter.condition(condition),
+                    self.emitter.condition(condition, self.routine.job),
                     self.jump(yes),
                     self.jump(no),
                 );

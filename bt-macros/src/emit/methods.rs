@@ -11,8 +11,13 @@ impl Emitter<'_> {
     pub(super) fn methods(&self, context: &TokenStream, where_clause: &TokenStream) -> TokenStream {
         let ty = self.context();
         let declare = |name: &Ident, parameters: &TokenStream, output: &TokenStream| code!(fn #name<#context __W: __bt::Watch>(&mut self, ctx: &mut __bt::Context<#ty>, watch: &mut __W, #parameters) #output #where_clause);
-        let mut methods = TokenStream::new();
-        for routine in &self.code.routines {
+        let mut methods = self
+            .any_subtree_is_slow(context, where_clause)
+            .unwrap_or_default();
+        methods.extend(self.keep_subtrees_up_method(context, where_clause));
+        // Only a caller keeps a tree up, and a twin has none.
+        let routines = self.code.routines.iter();
+        for routine in routines.filter(|routine| !self.is_twin || routine.job != Job::KeepUp) {
             let jumps = Jumps::of(routine);
             methods.extend((jumps.units.iter()).map(|unit| self.unit(&jumps, unit, declare)));
         }

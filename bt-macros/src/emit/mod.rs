@@ -26,14 +26,17 @@ mod closures;
 mod dropped_status;
 mod editor;
 mod expression;
+mod facts;
 mod forward;
 mod inlinable;
 mod instructions;
 mod item;
 mod jumps;
+mod keeping_up;
 mod lookup;
 mod methods;
 mod names;
+mod releases;
 mod rooms;
 mod rustdoc;
 mod saving;
@@ -48,6 +51,7 @@ mod timers;
 mod twin;
 mod upkeep;
 mod values;
+mod verdicts;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
@@ -55,11 +59,11 @@ pub(crate) use self::lookup::request;
 use self::rooms::Rooms;
 use self::storage::Storage;
 use self::time::Timing;
-use crate::diagnostics::{Diagnostics, Warning};
+use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
 use crate::plan::terms::{Terms, terms};
-use crate::syntax::{Blueprint, Context, Scripted, Tree, ValueId};
+use crate::syntax::{Blueprint, Context, Purpose, Scripted, Tree, ValueId};
 
 pub(crate) fn tree(
     runtime: &TokenTree,
@@ -75,12 +79,15 @@ pub(crate) fn tree(
         tree,
         machine,
         code,
+        deferred: &diagnostics.deferred,
         blueprint: blueprint.as_ref(),
         storage: Storage::new(tree),
         rooms: Rooms::new(tree, machine),
         misused: (tree.own_values().filter(|(_, value)| value.is_misused))
             .map(|(id, _)| id)
             .collect(),
+        only_subtrees_stop_slowly: (tree.calls.values())
+            .all(|call| !call.stops_slowly || matches!(call.purpose, Purpose::Subtree)),
         timing: Timing::of(tree, machine),
         cells: cells::cells(tree, machine, code),
         terms: (tree.can_be_saved()).then(|| terms(tree, machine, &code.layout)),
@@ -98,7 +105,6 @@ pub(crate) fn tree(
     let epilogue = code!(#field_uses #errors #(#warnings)*);
     let prologue = code! {
         use #runtime::__private as __bt;
-        use __bt::Otherwise as _;
         #arguments
     };
     if let Some(item) = &tree.item {
@@ -106,6 +112,7 @@ pub(crate) fn tree(
         let twin = (scripted.filter(|_| diagnostics.errors.is_empty())).map(|scripted| {
             Emitter {
                 is_twin: true,
+                only_subtrees_stop_slowly: false,
                 ..emitter
             }
             .twin(item, scripted)
@@ -152,12 +159,15 @@ struct Emitter<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     code: &'a Code,
+    deferred: &'a Deferred,
     /// For an `inline tree`.
     blueprint: Option<&'a Blueprint>,
     storage: Storage,
     rooms: Rooms,
     /// The values that are named where they cannot be seen.
     misused: Vec<ValueId>,
+    /// All that can be stopping is subtrees, whose types may rule that out.
+    only_subtrees_stop_slowly: bool,
     /// `None` if the tree needs no clock.
     timing: Option<Timing>,
     cells: Vec<TokenStream>,

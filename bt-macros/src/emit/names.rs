@@ -32,6 +32,8 @@ pub(super) fn function_name(job: Job, function: usize) -> Ident {
         Job::TickChild(control) => format!("__tick_child_of_{}", control.0),
         Job::HaltChild(control) => format!("__halt_child_of_{}", control.0),
         Job::AskStopping => "__ask_stopping".to_owned(),
+        Job::Sweep(node) => format!("__sweep_below_{}", node.0),
+        Job::KeepUp => "__keep_timers_up".to_owned(),
         Job::MakeWay(way) => format!("__make_way_{}", way.0),
         Job::Pause(node) => format!("__pause_below_{}", node.0),
         Job::Unpause(node) => format!("__unpause_below_{}", node.0),

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 use super::tasks::task_type;
 use super::{Emitter, ends, ident, number};
@@ -68,11 +68,23 @@ impl Emitter<'_> {
         let ty = self.room_type(self.rooms.outermost.as_ref()?, private);
         // A derive that fails can point only at the field as a whole.
         let (_, first) = self.tree.own_values().next()?;
-        Some(code_at!(ends(&first.ty).0=> __values: #ty,))
+        let flags = self.replacing_flags();
+        Some(code_at!(ends(&first.ty).0=> __values: #ty, #(#flags: #private::bool,)*))
+    }
+
+    fn replacing_flags(&self) -> impl Iterator<Item = Ident> {
+        (self.tree.own_values()).filter_map(|(id, _)| self.replacing_flag(id))
+    }
+
+    /// False for a value in a tree that may have none, which has been reported.
+    pub(super) fn has_room(&self, id: ValueId) -> bool {
+        self.rooms.paths.contains_key(&id)
     }
 
     pub(super) fn empty_values_field(&self) -> Option<TokenStream> {
-        (self.rooms.outermost.is_some()).then(|| code!(__values: __bt::Room::EMPTY,))
+        let flags = self.replacing_flags();
+        (self.rooms.outermost.is_some())
+            .then(|| code!(__values: __bt::Room::EMPTY, #(#flags: false,)*))
     }
 
     fn room_type(&self, room: &Room, private: &TokenStream) -> TokenStream {
@@ -112,7 +124,7 @@ impl Emitter<'_> {
 
     /// An `Option` of a `&` to a value. `tree` is the variable that holds the field.
     pub(super) fn peek(&self, tree: &str, id: ValueId) -> TokenStream {
-        if !self.rooms.paths.contains_key(&id) {
+        if !self.has_room(id) {
             return code!(__bt::None::<&__bt::Round<()>>);
         }
         let (tree, pattern) = (ident(tree), self.rooms.pattern(&[(id, code!(ref value))]));
@@ -137,8 +149,21 @@ impl Emitter<'_> {
         code!(#slot = __bt::Some(#value);)
     }
 
+    /// An `Option` of a value, which leaves its room empty.
+    pub(super) fn take(&self, id: ValueId) -> TokenStream {
+        let pattern = pattern(vec![(&self.rooms.paths[&id], code!(ref mut slot))]);
+        code!(match self.__values { #pattern => __bt::Option::take(slot), #[allow(unreachable_patterns)] _ => __bt::None })
+    }
+
+    /// A statement that tells a `for_each`'s round that its list has shifted.
+    pub(super) fn mark_as_shifted(&self, id: ValueId) -> Option<TokenStream> {
+        let pattern = self.rooms.pattern(&[(id, code!(ref mut round))]);
+        (self.has_room(id))
+            .then(|| code!(if let #pattern = self.__values { round.seen = __bt::Seen::SHIFTED; }))
+    }
+
     /// A block that drops a value if it is there, and leaves alone any other that has its room.
-    pub(super) fn release(&self, id: ValueId) -> TokenStream {
+    pub(super) fn clear(&self, id: ValueId) -> TokenStream {
         let slot = self.rooms.paths.get(&id).map(|path| {
             let pattern = pattern(vec![(path, code!(ref mut slot @ __bt::Some(_)))]);
             code!(if let #pattern = self.__values { *slot = __bt::None; })

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::apply::apply_closure;
+use super::verdicts::Verdict;
 use super::{Emitter, ends, ident, values};
 use crate::syntax::{Call, Callee, Purpose, Value, ValueId};
 
@@ -15,39 +16,72 @@ pub(super) struct Scope {
     pub(super) bindings: TokenStream,
     /// Comes once the borrows are over, and the result is in `answer`.
     pub(super) after: TokenStream,
+    pub(super) verdict: Verdict,
+    /// The tree can be saved, so a position in a list must mean the same after loading.
+    pub(super) is_saved: bool,
 }
 
 impl Emitter<'_> {
     /// `missing` is what the wrapper returns if a value is not there, if not the usual.
     pub(super) fn scope(&self, call: &Call, missing: Option<&TokenStream>) -> Scope {
-        let usual = without_value(call);
+        let (verdict, mut usual) = (self.verdict(call), without_value(call));
+        if verdict.is_returned {
+            usual = code!(__bt::Ran::new(#usual));
+        }
         let missing = missing.unwrap_or(&usual);
         let bindings = self.bindings(call, &call.sees, call.built(), missing);
-        let (before, after) = match call.gives {
+        // An `on` takes `ctx` for good, and the `release` of an old value comes after it.
+        let reborrow = call.release.as_ref().map(|_| code!(let ctx = &mut *ctx;));
+        let (before, after) = match (call.gives, &call.purpose) {
             _ if call.new.is_some() => self.around_a_new_leaf(call),
-            Some(value) => self.around_a_giver(call, value),
-            None => Default::default(),
+            (Some(round), Purpose::Items) => self.around_items(round),
+            (Some(value), _) => self.around_a_giver(call, value),
+            (None, _) => Default::default(),
         };
         Scope {
             before,
-            bindings,
+            bindings: code!(#reborrow #bindings),
             after,
+            verdict,
+            is_saved: self.tree.can_be_saved(),
         }
     }
 
     fn around_a_giver(&self, call: &Call, value: ValueId) -> (TokenStream, TokenStream) {
-        let (ty, put) = (
+        let (ty, replace, stops_slowly) = (
             self.value_type(value, &code!(__bt)),
-            self.put("self", value, &code!(value)),
+            self.replace(value),
+            call.stops_slowly,
         );
-        let index = matches!(call.purpose, Purpose::Items).then(|| {
-            let last = self.peek("self", value);
-            code!(let index = __bt::index_wanted(request, #last);)
+        let excuse = self.replacing_flag(value).map(|flag| {
+            code!(if __bt::has_ended(&mut self.#flag, request, #stops_slowly) { return __bt::Success; })
         });
         (
-            code!(#index let mut given = __bt::None::<#ty>;),
-            code!(if let __bt::Some(value) = given { #put }),
+            code!(#excuse let mut given = __bt::None::<#ty>;),
+            code!(if let __bt::Some(value) = given { #replace }),
         )
+    }
+
+    fn around_items(&self, round: ValueId) -> (TokenStream, TokenStream) {
+        let (ty, last) = (&self.tree.values[round].ty, self.peek("self", round));
+        let (put, mark_as_shifted) = (
+            self.put("self", round, &code!(value)),
+            self.mark_as_shifted(round),
+        );
+        let before = code! {
+            let last = __bt::last_round(request, #last);
+            if let __bt::Request::IsIntact = request { return __bt::is_intact(last); }
+            let mut given = __bt::Look::<#ty>::Nothing;
+            let mark = { use __bt::Unmarked as _; __bt::Marks::<#ty>::__MARK };
+        };
+        let after = code! {
+            match given {
+                __bt::Look::Item(value) => { #put }
+                __bt::Look::Shift => { #mark_as_shifted }
+                __bt::Look::Nothing => {}
+            }
+        };
+        (before, after)
     }
 
     /// A halt is followed by `Request::Release`, which waits until the leaf has stopped.
@@ -70,7 +104,11 @@ impl Emitter<'_> {
                 #build #put
                 return __bt::Reply::Nothing;
             });
-            return (build, code!());
+            let leaves = self.peek("self", value);
+            let clock = self.clock_without_leaves(call, &code!(call)).map(|read| {
+                code!(if let (__bt::Request::ReadClock, __bt::None) = (request, #leaves) { return #read; })
+            });
+            return (code!(#build #clock), code!());
         }
         let (put, release) = (self.put("self", value, &code!(built)), self.release(value));
         // After a restart an action is started again within its run, and has its saved value.
@@ -116,7 +154,14 @@ impl Emitter<'_> {
             return others;
         }
         let pattern = self.rooms.pattern(&wanted);
-        code!(#others let #pattern = self.__values else { return #missing }; #touched)
+        let own = built.map(|leaf| {
+            let (leaf, answer) = (
+                self.peek("self", leaf),
+                as_reply(call, code!(__bt::without_leaf(request))),
+            );
+            code!(if (#leaf).is_none() { return #answer; })
+        });
+        code!(#others #own let #pattern = self.__values else { return #missing }; #touched)
     }
 
     /// Names for code that is checked and never run: one for each value that a call has misused,
@@ -165,20 +210,26 @@ fn is_unused(name: &Ident) -> bool {
 }
 
 /// A word that looked like a use may not be one.
-fn touch(name: &Ident) -> Option<TokenStream> {
+pub(super) fn touch(name: &Ident) -> Option<TokenStream> {
     (!is_unused(name)).then(|| code!(let _ = &#name;))
 }
 
-/// What a call gives when a value that it needs is not there.
+/// What a call gives when a value that it needs is not there, which fails a debug build.
 pub(super) fn without_value(call: &Call) -> TokenStream {
     let signature = call.purpose.signature();
     match (&call.purpose, signature.method) {
-        (Purpose::Inline, _) => code!(__bt::Reply::Status(__bt::without_value(request))),
-        (_, None) => code!(__bt::without_value(request)),
+        (Purpose::Inline, _) | (_, None) => as_reply(call, code!(__bt::without_value(request))),
         _ => {
             let output = ident(signature.output);
-            code!(__bt::reply_as::#output(__bt::Reply::Nothing))
+            code!({ __bt::lost_a_value(); __bt::reply_as::#output(__bt::Reply::Nothing) })
         }
+    }
+}
+
+fn as_reply(call: &Call, status: TokenStream) -> TokenStream {
+    match call.purpose {
+        Purpose::Inline => code!(__bt::Reply::Status(#status)),
+        _ => status,
     }
 }
 

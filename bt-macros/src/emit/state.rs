@@ -102,3 +102,8 @@ pub(super) fn any_is_stopping(slow_stops: &Range<usize>) -> TokenStream {
     let (first, last) = (number(slow_stops.start), number(slow_stops.end - 1));
     code!(self.__state.any(#first, #last))
 }
+
+pub(super) fn any_is_open(bits: &Range<usize>) -> TokenStream {
+    let (first, last) = (number(bits.start), number(bits.end - 1));
+    code!(self.__state.any_is_open(#first, #last))
+}

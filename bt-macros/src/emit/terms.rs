@@ -103,6 +103,14 @@ fn entry(entry: Entry) -> TokenStream {
             let place = field(place);
             code!(Implied(#place, #value))
         }
+        Entry::Open(place) => {
+            let place = field(place);
+            code!(Open(#place))
+        }
+        Entry::FrozenByAPause(place) => {
+            let place = field(place);
+            code!(FrozenByAPause(#place))
+        }
         Entry::MidTick(place, span) => {
             let numbers = numbers((place, span));
             code!(MidTick(#numbers))

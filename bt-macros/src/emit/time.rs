@@ -6,7 +6,8 @@ use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::{Emitter, ident, number};
-use crate::lower::{Longest, Machine, Op, Step, Test, TimeOp, Timer, TimerId};
+use crate::lower::{Lifetime, Machine, TimeOp, Timer, TimerId};
+use crate::plan::Slot;
 use crate::syntax::{Amount, Clock, Context, NodeId, ROOT, Tree};
 
 /// What the generated code needs to know about a tree's use of its clock.
@@ -26,7 +27,7 @@ impl Timing {
             .values()
             .filter(|timer| tree.nodes[timer.node].part().is_none());
         let mut timed: Vec<_> = own
-            .filter(|timer| is_used(timer, machine))
+            .filter(|timer| machine.uses(timer))
             .map(|timer| timer.node)
             .collect();
         // A caller may put the root of an inline tree where it needs a timer that it has not alone.
@@ -62,24 +63,6 @@ impl Timing {
     }
 }
 
-/// A timer whose steps cannot be reached, as in `repeat(1, pause = 1s)`, needs no clock.
-fn is_used(timer: &Timer, machine: &Machine) -> bool {
-    let flow = &machine.nodes[timer.node];
-    let uses_it = |(_, step): (_, &Step)| {
-        matches!(
-            step,
-            Step::Do {
-                op: Op::Time(..),
-                ..
-            } | Step::Branch {
-                test: Test::IsOver(_),
-                ..
-            }
-        )
-    };
-    flow.reachable && flow.steps().any(uses_it)
-}
-
 pub(super) fn type_of_reading(clock: Clock) -> Ident {
     ident(match clock {
         Clock::Exact => "Duration",
@@ -103,46 +86,60 @@ impl Emitter<'_> {
         number(self.code.layout.timers[timer].unwrap_or_default())
     }
 
+    /// The same, as the type whose methods know what the timer holds.
+    fn now_for(&self, timer: &Timer) -> TokenStream {
+        let (now, is_standing) = (self.now(timer), timer.lifetime == Lifetime::Tree);
+        match timer.clock {
+            Clock::Wrapping if timer.is_computed() => code!(__bt::Long::<#is_standing>(#now)),
+            _ => now,
+        }
+    }
+
     pub(super) fn time(&self, id: TimerId, op: TimeOp) -> TokenStream {
-        let (timer, byte, now) = (
-            &self.machine.timers[id],
-            self.first_byte(id),
-            self.now(&self.machine.timers[id]),
-        );
-        let keeps_length = timer.clock == Clock::Wrapping && timer.longest == Longest::Kept;
-        let (owner, method, length) = match op {
-            TimeOp::End => return code!(self.__state.end_wait(#byte)),
-            TimeOp::Begin(length) if keeps_length => ("Count", "begin_and_keep", Some(length)),
-            TimeOp::Begin(length) => ("Now", "begin", Some(length)),
-            TimeOp::Advance(period) => ("Now", "advance", Some(period)),
-            TimeOp::KeepUp(period) => ("Count", "keep_up", Some(period)),
-            TimeOp::Freeze => ("Now", "freeze", None),
-            TimeOp::Thaw => ("Now", "thaw", None),
+        let timer = &self.machine.timers[id];
+        let (byte, now) = (self.first_byte(id), self.now_for(timer));
+        let with_length = |length, call: TokenStream| {
+            let length = self.duration(length);
+            code!(let length = #length; #call)
         };
-        let (owner, method) = (ident(owner), ident(method));
-        let Some(length) = length.map(|length| self.duration(length)) else {
-            return code!(__bt::#owner::#method(#now, &mut self.__state, #byte));
-        };
-        code!(let length = #length; __bt::#owner::#method(#now, &mut self.__state, #byte, length))
+        let arguments = code!(#now, &mut self.__state, #byte);
+        match op {
+            TimeOp::End => code!(self.__state.end_wait(#byte)),
+            TimeOp::Begin(length) => {
+                with_length(length, code!(__bt::Now::begin(#arguments, length)))
+            }
+            TimeOp::Advance(period) => {
+                with_length(period, code!(__bt::Now::advance(#arguments, length)))
+            }
+            TimeOp::KeepUp(period) => with_length(
+                period,
+                code!((#now).keep_up(&mut self.__state, #byte, length, watch)),
+            ),
+            TimeOp::Freeze => code!(__bt::Now::freeze(#arguments)),
+            TimeOp::Thaw => code!(__bt::Now::thaw(#arguments)),
+            TimeOp::Expire => {
+                let is_over = self.is_over_by(id, &code!(now), &code!(__bt::unobserved()));
+                let armed = timer
+                    .armed
+                    .and_then(|armed| self.code.layout.counters[armed]);
+                let disarm = armed.map(|armed| self.set(Slot::Field(armed), 0));
+                code!(let now = #now; if #is_over { #disarm; } else { now.ask_to_be_read(watch); })
+            }
+        }
     }
 
     pub(super) fn is_over(&self, id: TimerId) -> TokenStream {
-        let (timer, byte, now) = (
-            &self.machine.timers[id],
-            self.first_byte(id),
-            self.now(&self.machine.timers[id]),
-        );
-        match (timer.clock, timer.longest) {
-            (Clock::Exact, _) | (_, Longest::HalfTheRange) => {
-                code!(__bt::Now::is_over(#now, &self.__state, #byte, watch))
+        self.is_over_by(id, &self.now_for(&self.machine.timers[id]), &code!(watch))
+    }
+
+    fn is_over_by(&self, id: TimerId, now: &TokenStream, watch: &TokenStream) -> TokenStream {
+        let (timer, byte) = (&self.machine.timers[id], self.first_byte(id));
+        match (timer.clock, timer.lifetime, timer.length) {
+            (Clock::Wrapping, Lifetime::Tree, literal @ Amount::Literal(_)) => {
+                let length = self.duration(literal);
+                code!(__bt::Count::is_over_within(#now, &self.__state, #byte, #length, #watch))
             }
-            (_, Longest::Kept) => {
-                code!(__bt::Count::is_over_as_kept(#now, &self.__state, #byte, watch))
-            }
-            (_, Longest::Literal(length)) => {
-                let length = self.duration(Amount::Literal(length));
-                code!(__bt::Count::is_over_within(#now, &self.__state, #byte, #length, watch))
-            }
+            _ => code!(__bt::Now::is_over(#now, &mut self.__state, #byte, #watch)),
         }
     }
 

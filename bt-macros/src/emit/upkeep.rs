@@ -6,6 +6,40 @@ use super::{Emitter, ends, number};
 use crate::syntax::{Callee, Purpose};
 
 impl Emitter<'_> {
+    /// A method that an optimized build folds to a constant, and with it every test for a stop.
+    /// `context` declares `__C` if that is needed.
+    pub(super) fn any_subtree_is_slow(
+        &self,
+        context: &TokenStream,
+        where_clause: &TokenStream,
+    ) -> Option<TokenStream> {
+        self.subtrees()
+            .next()
+            .filter(|_| self.only_subtrees_stop_slowly)?;
+        let subtrees = self.subtrees().map(|subtree| {
+            let answer = self.ask_subtree_alone(subtree, &code!(__bt::Request::MayStopSlowly));
+            code!(if let __bt::Running = #answer { return true; })
+        });
+        let ty = self.context();
+        Some(code! {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn __any_subtree_is_slow<#context>(&mut self, _: __bt::TypeOf<#ty>) -> __bt::bool #where_clause {
+                #(#subtrees)*
+                false
+            }
+        })
+    }
+
+    fn may_stop_slowly(&self) -> Option<TokenStream> {
+        let context = self.context();
+        let answer = match self.subtrees().next() {
+            Some(_) => code!(self.__any_subtree_is_slow(__bt::TypeOf::<#context>::UNKNOWN)),
+            None => code!(false),
+        };
+        self.only_subtrees_stop_slowly
+            .then(|| code!(#[inline] fn __may_stop_slowly(&mut self) -> __bt::bool { #answer }))
+    }
+
     /// The methods of `Behavior` that do it.
     pub(super) fn upkeep_methods(&self) -> TokenStream {
         let (context, kept_bits) = (self.context(), number(self.code.layout.kept_bits));
@@ -32,8 +66,11 @@ impl Emitter<'_> {
         let (restart, has_a_place) = (self.restart(), self.has_a_place());
         let has_a_place = (self.tree.can_be_saved())
             .then(|| code!(#[inline] fn __has_a_place(&self) -> __bt::bool { #has_a_place }));
+        let (may_stop_slowly, keep_up) = (self.may_stop_slowly(), self.keep_up_method());
         code! {
             #has_a_place
+            #may_stop_slowly
+            #keep_up
 
             #[inline]
             fn after_restart(&mut self, ctx: &mut #context, then: __bt::Duration, now: __bt::Duration) {

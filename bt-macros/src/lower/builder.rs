@@ -7,7 +7,7 @@ use super::graph::{Chooser, Graph, Halt, Next, Op, Step, Test, Until};
 use super::machine::{Flow, Machine, Notes};
 use super::state::{Counter, CounterId, CounterName, Lifetime, Place};
 use crate::outcome::{ByOutcome, Outcome};
-use crate::syntax::{Amount, NodeId, Tree};
+use crate::syntax::{Amount, HaltOrder, NodeId, Tree};
 
 pub(super) struct Builder<'a> {
     /// Complete for everything below this node.
@@ -172,6 +172,11 @@ impl<'a> Builder<'a> {
             builder.step(make_way(test))
         });
         (first, wait)
+    }
+
+    pub(super) fn halts_first(&mut self, order: HaltOrder) -> bool {
+        self.notes.order_is_unsaid = order == HaltOrder::Unsaid;
+        order != HaltOrder::After
     }
 
     /// The route of `Waiting` in a node that pre-empts. It goes further up only if the child has to

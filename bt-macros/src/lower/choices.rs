@@ -7,11 +7,12 @@ use super::graph::Next::{self, End};
 use super::graph::{Chooser, Op, Overlap, Test};
 use super::state::{CounterId, CounterName, Keys, Lifetime};
 use crate::outcome::Outcome::{self, Failure, Skipped, Success};
-use crate::syntax::{Amount, CallId, NodeId};
+use crate::syntax::{Amount, CallId, HaltOrder, NodeId};
 
 impl Builder<'_> {
-    pub(super) fn utility(&mut self, inertia: Amount<f32>) -> Next {
-        self.graph.overlap = Overlap::Contends;
+    pub(super) fn utility(&mut self, inertia: Amount<f32>, order: HaltOrder) -> Next {
+        let halt_first = self.halts_first(order);
+        self.graph.overlap = Overlap::Contends { halt_first };
         let (keys, skips) = (self.keys(), self.skip_budget(Lifetime::Tick));
         self.graph.resume = self.looping(|builder, next_tick| {
             let blocked = builder.has_slow_child().then(|| {
@@ -27,9 +28,9 @@ impl Builder<'_> {
                     |builder, position, child| {
                         let [failed, skipped] = [again, skipped]
                             .map(|next| builder.set(Some(keys.of(position)), 0, next));
-                        let waiting = builder.end_of_waiting(child);
-                        let tick =
-                            builder.child(child, &[(Failure, failed), (Skipped, skipped), waiting]);
+                        let mut routes = vec![(Failure, failed), (Skipped, skipped)];
+                        routes.extend(halt_first.then(|| builder.end_of_waiting(child)));
+                        let tick = builder.child(child, &routes);
                         builder.unless_child_is_stopping(child, blocked, tick)
                     },
                 )

@@ -6,7 +6,7 @@ use super::graph::{Chooser, Op, Overlap, Test, Until};
 use super::machine::ToCheckAgain;
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::syntax::{Amount, CallId};
+use crate::syntax::{Amount, CallId, HaltOrder};
 
 impl Builder<'_> {
     pub(super) fn sequence(&mut self, passes: Outcome, stepwise: bool) -> Next {
@@ -16,7 +16,8 @@ impl Builder<'_> {
         self.chain(passes, End(passes.inverted()), stepwise)
     }
 
-    pub(super) fn reactive(&mut self, passes: Outcome, halt_first: bool) -> Next {
+    pub(super) fn reactive(&mut self, passes: Outcome, order: HaltOrder) -> Next {
+        let halt_first = self.halts_first(order);
         self.graph.overlap = Overlap::Preempts { passes, halt_first };
         self.graph.resume = self.looping(|builder, again| {
             let blocked = builder.has_slow_child().then(|| builder.blocked(again));

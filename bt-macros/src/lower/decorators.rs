@@ -65,7 +65,7 @@ impl Builder<'_> {
                     return builder.only_child(&[(passes, onward)]);
                 }
                 Pace::Every(period) => {
-                    let timer = builder.timer(Lifetime::Run);
+                    let timer = builder.timer(period, Lifetime::Run);
                     beat = Some((timer, period));
                     let round = builder.time(timer, TimeOp::Advance(period), round);
                     let wait = builder.wait(
@@ -146,7 +146,8 @@ impl Builder<'_> {
             })
             .collect();
         // Only a child that was running counts as halted when it is skipped.
-        self.child_with(self.children[0], &routes, Some((Skipped, End(Skipped))))
+        let unless_halted = (on == Trigger::Halt).then_some((Skipped, End(Skipped)));
+        self.child_with(self.children[0], &routes, unless_halted)
     }
 
     fn note_if_halt_hook_is_idle(&mut self, on: Trigger) {

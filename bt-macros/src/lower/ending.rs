@@ -37,7 +37,7 @@ impl Builder<'_> {
             // Once a child has a result, only a sibling can still be running.
             (Step::Wait { .. }, _) | (Step::Child { .. }, Overlap::Never) => false,
             (Step::Child { child, .. }, overlap) => {
-                forks || overlap == Overlap::Contends || self.children.last() != Some(child)
+                forks || overlap.contends() || self.children.last() != Some(child)
             }
             _ => true,
         }

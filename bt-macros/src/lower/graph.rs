@@ -122,7 +122,7 @@ pub(crate) enum Step {
         then: Next,
     },
     /// Comes before each call that *acts*: of an effect, a hook, an action or a subtree. It halts
-    /// what `halt_first` and `utility` want gone by then.
+    /// the rivals that are to be halted first.
     MakeWay {
         halts: Vec<Halt>,
         /// A hook does not wait for those to stop, and every other call does.
@@ -257,6 +257,8 @@ pub(crate) enum TimeOp {
     /// If the wait is over, moves its end by whole periods to the last one that is not after now.
     /// A wrapping clock would otherwise come round to an old end again.
     KeepUp(Amount<Duration>),
+    /// Disarms a timer whose wait is over, for the same reason.
+    Expire,
     /// Makes the wait over.
     End,
     /// Keeps the time that is left in place of the end, and the other way round.
@@ -290,6 +292,8 @@ pub(crate) enum OnPause {
     StandStill,
     /// The same, unless this counter says that it has paused them itself.
     Unless(CounterId),
+    /// The same, but it sets this counter, and thaws what is below it when it is next ticked.
+    UntilTicked(CounterId),
     /// It is halted, and goes to this wait.
     HaltAndWait(StepId),
 }
@@ -303,8 +307,10 @@ pub(crate) enum Overlap {
         passes: Outcome,
         halt_first: bool,
     },
-    /// Any child is ticked while another runs, and displaces it as under `halt_first`.
-    Contends,
+    /// Any child is ticked while another runs, and displaces it unless it fails.
+    Contends {
+        halt_first: bool,
+    },
     /// The first child is ticked while a later one runs, and the two may stay running.
     TestBesideBranch,
     /// All run together, and a child that has finished is not ticked again.
@@ -314,10 +320,19 @@ pub(crate) enum Overlap {
 }
 
 impl Overlap {
+    pub(crate) fn preempts(self) -> bool {
+        matches!(self, Self::Preempts { .. })
+    }
+
+    /// Whether a later child can displace an earlier one too.
+    pub(crate) fn contends(self) -> bool {
+        matches!(self, Self::Contends { .. })
+    }
+
     /// Whether children can be left running side by side, given which of them have a place.
     pub(super) fn forks(self, mut rests: impl Iterator<Item = bool>) -> bool {
         match self {
-            Self::Never | Self::Preempts { .. } | Self::Contends => false,
+            Self::Never | Self::Preempts { .. } | Self::Contends { .. } => false,
             Self::TestBesideBranch => rests.next() == Some(true),
             Self::Parallel | Self::Free => true,
         }

@@ -73,8 +73,31 @@ impl Builder<'_> {
                 dormant.unwrap_or_else(|| self.wait(Place::Dormant, Until::NextTick, start))
         {
             self.graph.on_pause = OnPause::HaltAndWait(wait);
+            self.note_if_a_pause_repeats_steps();
         }
         start
+    }
+
+    /// A pause cannot keep the place inside a subtree or a control, and so halts it whole.
+    fn note_if_a_pause_repeats_steps(&mut self) {
+        let Some(call) = self.graph.work.map(|call| &self.tree.calls[call]) else {
+            return;
+        };
+        let keep_its_place = match call.purpose {
+            _ if call.may_restart => return,
+            Purpose::Subtree => "make it an `inline tree` and write `inline(..)`",
+            Purpose::Control => "put `pause_while` around each of its children",
+            _ => return,
+        };
+        let node = self.tree.nodes[self.node].mention();
+        self.notes.error = Some((
+            format!(
+                "after a pause of the `pause_while` above it, {node} would start over and repeat the steps that it has finished"
+            ),
+            format!(
+                "to keep its place, {keep_its_place}; if it may start over, add `restart_after_pause` to its arguments"
+            ),
+        ));
     }
 
     pub(super) fn forever(&mut self) -> Next {

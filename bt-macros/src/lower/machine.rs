@@ -3,17 +3,56 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::graph::{Graph, Halt, Next, Step, StepId, WayId};
-use super::state::{Counter, CounterId, Place, Timer, TimerId};
+use super::graph::{Graph, Halt, Next, Op, Overlap, Step, StepId, Test, WayId};
+use super::state::{Counter, CounterId, Lifetime, Place, Timer, TimerId};
 use crate::arena::Arena;
 use crate::outcome::{Outcome, Outcomes};
-use crate::syntax::{Amount, NodeId, Tree};
+use crate::syntax::{Amount, Clock, NodeId, Tree};
 
 pub(crate) struct Machine {
     pub(crate) nodes: Arena<NodeId, Flow>,
     pub(crate) counters: Arena<CounterId, Counter>,
     pub(crate) timers: Arena<TimerId, Timer>,
     pub(crate) ways_for_hooks: Arena<WayId, WayForHooks>,
+}
+
+impl Machine {
+    /// A timer whose steps cannot be reached, as in `repeat(1, pause = 1s)`, needs no clock.
+    pub(crate) fn uses(&self, timer: &Timer) -> bool {
+        let flow = &self.nodes[timer.node];
+        let uses_it = |(_, step): (_, &Step)| {
+            matches!(
+                step,
+                Step::Do {
+                    op: Op::Time(..),
+                    ..
+                } | Step::Branch {
+                    test: Test::IsOver(_),
+                    ..
+                }
+            )
+        };
+        flow.reachable && flow.steps().any(uses_it)
+    }
+
+    /// Whether every tick must read a timer's clock for it, since that wraps and its node may not
+    /// be ticked. A `cooldown` outlives its run, a control ticks what it likes, a branch is not
+    /// ticked while its test runs, and a child that has to wait ends the tick before its siblings.
+    pub(crate) fn must_keep_up(&self, timer: &Timer, tree: &Tree) -> bool {
+        let leaves_unticked = |node: NodeId| {
+            let (flow, mut children) = (&self.nodes[node], tree.nodes[node].children.iter());
+            flow.forks
+                && (flow.graph.work.is_some()
+                    || flow.graph.overlap == Overlap::TestBesideBranch
+                        && !tree
+                            .extent(tree.nodes[node].children[0])
+                            .contains(&timer.node.0)
+                    || children.any(|&child| self.nodes[child].can(Outcome::Waiting)))
+        };
+        timer.clock == Clock::Wrapping
+            && self.uses(timer)
+            && (timer.lifetime == Lifetime::Tree || tree.ancestors(timer.node).any(leaves_unticked))
+    }
 }
 
 /// One node's part of the machine.
@@ -159,7 +198,7 @@ pub(crate) enum Across {
     Control,
 }
 
-/// A hook is an effect, so rivals under `halt_first` are halted before it is called.
+/// A hook is an effect, so rivals that are halted first are halted before it is called.
 pub(crate) struct WayForHooks {
     /// What is about to be halted is at or below this node.
     pub(crate) top: NodeId,
@@ -176,6 +215,10 @@ pub(crate) struct Notes {
     pub(crate) is_mistake: bool,
     /// Why it does not do what its name suggests.
     pub(crate) no_effect: Option<String>,
+    /// Why it is wrong where it stands, and the cure.
+    pub(crate) error: Option<(String, String)>,
+    /// It pre-empts, and has neither `halt_first` nor `halt_after`.
+    pub(crate) order_is_unsaid: bool,
     /// The duration among its arguments.
     pub(crate) length: Option<Amount<Duration>>,
     /// A skip may begin here.

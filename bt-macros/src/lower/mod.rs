@@ -28,6 +28,7 @@ pub(crate) use self::builder::number;
 pub(crate) use self::graph::*;
 pub(crate) use self::machine::*;
 pub(crate) use self::state::*;
+pub(crate) use self::time::is_paused_from_above;
 use crate::arena::Arena;
 use crate::syntax::{NodeId, ROOT, Tree};
 

@@ -4,11 +4,11 @@
 //! while another does. To a node in the child that is being ticked, those others are *rivals*.
 //!
 //! ```text
-//! reactive_fallback(halt_first) { sequence { cond(A), action(B), action(C) }, action(D) }
+//! reactive_fallback { sequence { cond(A), action(B), action(C) }, action(D) }
 //! ```
 //!
 //! `D` is a rival of the sequence, of `A` and of `B`. The step that makes way for `B` halts it. So
-//! it is no rival of `C`, which cannot start until `B` has. Without `halt_first`, `B` and `C` would
+//! it is no rival of `C`, which cannot start until `B` has. With `halt_after`, `B` and `C` would
 //! each halt `D` on coming to rest.
 //!
 //! The proof of `#[uses]` reads the rivals that are left here, and `plan` reads the steps.
@@ -79,7 +79,7 @@ impl Pass<'_> {
         let children = &self.tree.nodes[node].children;
         let (halt_first, in_any_order) = match self.machine.nodes[node].graph.overlap {
             Overlap::Preempts { halt_first, .. } => (halt_first, false),
-            Overlap::Contends => (true, true),
+            Overlap::Contends { halt_first } => (halt_first, true),
             _ => return vec![None; children.len()],
         };
         // The first and the last child with some property tell every child whether another has it.
@@ -179,7 +179,7 @@ impl Pass<'_> {
     }
 
     fn branches(&self, rival: Rival) -> impl Iterator<Item = Range<usize>> + use<> {
-        let in_any_order = self.machine.nodes[rival.meeting].graph.overlap == Overlap::Contends;
+        let in_any_order = self.machine.nodes[rival.meeting].graph.overlap.contends();
         let earlier = 0..if in_any_order { rival.branch } else { 0 };
         let later = rival.branch + 1..self.tree.nodes[rival.meeting].children.len();
         [earlier, later]

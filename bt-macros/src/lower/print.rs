@@ -206,7 +206,7 @@ impl Display for Printer<'_> {
         let ops = |ops: &[Op]| joined(ops.iter().map(|&op| self.op(op)), "; ");
         let on_pause = match graph.on_pause {
             OnPause::HaltAndWait(wait) => format!("halt -> {}", self.next(Next::Step(wait))),
-            OnPause::StandStill | OnPause::Unless(_) => String::new(),
+            OnPause::StandStill | OnPause::Unless(_) | OnPause::UntilTicked(_) => String::new(),
         };
         let occasions = [
             ("rest", joined(&graph.on_rest, "; ")),
@@ -233,6 +233,7 @@ impl Display for TimeOp {
             Self::Begin(length) => write!(f, "ends in {length}"),
             Self::Advance(period) => write!(f, "advances by {period}"),
             Self::KeepUp(period) => write!(f, "keeps up by {period}"),
+            Self::Expire => write!(f, "expires"),
             Self::End => write!(f, "ends"),
             Self::Freeze => write!(f, "freezes"),
             Self::Thaw => write!(f, "thaws"),

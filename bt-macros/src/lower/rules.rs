@@ -25,7 +25,7 @@ impl Builder<'_> {
             Kind::WaitUntil(condition) => self.wait_until(condition, true, End(Success)),
 
             Kind::Sequence { passes, stepwise } => self.sequence(passes, stepwise),
-            Kind::Reactive { passes, halt_first } => self.reactive(passes, halt_first),
+            Kind::Reactive { passes, order } => self.reactive(passes, order),
             Kind::SequenceWithMemory => self.sequence_with_memory(),
             Kind::RoundRobin { wraps: true } => self.round_robin(),
             Kind::RoundRobin { wraps: false } => self.round_robin_without_wrap(),
@@ -34,7 +34,7 @@ impl Builder<'_> {
             Kind::Switch { selector, once } => self.switch(selector, once),
             Kind::TryCatch => self.try_catch(),
             Kind::Recovery(repairs) => self.recovery(repairs),
-            Kind::Utility { inertia } => self.utility(inertia),
+            Kind::Utility { inertia, order } => self.utility(inertia, order),
             Kind::Choice { passes, draw } => self.choice(passes, draw),
 
             Kind::Parallel { success, failure } => self.parallel(success, failure),

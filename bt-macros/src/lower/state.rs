@@ -76,6 +76,7 @@ pub(crate) enum CounterName {
     AnyRunning,
     Finished(usize),
     Tried(usize),
+    /// The timers below the node stand still.
     Paused,
     /// A `timeout`'s child has had to wait, so the limit counts from the next tick.
     BeginsAgain,
@@ -110,32 +111,27 @@ pub(crate) struct Timer {
     pub(crate) owner: NodeId,
     pub(crate) lifetime: Lifetime,
     pub(crate) clock: Clock,
-    pub(crate) longest: Longest,
+    pub(crate) length: Amount<Duration>,
     /// For one that may be tested when no wait has begun.
     pub(crate) armed: Option<CounterId>,
-    /// For one on a wrapping clock whose node may run without being ticked: the period by which
-    /// every tick of the tree must keep it up.
-    pub(crate) keeps_up_by: Option<Amount<Duration>>,
+    /// What it is moved on by once it is over, so that a wrapping clock cannot come round to it.
+    pub(crate) keeps_up_by: Amount<Duration>,
 }
 
 impl Timer {
+    pub(crate) fn is_computed(&self) -> bool {
+        matches!(self.length, Amount::Computed(_))
+    }
+
     pub(crate) fn bytes(&self) -> usize {
-        match (self.clock, self.longest) {
+        match self.clock {
             // Seconds and nanoseconds, so that a wait is exact for every `Duration`.
-            (Clock::Exact, _) => 12,
-            (Clock::Wrapping, Longest::Kept) => 8,
-            (Clock::Wrapping, _) => 4,
+            Clock::Exact => 12,
+            // No compiler can hold such a length to the range of the clock, so it counts laps too.
+            Clock::Wrapping if self.is_computed() => 8,
+            Clock::Wrapping => 4,
         }
     }
-}
-
-/// On a wrapping clock, the most that can be left of a wait. More means that it is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Longest {
-    HalfTheRange,
-    Literal(Duration),
-    /// The length is kept beside the end.
-    Kept,
 }
 
 /// How long a counter or a timer must keep its value. `Tree` and `Stop` start from zero, and a rule

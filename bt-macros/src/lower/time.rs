@@ -5,34 +5,20 @@ use std::time::Duration;
 use super::builder::Builder;
 use super::graph::Next::{self, End};
 use super::graph::{OnPause, Op, Test, TimeOp, Until};
-use super::state::{CounterName, Lifetime, Longest, Place, Timer, TimerId};
+use super::state::{CounterName, Lifetime, Place, Timer, TimerId};
 use crate::outcome::Outcome::{Failure, Running, Skipped, Success, Waiting};
-use crate::syntax::{Amount, CallId, Callee, Clock, Kind};
+use crate::syntax::{Amount, CallId, Callee, Clock, Kind, NodeId, Tree};
 
 impl Builder<'_> {
-    pub(super) fn timer(&mut self, lifetime: Lifetime) -> TimerId {
-        let clock = self.tree.clock(self.node);
-        let needs_keeping_up =
-            clock == Clock::Wrapping && lifetime != Lifetime::Tree && self.may_be_left_unticked();
+    pub(super) fn timer(&mut self, length: Amount<Duration>, lifetime: Lifetime) -> TimerId {
         self.machine.timers.push(Timer {
             node: self.node,
             owner: self.node,
             lifetime,
-            clock,
-            longest: Longest::HalfTheRange,
+            clock: self.tree.clock(self.node),
+            length,
             armed: None,
-            keeps_up_by: needs_keeping_up.then_some(Amount::Literal(Duration::ZERO)),
-        })
-    }
-
-    /// A control ticks what it likes, and a branch is not ticked while its test runs.
-    fn may_be_left_unticked(&self) -> bool {
-        let mut above = self.tree.ancestors(self.node);
-        above.any(|above| {
-            matches!(
-                self.tree.nodes[above].kind,
-                Kind::Control(_) | Kind::WhileDoElse
-            )
+            keeps_up_by: Amount::Literal(Duration::ZERO),
         })
     }
 
@@ -50,7 +36,7 @@ impl Builder<'_> {
                 self.sleep_past_this_tick(Place::Sleeping, length, then)
             }
             _ => {
-                let timer = self.timer(Lifetime::At(Place::Sleeping));
+                let timer = self.timer(length, Lifetime::At(Place::Sleeping));
                 let wait = self.when(Place::Sleeping, Test::IsOver(timer), true, then);
                 self.time(timer, TimeOp::Begin(length), wait)
             }
@@ -63,7 +49,7 @@ impl Builder<'_> {
         length: Amount<Duration>,
         then: Next,
     ) -> Next {
-        let timer = self.timer(Lifetime::At(place));
+        let timer = self.timer(length, Lifetime::At(place));
         let wait = self.wait(place, Until::Gives(Test::IsOver(timer), true), then);
         self.time(timer, TimeOp::Begin(length), wait)
     }
@@ -75,7 +61,7 @@ impl Builder<'_> {
                 Self::INSTANT
             ));
         }
-        let timer = self.timer(Lifetime::Run);
+        let timer = self.timer(limit, Lifetime::Run);
         // The time that a child spends waiting for another branch to stop is not held against it.
         let begins_again = (self.count_children(Waiting) > 0)
             .then(|| self.counter(CounterName::BeginsAgain, 1, Lifetime::Run));
@@ -92,12 +78,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn cooldown(&mut self, length: Amount<Duration>, after_halt: bool) -> Next {
-        let timer = self.standing_timer(Lifetime::Tree);
-        // Nothing may test it for longer than a wrapping clock can tell.
-        self.machine.timers[timer].longest = match length {
-            Amount::Literal(length) => Longest::Literal(length),
-            Amount::Computed(_) => Longest::Kept,
-        };
+        let timer = self.standing_timer(length, Lifetime::Tree);
         let mut results = vec![Success, Failure];
         if after_halt {
             results.push(Skipped);
@@ -132,7 +113,7 @@ impl Builder<'_> {
             self.notes.no_effect = is_known.then(|| problem.into());
             return self.only_child(&[]);
         }
-        let timer = self.standing_timer(Lifetime::Run);
+        let timer = self.standing_timer(period, Lifetime::Run);
         self.graph.lends = Some(timer);
         let succeeded = self.arm(timer, period, End(Success));
         let child = self.only_child(&[(Success, succeeded)]);
@@ -153,8 +134,8 @@ impl Builder<'_> {
     }
 
     /// A timer that may be tested when no wait has begun.
-    fn standing_timer(&mut self, lifetime: Lifetime) -> TimerId {
-        let timer = self.timer(lifetime);
+    fn standing_timer(&mut self, length: Amount<Duration>, lifetime: Lifetime) -> TimerId {
+        let timer = self.timer(length, lifetime);
         if self.machine.timers[timer].clock == Clock::Wrapping {
             self.machine.timers[timer].armed = Some(self.counter(CounterName::Armed, 1, lifetime));
         }
@@ -188,9 +169,8 @@ impl Builder<'_> {
             Amount::Computed(call) if is_closure(call) => Amount::Literal(Duration::ZERO),
             period => period,
         };
-        if let Some(by) = &mut self.machine.timers[timer].keeps_up_by {
-            *by = period;
-        } else if self.machine.timers[timer].clock == Clock::Wrapping {
+        self.machine.timers[timer].keeps_up_by = period;
+        if self.machine.timers[timer].clock == Clock::Wrapping {
             self.graph.resume = self.time(timer, TimeOp::KeepUp(period), Next::Resting);
         }
     }
@@ -217,13 +197,34 @@ impl Builder<'_> {
         self.set(Some(paused), 0, start)
     }
 
-    /// Whether a pause comes down to this node. One that meets a control halts that whole.
-    pub(super) fn is_paused_from_above(&self) -> bool {
-        let mut kinds = self
-            .tree
-            .ancestors(self.node)
-            .map(|above| self.tree.nodes[above].kind);
-        let nearest = kinds.find(|kind| matches!(kind, Kind::PauseWhile(_) | Kind::Control(_)));
-        matches!(nearest, Some(Kind::PauseWhile(_)))
+    /// For an `inline` whose `on` may be valid only under the guards above it. Its clock is read
+    /// through that `on`, so after a pause its timers go on only once a tick has passed those guards.
+    pub(super) fn thaw_when_ticked(&mut self, start: Next) -> Next {
+        let below = self.tree.extent(self.node);
+        let freezes =
+            |timer: &Timer| below.contains(&timer.node.0) && timer.lifetime != Lifetime::Tree;
+        if !(self.is_paused_from_above()
+            && self.count_children(Running) > 0
+            && self.machine.timers.values().any(freezes))
+        {
+            return start;
+        }
+        let frozen = self.counter(CounterName::Paused, 1, Lifetime::Run);
+        self.graph.on_pause = OnPause::UntilTicked(frozen);
+        let thaw = self.then(Op::Unpause, Next::Resting);
+        let thaw = self.set(Some(frozen), 0, thaw);
+        self.graph.resume = self.branch(Test::Equals(frozen, 0), Next::Resting, thaw);
+        self.set(Some(frozen), 0, start)
     }
+
+    pub(super) fn is_paused_from_above(&self) -> bool {
+        is_paused_from_above(self.node, self.tree)
+    }
+}
+
+/// Whether a pause comes down to a node. One that meets a control halts that whole.
+pub(crate) fn is_paused_from_above(node: NodeId, tree: &Tree) -> bool {
+    let mut kinds = tree.ancestors(node).map(|above| tree.nodes[above].kind);
+    let nearest = kinds.find(|kind| matches!(kind, Kind::PauseWhile(_) | Kind::Control(_)));
+    matches!(nearest, Some(Kind::PauseWhile(_)))
 }

@@ -5,14 +5,20 @@ use super::graph::Next::{self, End};
 use super::graph::{Op, Test, Until};
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::ByOutcome;
-use crate::outcome::Outcome::{self, Running, Skipped, Success, Waiting};
+use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success, Waiting};
 use crate::request::Request;
 use crate::syntax::CallId;
 
 impl Builder<'_> {
     pub(super) fn for_each(&mut self, items: CallId) -> Next {
+        // A list that has shifted gives no item either, since the loop could pass over some.
+        let ended = self.branch(
+            Test::Answers(items, Request::IsIntact),
+            End(Success),
+            End(Failure),
+        );
         let if_item = |builder: &mut Self, request, then| {
-            builder.branch(Test::Answers(items, request), then, End(Success))
+            builder.branch(Test::Answers(items, request), then, ended)
         };
         // A step can tell only of one result that it came at once, so a skip needs a flag.
         let is_new = (self.count_children(Skipped) > 0 && self.count_children(Running) > 0)
@@ -21,6 +27,7 @@ impl Builder<'_> {
             let next = if_item(builder, Request::Tick, round);
             // As in `repeat`, a round that took no time is followed by a wait, unless it is the last.
             let wait = builder.wait(Place::BetweenRounds, Until::NextTick, next);
+            let wait = builder.set(is_new, 0, wait);
             let paced = if_item(builder, Request::HasNext, wait);
             let skipped = is_new.map_or(paced, |flag| {
                 builder.branch(Test::Equals(flag, 0), next, paced)
@@ -31,11 +38,14 @@ impl Builder<'_> {
             let tick = builder.child_with(builder.children[0], &routes, Some((Success, paced)));
             builder.set(is_new, 1, tick)
         });
-        if_item(self, Request::Start, round)
+        self.branch(Test::Answers(items, Request::Start), round, End(Success))
     }
 
     pub(super) fn inline(&mut self, holder: CallId) -> Next {
-        let root = self.only_child(&[]);
+        let mut root = self.only_child(&[]);
+        if self.tree.calls[holder].has_guarded_view() {
+            root = self.thaw_when_ticked(root);
+        }
         if self.tree.calls[holder].new.is_none() {
             return root;
         }

@@ -26,7 +26,7 @@ pub(super) enum Impact {
 impl Instruction {
     pub(super) fn impact(&self) -> Impact {
         match self {
-            Self::Set(..) | Self::Copy { .. } => Impact::None,
+            Self::Set(..) | Self::SetOpen(..) | Self::Copy { .. } => Impact::None,
             Self::ReportStart(_) | Self::ReportEnd(..) | Self::Stir => Impact::Report,
             Self::Load(..)
             | Self::Score(..)

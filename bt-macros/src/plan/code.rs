@@ -129,6 +129,10 @@ pub(crate) enum Job {
     HaltChild(NodeId),
     /// Asks each action that is stopping whether it has stopped.
     AskStopping,
+    /// Does the clean-up that a panic has left undone below a node.
+    Sweep(NodeId),
+    /// Keeps every timer up with its wrapping clock, for a caller that may not tick this tree.
+    KeepUp,
     MakeWay(WayId),
     /// For what runs below a `pause_while`.
     Pause(NodeId),
@@ -218,6 +222,8 @@ pub(crate) enum Instruction {
     },
     Load(Slot, CallId),
     Swap(Field, Field),
+    /// Sets or clears an open bit.
+    SetOpen(usize, bool),
     /// Sets a *key*, which is the bits of a score.
     Score(Slot, Amount<f32>),
     /// Adds an inertia to a key.
@@ -274,6 +280,8 @@ pub(crate) enum Condition {
     IsOver(TimerId),
     /// Whether any of these slow stops is under way.
     Stopping(Range<usize>),
+    /// Whether any of these open bits is set.
+    Open(Range<usize>),
     /// Whether a key is not above 0.
     TakesNoPart(Slot),
     Leads(Lead),

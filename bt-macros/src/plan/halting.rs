@@ -9,7 +9,7 @@ use super::assembler::Assembler;
 use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
 use super::layout::{Places, RegionId, Span};
-use crate::lower::{Halt, Overlap, Place, WayId, number};
+use crate::lower::{Halt, Place, WayId, number};
 use crate::syntax::{NodeId, Purpose};
 
 /// Up to this many leaves are halted on the spot, and more by a call to their region's routine.
@@ -42,7 +42,7 @@ impl Assembler<'_> {
         let key = |halt: &Halt| {
             let region = self.layout.places(halt.parent)?.region;
             // The ancestors that a later branch does not share with this node all come after it.
-            let is_later = self.machine.nodes[halt.parent].graph.overlap != Overlap::Contends;
+            let is_later = !self.machine.nodes[halt.parent].graph.overlap.contends();
             Some((region, if is_later { node } else { halt.parent }.0 + 1))
         };
         let groups = halts.chunk_by(|a, b| is_joinable(a) && is_joinable(b) && key(a) == key(b));
@@ -246,16 +246,13 @@ impl Assembler<'_> {
             self.go_up_to(next, ascent);
             self.begin(stopped);
         }
-        if let Some(control) = machine.nodes[node]
-            .graph
-            .work
-            .filter(|_| was_working && machine.nodes[node].forks)
-        {
+        // A control whose children can be stopping is told in its clean-up instead.
+        let flow = &machine.nodes[node];
+        let is_told_now = was_working && flow.forks && flow.graph.on_stop.is_empty();
+        if let Some(control) = flow.graph.work.filter(|_| is_told_now) {
             self.add(Instruction::Halt(control));
         }
-        for &op in &machine.nodes[node].graph.on_stop {
-            self.op(node, op);
-        }
+        self.clean_up(node);
         self.add(Instruction::ReportHalt {
             node,
             from: next.map_or(ascent.from, |next| next.0 + 1),

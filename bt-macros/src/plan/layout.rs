@@ -13,6 +13,7 @@
 
 use std::ops::Range;
 
+use super::cleanup::OpenBits;
 use crate::arena::{Arena, id};
 use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
 use crate::syntax::{NodeId, ROOT, Tree};
@@ -24,6 +25,7 @@ pub(crate) struct Layout {
     pub(crate) bytes: usize,
     /// How many of the first bits a reset leaves alone. They begin with one for each slow stop.
     pub(crate) kept_bits: usize,
+    pub(crate) open_bits: OpenBits,
     pub(crate) nodes: Arena<NodeId, Numbers>,
     /// The root's comes first, if anything can run.
     pub(crate) regions: Arena<RegionId, Region>,
@@ -108,6 +110,7 @@ impl Layout {
         let mut layout = Self {
             bytes: 0,
             kept_bits: 0,
+            open_bits: OpenBits::new(tree, machine),
             nodes: tree.nodes.map(|_| Numbers::default()),
             regions: Arena::default(),
             counters: machine.counters.map(|_| None),

@@ -3,6 +3,7 @@
 mod access;
 mod assembler;
 mod causes;
+mod cleanup;
 mod code;
 mod cut;
 mod fast_path;
@@ -31,8 +32,8 @@ use self::layout::Layout;
 pub(crate) use self::layout::{Field, Span};
 pub(crate) use self::rooms::{Path, Room, Sharing};
 use self::walking::Walk;
-use crate::lower::{Flow, Machine, Step, number};
-use crate::syntax::{CallId, NodeId, ROOT, Tree};
+use crate::lower::{Flow, Machine, Step, Timer, number};
+use crate::syntax::{CallId, Clock, NodeId, ROOT, Tree};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Goal {
@@ -61,6 +62,8 @@ pub(crate) fn plan(tree: &Tree, machine: &Machine, goal: Goal) -> Code {
     packing::pack(&mut layout, tree, machine);
     let mut routines = BTreeMap::new();
     let mut pending = vec![Job::Tick, Job::Halt];
+    let wraps = |timer: &Timer| timer.clock == Clock::Wrapping;
+    pending.extend(machine.timers.values().any(wraps).then_some(Job::KeepUp));
     while let Some(job) = pending.pop() {
         routines.entry(job).or_insert_with(|| {
             let mut assembler = Assembler::new(tree, machine, &layout);
@@ -112,13 +115,13 @@ impl Assembler<'_> {
         match job {
             Job::Tick => {
                 self.ask_if_any_is_stopping();
-                self.keep_timers_up();
+                self.keep_timers_up(Walk::KeepUpUnticked);
                 self.tick_and_return(ROOT, None);
             }
             Job::Halt => {
                 self.ask_if_any_is_stopping();
                 self.because(Cause::Caller, |assembler| assembler.halt(ROOT));
-                self.release_what_is_left();
+                self.sweep_all();
             }
             Job::HaltRegion(region) => self.halt_region(region),
             Job::TickChild(control) | Job::HaltChild(control) => {
@@ -141,6 +144,8 @@ impl Assembler<'_> {
                 }
             }
             Job::AskStopping => self.ask_stopping(ROOT),
+            Job::Sweep(node) => self.sweep_below(node),
+            Job::KeepUp => self.keep_timers_up(Walk::KeepUpAll),
             Job::MakeWay(way) => self.make_way_for_hooks(way),
             Job::Pause(node) => self.walk_children(node, Walk::Pause),
             Job::Unpause(node) => self.walk_children(node, Walk::Unpause),

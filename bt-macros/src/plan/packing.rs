@@ -42,12 +42,13 @@ impl Pool {
 pub(super) fn pack(layout: &mut Layout, tree: &Tree, machine: &Machine) {
     let [kept, counters] = counters(tree, machine);
     let (regions, timers) = (regions(layout, tree, machine), timers(tree, machine));
+    let first_free = layout.open_bits.all().end;
     let mut packer = Packer {
         layout,
         tree,
         machine,
     };
-    let kept_bits = packer.pack(ROOT, machine.nodes[ROOT].slow_stops.end, &kept);
+    let kept_bits = packer.pack(ROOT, first_free, &kept);
     let pools = [regions, counters, timers];
     let bits = (pools.iter()).fold(kept_bits, |bit, pool| packer.pack(ROOT, bit, pool));
     (layout.kept_bits, layout.bytes) = (kept_bits, bits.div_ceil(8));
@@ -107,7 +108,10 @@ fn timers(tree: &Tree, machine: &Machine) -> Pool {
         let overlap = node
             .parent
             .map(|parent| machine.nodes[parent].graph.overlap);
-        pool.shares[id] |= matches!(overlap, Some(Overlap::Preempts { .. } | Overlap::Contends));
+        pool.shares[id] |= matches!(
+            overlap,
+            Some(Overlap::Preempts { .. } | Overlap::Contends { .. })
+        );
     }
     for (id, timer) in machine.timers.iter() {
         let owner = &machine.nodes[timer.owner];

@@ -46,6 +46,8 @@ impl Display for Job {
             Self::TickChild(control) => write!(f, "tick a child of n{}", control.0),
             Self::HaltChild(control) => write!(f, "halt a child of n{}", control.0),
             Self::AskStopping => write!(f, "ask what is stopping"),
+            Self::Sweep(node) => write!(f, "sweep below n{}", node.0),
+            Self::KeepUp => write!(f, "keep timers up"),
             Self::MakeWay(way) => write!(f, "make way {} for hooks", way.0),
             Self::Pause(node) => write!(f, "pause below n{}", node.0),
             Self::Unpause(node) => write!(f, "unpause below n{}", node.0),
@@ -76,6 +78,8 @@ impl Display for Instruction {
                 write!(f, "report n{} halted up to n{from}{or}", node.0)
             }
             Self::Set(slot, value) => write!(f, "{slot} = {value}"),
+            Self::SetOpen(bit, true) => write!(f, "open {bit}"),
+            Self::SetOpen(bit, false) => write!(f, "close {bit}"),
             Self::Copy { from, to } => write!(f, "{to} = {from}"),
             Self::Load(slot, call) => write!(f, "{slot} = c{}", call.0),
             Self::Swap(a, b) => write!(f, "swap {} and {}", Slot::Field(a), Slot::Field(b)),
@@ -156,6 +160,7 @@ impl Display for Condition {
             Self::HasStopped(call) => write!(f, "c{} has stopped", call.0),
             Self::Answers(call, request) => write!(f, "c{} grants {request:?}", call.0),
             Self::Stopping(bits) => write!(f, "a bit in {bits:?} is set"),
+            Self::Open(bits) => write!(f, "one of {bits:?} is open"),
             Self::TakesNoPart(key) => write!(f, "{key} takes no part"),
             Self::Leads(lead) => write!(f, "the child at {} leads", lead.place),
             Self::Spend(slot) => write!(f, "{slot} can spend 1"),

@@ -57,9 +57,11 @@ impl Assembler<'_> {
             let (agrees, otherwise) = (self.label(), self.label());
             self.exit(Exit::If(self.rests_within(places), agrees, otherwise));
             self.begin(otherwise);
-            self.exit(match self.newcomer(witness) {
+            // A panic can leave the only place below the witness in the newcomer's field.
+            self.exit(match self.layout.regions[places.region].newcomer {
                 Some(newcomer) => {
-                    Exit::If(Condition::Within(newcomer, vec![places.span]), agrees, no)
+                    let is_there = Condition::Within(Slot::Field(newcomer), vec![places.span]);
+                    Exit::If(is_there, agrees, no)
                 }
                 None => Exit::Goto(no),
             });

@@ -13,6 +13,8 @@ use crate::syntax::{NodeId, ROOT, Tree, ValueId};
 
 /// How many members the runtime's `Together` and `Shared` have.
 const MAX_MEMBERS: usize = 8;
+/// Each level takes a few of the 128 steps that rustc allows itself in looking into a type.
+const MAX_DEPTH: usize = 10;
 
 pub(crate) enum Room {
     Value(ValueId),
@@ -30,7 +32,7 @@ impl Room {
     pub(crate) fn of(tree: &Tree, machine: &Machine) -> Option<Self> {
         tree.item.as_ref()?;
         tree.own_values().next()?;
-        below(ROOT, tree, machine).map(Self::narrowed)
+        Some(below(ROOT, tree, machine)?.shallow(MAX_DEPTH).narrowed())
     }
 
     /// Adds to `paths` the groups around each value, from the outermost, and its position in each.
@@ -47,11 +49,56 @@ impl Room {
         }
     }
 
+    /// Below some depth, gives up a little sharing for a flat room. A long sequence of `let` and
+    /// `new = ..` would otherwise nest once for each.
+    fn shallow(self, levels: usize) -> Self {
+        match self {
+            Self::Group(sharing, members) if levels > 0 => Self::Group(
+                sharing,
+                members
+                    .into_iter()
+                    .map(|member| member.shallow(levels - 1))
+                    .collect(),
+            ),
+            room => {
+                let (mut apart, mut in_turn) = (Vec::new(), Vec::new());
+                room.take_apart(&mut apart, &mut in_turn);
+                let in_turn = group(Sharing::Shared, in_turn.into_iter().map(Some));
+                group(
+                    Sharing::Together,
+                    apart.into_iter().map(Some).chain([in_turn]),
+                )
+                .expect("a room has a value")
+            }
+        }
+    }
+
+    /// Of the members that live together, only the last can still take turns with other rooms.
+    fn take_apart(self, apart: &mut Vec<Self>, in_turn: &mut Vec<Self>) {
+        let Self::Group(sharing, members) = self else {
+            return in_turn.push(self);
+        };
+        let last = members.len() - 1;
+        for (position, member) in members.into_iter().enumerate() {
+            if sharing == Sharing::Shared || position == last {
+                member.take_apart(apart, in_turn);
+            } else {
+                let mut own_turns = Vec::new();
+                member.take_apart(apart, &mut own_turns);
+                apart.extend(group(Sharing::Shared, own_turns.into_iter().map(Some)));
+            }
+        }
+    }
+
+    /// Keeps each group to the size that the runtime has, in the order in which it is to be dropped.
     fn narrowed(self) -> Self {
         let Self::Group(sharing, members) = self else {
             return self;
         };
         let mut members: Vec<_> = members.into_iter().map(Self::narrowed).collect();
+        if sharing == Sharing::Together {
+            members.reverse();
+        }
         while members.len() > MAX_MEMBERS {
             let mut rest = members.into_iter().peekable();
             members = Vec::new();

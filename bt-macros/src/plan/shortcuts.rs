@@ -54,7 +54,7 @@ impl Assembler<'_> {
     /// The slot of a key, if its node chooses again after a child has ended. Only the keys of its
     /// ancestors are in use at the same time.
     pub(super) fn lasting_key(&self, counter: CounterId) -> Option<Slot> {
-        let contends = |node: &NodeId| self.machine.nodes[*node].graph.overlap == Overlap::Contends;
+        let contends = |node: &NodeId| self.machine.nodes[*node].graph.overlap.contends();
         let counter = &self.machine.counters[counter];
         let CounterName::Key(position) = counter.name else {
             return None;

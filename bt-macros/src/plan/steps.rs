@@ -20,6 +20,7 @@ impl Assembler<'_> {
         let then = match *step {
             Step::Begin(then) => {
                 self.add(Instruction::ReportStart(node));
+                self.set_open(node, true);
                 self.claim(node, Place::Working, Tick::First);
                 self.note_first_tick(node);
                 then
@@ -78,7 +79,13 @@ impl Assembler<'_> {
 
     fn branch(&mut self, node: NodeId, test: Test, yes: Label, no: Label) {
         let condition = match test {
-            Test::Holds(condition) => Condition::Holds(condition),
+            Test::Holds(condition) => {
+                // To replace its value, it calls a `release`, which may change the context.
+                if self.tree.calls[condition].release.is_some() {
+                    self.add(Instruction::Stir);
+                }
+                Condition::Holds(condition)
+            }
             Test::Succeeds(effect) => Condition::Succeeds(effect),
             Test::Answers(call, request) => Condition::Answers(call, request),
             Test::IsOver(timer) => Condition::IsOver(timer),
@@ -331,7 +338,10 @@ impl Assembler<'_> {
                 Instruction::Time(timer, op),
                 matches!(op, TimeOp::Begin(_) | TimeOp::Advance(_)),
             ),
-            Op::Hook(effect) => (Instruction::Hook(effect), false),
+            Op::Hook(effect) => {
+                self.set_open(node, false);
+                (Instruction::Hook(effect), false)
+            }
             Op::Tell(call, request) => {
                 (Instruction::Tell(call, request), request == Request::Start)
             }

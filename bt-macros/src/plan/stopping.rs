@@ -6,9 +6,7 @@
 
 use super::assembler::Assembler;
 use super::code::{Condition, Exit, Instruction, Job, Slot};
-use super::layout::{Span, stopping_bit};
-use crate::lower::Step;
-use crate::request::Request;
+use super::layout::stopping_bit;
 use crate::syntax::{CallId, NodeId, Purpose, ROOT};
 
 impl Assembler<'_> {
@@ -42,25 +40,6 @@ impl Assembler<'_> {
         }
     }
 
-    /// What a halt ends with. A panic can leave a value whose node is at no place.
-    pub(super) fn release_what_is_left(&mut self) {
-        let calls = self.tree.values.values().filter_map(|value| value.call);
-        let releases = calls.map(|call| Instruction::Tell(call, Request::Release));
-        let releases: Vec<_> = releases.rev().collect();
-        if releases.is_empty() {
-            return;
-        }
-        let done = self.label();
-        if self.machine.nodes[ROOT].can_be_stopping {
-            self.leave_if(self.is_stopping(ROOT), done);
-        }
-        for release in releases {
-            self.add(release);
-        }
-        self.goto(done);
-        self.begin(done);
-    }
-
     /// Asks each action at or below a node that is stopping, and finishes the halts that are over.
     pub(super) fn ask_stopping(&mut self, node: NodeId) {
         let flow = &self.machine.nodes[node];
@@ -82,15 +61,12 @@ impl Assembler<'_> {
         }
         self.when(Condition::HasStopped(call), |assembler| {
             assembler.set_stopping(leaf, false);
-            for &op in &assembler.machine.nodes[leaf].graph.on_stop {
-                assembler.op(leaf, op);
-            }
+            assembler.clean_up(leaf);
             assembler.report_halt_of_only(leaf);
         });
     }
 
     fn ask_children(&mut self, node: NodeId) {
-        let flow = &self.machine.nodes[node];
         for &child in &self.tree.nodes[node].children {
             self.ask_stopping(child);
         }
@@ -100,22 +76,7 @@ impl Assembler<'_> {
         self.if_in_a_run(node, ROOT, done, was_halted);
 
         self.begin(was_halted);
-        for (_, step) in flow.steps() {
-            if let Step::Control {
-                call,
-                gave_result: Some(flag),
-                ..
-            } = *step
-            {
-                let was_interrupted = Condition::Within(self.slot(flag), vec![Span::only(0)]);
-                self.when(was_interrupted, |assembler| {
-                    assembler.add(Instruction::Halt(call));
-                });
-            }
-        }
-        for &op in &flow.graph.on_stop {
-            self.op(node, op);
-        }
+        self.clean_up(node);
         self.report_halt_of_only(node);
         self.goto(done);
         self.begin(done);

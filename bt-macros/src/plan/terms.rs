@@ -6,7 +6,7 @@
 use super::layout::{Field, Layout, Span, stopping_bit};
 use crate::arena::Arena;
 use crate::lower::{
-    Counter, CounterName, Flow, Lifetime, Longest, Machine, Overlap, Place, Step, Timer, number,
+    Counter, CounterName, Flow, Lifetime, Machine, OnPause, Overlap, Place, Step, Timer, number,
 };
 use crate::outcome::Outcome;
 use crate::syntax::{Clock, NodeId, Tree};
@@ -68,6 +68,8 @@ pub(crate) enum Entry {
     Timer(usize, Life),
     WrappingTimer(WrappingTimer, Life),
     Implied(Field, u32),
+    Open(Field),
+    FrozenByAPause(Field),
     MidTick(Field, Span),
 }
 
@@ -153,6 +155,9 @@ impl Writer<'_> {
                     term.map_or(passing, |term| Entry::Place(term, number)),
                 );
             }
+            if let Some(bit) = self.layout.open_bits.of(node) {
+                self.add(node, Entry::Open(Field::Bits { bit, width: 1 }));
+            }
             if flow.reachable && flow.can_be_stopping && self.tree.nodes[node].children.is_empty() {
                 let bit = stopping_bit(flow.slow_stops.start);
                 self.add(node, Entry::Flag(Term::Stopping, bit, 1, Life::Always));
@@ -191,7 +196,12 @@ impl Writer<'_> {
             }
             CounterName::SkipsLeft => self.add(node, countdown(Term::Skips(0))),
             CounterName::AnyUnskipped => self.add(node, flag(Term::AnyUnskipped)),
-            CounterName::Paused => self.add(node, flag(Term::Paused)),
+            CounterName::Paused => {
+                self.add(node, flag(Term::Paused));
+                if let OnPause::UntilTicked(_) = self.machine.nodes[node].graph.on_pause {
+                    self.add(node, Entry::FrozenByAPause(field));
+                }
+            }
             CounterName::BeginsAgain => self.add(node, flag(Term::BeginsAgain)),
             CounterName::GaveResult => self.add(node, flag(Term::GaveResult)),
             CounterName::Finished(child) => self.add(children[child], flag(Term::Finished)),
@@ -236,7 +246,7 @@ impl Writer<'_> {
         };
         let fields = WrappingTimer {
             end: word(0),
-            length: (timer.longest == Longest::Kept).then(|| word(1)),
+            length: timer.is_computed().then(|| word(1)),
             armed: timer.armed.and_then(|armed| self.layout.counters[armed]),
             clock,
         };
@@ -274,7 +284,7 @@ fn may_stop(node: NodeId, tree: &Tree, machine: &Machine) -> MayStop {
         _ if !waits_for_a_child_to_stop(flow) => MayStop::AtTheEnd,
         Overlap::Preempts { .. } | Overlap::TestBesideBranch if is_first => MayStop::AtTheEnd,
         Overlap::Preempts { .. } => MayStop::OnceDisplaced,
-        Overlap::Contends => MayStop::Always,
+        Overlap::Contends { .. } => MayStop::Always,
         Overlap::TestBesideBranch if flow.forks => MayStop::Always,
         _ => MayStop::WhileBlocked,
     }

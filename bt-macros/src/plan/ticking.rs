@@ -176,6 +176,7 @@ impl Assembler<'_> {
             self.settle(node, tick);
         } else {
             self.release(node, tick);
+            self.set_open(node, false);
             self.add(Instruction::ReportEnd(node, outcome));
         }
         self.goto(exits[outcome]);

@@ -5,29 +5,55 @@ use super::assembler::Assembler;
 use super::code::{Condition, Instruction, Job};
 use super::layout::{Places, Span};
 use super::resting::Tick;
-use crate::lower::{Lifetime, OnPause, Place, TimeOp};
-use crate::syntax::{NodeId, ROOT};
+use crate::lower::{Lifetime, OnPause, Place, TimeOp, Timer, TimerId};
+use crate::syntax::{Clock, NodeId, ROOT};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Walk {
     Pause,
     Unpause,
-    KeepUp,
+    /// For the timers that the tick which follows may not reach.
+    KeepUpUnticked,
+    /// For a subtree that may get no tick at all.
+    KeepUpAll,
 }
 
 impl Assembler<'_> {
     /// What a tick begins with, if a timer needs it.
-    pub(super) fn keep_timers_up(&mut self) {
-        let needs_it = self
-            .machine
-            .timers
-            .values()
-            .any(|timer| timer.keeps_up_by.is_some());
-        if let Some(places) = self.layout.places(ROOT).filter(|_| needs_it) {
+    pub(super) fn keep_timers_up(&mut self, walk: Walk) {
+        let mut needs_a_walk = false;
+        for (id, timer) in self.machine.timers.iter() {
+            match timer.lifetime {
+                _ if !self.keeps_up(timer, walk) => {}
+                Lifetime::Tree => self.if_armed(id, TimeOp::Expire),
+                _ => needs_a_walk = true,
+            }
+        }
+        if let Some(places) = self.layout.places(ROOT).filter(|_| needs_a_walk) {
             self.when(self.rests_within(places), |assembler| {
-                assembler.walk(ROOT, Walk::KeepUp);
+                assembler.walk(ROOT, walk)
             });
         }
+    }
+
+    fn keeps_up(&self, timer: &Timer, walk: Walk) -> bool {
+        match walk {
+            Walk::KeepUpAll => {
+                timer.clock == Clock::Wrapping
+                    && self.machine.uses(timer)
+                    && self.tree.guarded_views_above(timer.node).next().is_none()
+            }
+            _ => self.machine.must_keep_up(timer, self.tree),
+        }
+    }
+
+    fn if_armed(&mut self, timer: TimerId, op: TimeOp) {
+        let change = Instruction::Time(timer, op);
+        let Some(armed) = self.machine.timers[timer].armed else {
+            return self.add(change);
+        };
+        let is_armed = Condition::Within(self.slot(armed), vec![Span::at_least(1)]);
+        self.when(is_armed, |assembler| assembler.add(change));
     }
 
     pub(super) fn walk_children(&mut self, node: NodeId, walk: Walk) {
@@ -66,18 +92,24 @@ impl Assembler<'_> {
         self.walk_timers(node, walk);
         match self.machine.nodes[node].graph.on_pause {
             OnPause::StandStill => self.walk_children(node, walk),
-            OnPause::Unless(paused) => {
-                let is_not_paused = Condition::Within(self.slot(paused), vec![Span::only(0)]);
-                self.when(is_not_paused, |assembler| {
+            OnPause::UntilTicked(_) if walk == Walk::Unpause => {}
+            on_pause @ (OnPause::Unless(paused) | OnPause::UntilTicked(paused)) => {
+                let flag = self.slot(paused);
+                self.when(Condition::Within(flag, vec![Span::only(0)]), |assembler| {
                     let call = assembler.call_of(match walk {
                         Walk::Pause => Job::Pause(node),
                         Walk::Unpause => Job::Unpause(node),
-                        Walk::KeepUp => return assembler.walk_children(node, walk),
+                        _ => return assembler.walk_children(node, walk),
                     });
+                    if let OnPause::UntilTicked(_) = on_pause {
+                        assembler.add(Instruction::Set(flag, 1));
+                    }
                     assembler.add(call);
                 });
             }
-            OnPause::HaltAndWait(_) if walk == Walk::KeepUp => self.walk_children(node, walk),
+            OnPause::HaltAndWait(_) if !matches!(walk, Walk::Pause | Walk::Unpause) => {
+                self.walk_children(node, walk);
+            }
             OnPause::HaltAndWait(_) => {
                 if let (Some(Places { region, span }), Walk::Pause) =
                     (self.layout.places_in_a_run(node), walk)
@@ -90,23 +122,26 @@ impl Assembler<'_> {
     }
 
     fn walk_timers(&mut self, node: NodeId, walk: Walk) {
-        for &timer in &self.machine.nodes[node].timers {
-            let op = match (walk, self.machine.timers[timer].keeps_up_by) {
-                (Walk::Pause, _) => TimeOp::Freeze,
-                (Walk::Unpause, _) => TimeOp::Thaw,
-                (Walk::KeepUp, Some(period)) => TimeOp::KeepUp(period),
-                (Walk::KeepUp, None) => continue,
+        for &id in &self.machine.nodes[node].timers {
+            let timer = &self.machine.timers[id];
+            let op = match walk {
+                _ if !self.machine.uses(timer) => continue,
+                Walk::Pause => TimeOp::Freeze,
+                Walk::Unpause => TimeOp::Thaw,
+                _ if self.keeps_up(timer, walk) => TimeOp::KeepUp(timer.keeps_up_by),
+                _ => continue,
             };
-            let change = Instruction::Time(timer, op);
-            match self.machine.timers[timer].lifetime {
-                Lifetime::Run if self.layout.timers[timer].is_some() => self.add(change),
+            match timer.lifetime {
+                Lifetime::Run => self.if_armed(id, op),
                 Lifetime::At(place) => {
                     if let Some(number) = self.layout.number_of(node, place) {
                         let places = Places {
                             span: Span::only(number),
                             ..self.places(node)
                         };
-                        self.when(self.rests_within(places), |assembler| assembler.add(change));
+                        self.when(self.rests_within(places), |assembler| {
+                            assembler.if_armed(id, op)
+                        });
                     }
                 }
                 _ => {}

@@ -15,7 +15,7 @@ use super::literals::{self, Mistake};
 use super::parser::Parser;
 use super::purpose::Purpose;
 use super::tokens::{self, bare_path, visible};
-use super::tree::{Amount, Call, CallId, Callee, Fragment, NodeId, Pace};
+use super::tree::{Amount, Call, CallId, Callee, Fragment, HaltOrder, NodeId, Pace};
 use crate::outcome::Outcome;
 
 pub(super) struct Argument {
@@ -90,10 +90,32 @@ impl<'a> Arguments<'a> {
     }
 
     fn flag_as_written(&mut self, flag: &str) -> Option<Fragment> {
+        self.unsaved_flag(flag).inspect(|_| self.note(flag))
+    }
+
+    /// A flag that is no part of the fingerprint, so that writing it refuses no save.
+    pub(super) fn unsaved_flag(&mut self, flag: &str) -> Option<Fragment> {
         self.offered.push(flag.to_owned());
         let argument = self.take(|argument| argument.is_flag(flag))?;
-        self.note(flag);
         Some(argument.value)
+    }
+
+    /// `halt_first` or `halt_after`. Only that of a reactive node `is_in_fingerprint`.
+    pub(super) fn halt_order(&mut self, is_in_fingerprint: bool) -> HaltOrder {
+        let [first, after] = ["halt_first", "halt_after"].map(|word| self.unsaved_flag(word));
+        if first.is_some() && is_in_fingerprint {
+            self.note("halt_first");
+        }
+        match (first, after) {
+            (None, None) => HaltOrder::Unsaid,
+            (Some(_), None) => HaltOrder::First,
+            (None, Some(_)) => HaltOrder::After,
+            (Some(_), Some(after)) => {
+                let problem = "a node cannot halt both first and after";
+                self.refuse::<()>(&after, problem, "remove `halt_first` or `halt_after`");
+                HaltOrder::After
+            }
+        }
     }
 
     pub(super) fn forever(&mut self) -> bool {
@@ -304,7 +326,10 @@ impl<'a> Arguments<'a> {
             look_alikes: Vec::new(),
             stopped: None,
             due: None,
+            release: None,
+            shared_captures: Vec::new(),
             stops_slowly: false,
+            may_restart: false,
             new: None,
             gives: None,
             sees,
@@ -334,7 +359,8 @@ impl<'a> Arguments<'a> {
         self.value_of(name).inspect(|_| self.note(name))
     }
 
-    fn value_of(&mut self, name: &str) -> Option<Fragment> {
+    /// The same, for an option that is no part of the fingerprint.
+    pub(super) fn value_of(&mut self, name: &str) -> Option<Fragment> {
         self.offered.push(format!("{name} = .."));
         let argument = self.take(|argument| {
             argument

@@ -28,13 +28,20 @@ pub(super) fn of_node(written: &[Attribute], diagnostics: &mut Diagnostics) -> A
                     .claims
                     .extend(claims(attribute, period, diagnostics));
             }
+            "uses" if attribute.parse_args::<syn::parse::Nothing>().is_ok() => {
+                attributes.lists_its_uses = true;
+            }
             "uses" => {
                 for WrittenUse(inner, outer) in list(attribute, "arm, wheels", diagnostics) {
                     match outer {
+                        Some(_) if attributes.renamings.iter().any(|it| it.inner == inner) => {
+                            diagnostics.error(&inner, format!("`{inner}` is renamed twice"), "remove one");
+                        }
                         Some(outer) => attributes.renamings.push(Renaming { inner, outer }),
                         None => attributes.uses.push(inner),
                     }
                 }
+                attributes.lists_its_uses |= !attributes.uses.is_empty();
             }
             "requires" => diagnostics.error(
                 attribute.path(),

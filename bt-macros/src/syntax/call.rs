@@ -1,6 +1,6 @@
 //! The user's Rust, as the nodes of a tree hold it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::claim::ConditionName;
 use super::ids::{NodeId, ValueId};
@@ -26,20 +26,35 @@ pub(crate) struct Call {
     pub(crate) look_alikes: Vec<TokenStream>,
     pub(crate) stopped: Option<Function>,
     pub(crate) due: Option<Function>,
-    /// It has `slow_stop` or `stopped = ..`.
+    /// Is called for each value that it has made, where that is dropped.
+    pub(crate) release: Option<Function>,
+    /// It has `slow_stop` or `stopped = ..`, or is a subtree, which may have those inside.
     pub(crate) stops_slowly: bool,
+    /// It has `restart_after_pause`.
+    pub(crate) may_restart: bool,
     /// Builds the callee for each run. `source` is then its body.
     pub(crate) new: Option<Closure>,
     /// The value that it makes.
     pub(crate) gives: Option<ValueId>,
     /// The values that its closures can name.
     pub(crate) sees: Vec<ValueId>,
+    /// In an expression, the variables that it must not change, since other nodes have copies.
+    pub(crate) shared_captures: Vec<Ident>,
 }
 
 impl Call {
     /// The value that is its callee, if `new = ..` builds that.
     pub(crate) fn built(&self) -> Option<ValueId> {
         self.gives.filter(|_| self.new.is_some())
+    }
+
+    /// Whether it is a value that implements `SlowStop`.
+    pub(crate) fn is_slow_action(&self) -> bool {
+        self.stops_slowly
+            && matches!(
+                (&self.purpose, &self.callee),
+                (Purpose::Action, Callee::Value(_))
+            )
     }
 
     pub(crate) fn is_task(&self) -> bool {
@@ -75,6 +90,7 @@ impl Function {
 
 /// The parts of `|parameter: annotation| -> output body`.
 pub(crate) struct Closure {
+    pub(crate) says_move: bool,
     pub(crate) bars: [proc_macro2::Span; 2],
     pub(crate) parameter: TokenStream,
     pub(crate) annotation: Option<syn::Type>,

@@ -238,7 +238,7 @@ fn is_async(expression: &TokenStream) -> bool {
 
 fn closure_parts(input: ParseStream<'_>) -> syn::Result<Closure> {
     // Every node captures by move, whether or not it says so.
-    input.parse::<Option<Token![move]>>()?;
+    let says_move = input.parse::<Option<Token![move]>>()?.is_some();
     let open: Token![|] = input.parse()?;
     let parameter = syn::Pat::parse_single(input)?.into_token_stream();
     let annotation = input
@@ -257,6 +257,7 @@ fn closure_parts(input: ParseStream<'_>) -> syn::Result<Closure> {
         output.is_some() && !matches!(visible(body), Expr::Block(_) | Expr::Verbatim(_))
     });
     Ok(Closure {
+        says_move,
         bars: [open.span, close.span],
         parameter,
         annotation,

@@ -45,7 +45,9 @@ impl Parser {
         let mut named: BTreeMap<ConditionName, Vec<CallId>> = BTreeMap::new();
         for id in self.calls.ids() {
             let call = &mut self.calls[id];
-            if !matches!(call.purpose, Purpose::Condition) {
+            // A `let` of `bool` succeeds also when it is given `false`.
+            let gives_bool = (call.gives).is_some_and(|it| spelling(&self.values[it].ty) == "bool");
+            if !matches!(call.purpose, Purpose::Condition) || gives_bool {
                 continue;
             }
             let has_path = bare_path(&call.source).is_some() && call.view.is_none();
@@ -101,7 +103,7 @@ impl Parser {
             if self.meaning(&self.calls[other]) != meant {
                 let node = self.calls[other].node;
                 let message = format!(
-                    "a claim names {label}, which is also the label of a different condition on line {line}, so either one proves it; give each condition a label of its own"
+                    "a claim names {label}, which is also the label of a different condition on line {line}, so either one would prove it"
                 );
                 self.warn(
                     node,

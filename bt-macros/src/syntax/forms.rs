@@ -332,6 +332,7 @@ impl Parser {
         }
         self.name_origins();
         self.refuse_strays();
+        self.refuse_writes_to_copies();
         self.name_conditions();
         let mut tree = Tree {
             item: self.item,
@@ -355,7 +356,17 @@ impl Parser {
                 .warnings
                 .into_iter()
                 .filter(|warning| !tree.allows(warning.node, warning.lint));
-            diagnostics.warnings.extend(heard);
+            for warning in heard {
+                match warning.lint {
+                    // It would let a proof pass, so only `#[allow]` can say that it is meant.
+                    Lint::AmbiguousLabel => diagnostics.error(
+                        &tree.nodes[warning.node].word,
+                        warning.message,
+                        "give each condition a label of its own; if either will do, write `#[allow(ambiguous_label)]`",
+                    ),
+                    _ => diagnostics.warnings.push(warning),
+                }
+            }
             // Every tree leaves the parser here, so no stand-in can reach a program that compiles.
             if let Some(word) = first_stand_in(&tree) {
                 diagnostics.error(

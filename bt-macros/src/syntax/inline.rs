@@ -11,7 +11,9 @@ use super::callee::is_closure;
 use super::parser::Parser;
 use super::purpose::Purpose;
 use super::tokens::{is_lower_case, regroup, visible};
-use super::tree::{Call, CallId, Callee, Claim, Fragment, Item, Kind, NodeId};
+use super::tree::{
+    Attributes, Call, CallId, Callee, Claim, Fragment, Item, Kind, NodeId, Renaming,
+};
 use crate::diagnostics::{any_of, suggestion};
 
 /// The type in `Type::new(..)` or `Type::default()`.
@@ -120,21 +122,29 @@ impl Parser {
     /// All at once, so that two resources can change places.
     pub(super) fn rename_resources(&mut self, part: NodeId, tree: &Ident) {
         let renamings = std::mem::take(&mut self.nodes[part].attributes.renamings);
-        let mut used = BTreeSet::new();
+        let (mut used, mut has_subtree) = (BTreeSet::new(), false);
         for id in (part.0 + 1..self.nodes.len()).map(NodeId) {
-            for resource in &mut self.nodes[id].attributes.uses {
+            let is_subtree = self.nodes[id].is_subtree();
+            let Attributes {
+                uses,
+                renamings: own,
+                ..
+            } = &mut self.nodes[id].attributes;
+            for resource in uses
+                .iter_mut()
+                .chain(own.iter_mut().map(|it| &mut it.outer))
+            {
                 used.insert(resource.to_string());
                 if let Some(renaming) = renamings.iter().find(|it| it.inner == *resource) {
                     *resource = renaming.outer.clone();
                 }
             }
+            // Only rustc knows the names inside a subtree, so it keeps these, behind its own.
+            own.extend(renamings.iter().filter(|_| is_subtree).cloned());
+            has_subtree |= is_subtree;
         }
-        for (index, renaming) in renamings.iter().enumerate() {
-            let inner = &renaming.inner;
-            if renamings[..index].iter().any(|other| other.inner == *inner) {
-                let problem = format!("`{inner}` is renamed twice");
-                self.diagnostics.error(inner, problem, "remove one");
-            } else if !used.contains(&inner.to_string()) {
+        for Renaming { inner, .. } in &renamings {
+            if !has_subtree && !used.contains(&inner.to_string()) {
                 let otherwise = if used.is_empty() {
                     format!("remove this, since `{tree}` has no `#[uses]`")
                 } else {
@@ -153,15 +163,16 @@ impl Parser {
         let node = &self.nodes[node];
         if let Some(first) = node.attributes.renamings.first()
             && !matches!(node.kind, Kind::Invalid)
+            && !node.is_subtree()
         {
             let (inner, outer) = (&first.inner, &first.outer);
             self.diagnostics.error(
                 quote!(#inner #outer),
                 format!(
-                    "only `inline` can rename a resource, and this is `{}`",
+                    "only `inline` and `subtree` can rename a resource, and this is `{}`",
                     node.word
                 ),
-                format!("write `#[uses({outer})]`, or move the attribute onto an `inline(..)`"),
+                format!("write `#[uses({outer})]`, or move the attribute onto one of those"),
             );
         }
     }

@@ -103,7 +103,7 @@ pub(super) static KINDS: &[Row] = &[
     row("utility", Scored(Scores::Required), utility),
     row("random_fallback", Scored(Scores::Optional), |a| random(a, Failure)),
     row("random_sequence", Scored(Scores::Optional), |a| random(a, Success)),
-    row("control", Composite, |a| a.call(Purpose::Control).map(Kind::Control)),
+    row("control", Composite, |a| a.control().map(Kind::Control)),
 
     row("inverter", Decorator, |_| Some(Kind::Inverter)),
     row("force_success", Decorator, |_| Some(Kind::Force(Success))),
@@ -140,7 +140,7 @@ fn sequence(arguments: &mut Arguments, passes: Outcome) -> Kind {
 fn reactive(arguments: &mut Arguments, passes: Outcome) -> Kind {
     Kind::Reactive {
         passes,
-        halt_first: arguments.flag("halt_first"),
+        order: arguments.halt_order(true),
     }
 }
 
@@ -198,6 +198,7 @@ fn utility(arguments: &mut Arguments) -> Option<Kind> {
         });
     }
     Some(Kind::Utility {
+        order: arguments.halt_order(false),
         inertia: arguments.inertia()?,
     })
 }

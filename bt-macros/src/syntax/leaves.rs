@@ -17,7 +17,16 @@ const ACTION_OPTIONS: [(&str, &str); 4] = [
     ("due", "Action::next_tick_due"),
 ];
 
+const RESTART: &str = "restart_after_pause";
+
 impl Arguments<'_> {
+    pub(super) fn control(&mut self) -> Option<CallId> {
+        let may_restart = self.unsaved_flag(RESTART).is_some();
+        let id = self.call(Purpose::Control)?;
+        self.parser.calls[id].may_restart = may_restart;
+        Some(id)
+    }
+
     /// The closure of a `for_each`, whose item has been declared.
     pub(super) fn items(&mut self) -> Option<CallId> {
         let (what, example) = Purpose::Items.signature().wanted;
@@ -71,7 +80,9 @@ impl Arguments<'_> {
     pub(super) fn leaf(&mut self, purpose: Purpose) -> Option<CallId> {
         let is_action = matches!(purpose, Purpose::Action);
         let is_task = matches!(purpose, Purpose::Task { .. });
-        let slow_stop = (is_action || matches!(purpose, Purpose::Subtree))
+        let is_subtree = matches!(purpose, Purpose::Subtree);
+        let may_restart = is_subtree && self.unsaved_flag(RESTART).is_some();
+        let slow_stop = (is_action || is_subtree)
             .then(|| self.flag_beside_argument("slow_stop"))
             .flatten();
         let id = match purpose.can_be_new().then(|| self.named("new")).flatten() {
@@ -90,13 +101,23 @@ impl Arguments<'_> {
             let is_taken = is_action || is_task && matches!(option, "halt" | "stopped");
             is_taken.then(|| self.action_option(option, method, id))?
         });
+        // Outside of a `let` it is not offered, but is taken so that the error can say why.
+        let is_written = self
+            .unread
+            .iter()
+            .any(|it| it.name.as_ref().is_some_and(|name| name == "release"));
+        let can_give =
+            self.parser.scope.is_in_let && self.parser.nodes[self.node].children.is_empty();
+        let release = (is_written || can_give).then(|| self.value_of("release"));
+        self.parser.scope.releases.extend(id.zip(release.flatten()));
         if let (Some(flag), Callee::Function(_)) = (&slow_stop, &self.parser.calls[id?].callee) {
             let problem = "`slow_stop` goes with a value, and this action is a closure";
             return self.refuse(flag, problem, "write `stopped = |ctx| ..` in its place");
         }
 
         let call = &mut self.parser.calls[id?];
-        call.stops_slowly = slow_stop.is_some() || stopped.is_some();
+        call.stops_slowly = is_subtree || slow_stop.is_some() || stopped.is_some();
+        call.may_restart = may_restart;
         (call.view, call.start, call.halt) = (view, start, halt);
         (call.stopped, call.due) = (stopped, due);
         id

@@ -6,6 +6,7 @@ mod attributes;
 mod blueprint;
 mod call;
 mod callee;
+mod captures;
 mod claim;
 mod conditions;
 mod derive;
@@ -38,6 +39,7 @@ mod unknown_kind;
 mod unread;
 mod value_type;
 mod values;
+mod views;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::parse::ParseStream;

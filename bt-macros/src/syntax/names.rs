@@ -29,6 +29,10 @@ pub(super) enum Setting {
     Macro,
     /// A format string, in which it is no token.
     Text,
+    /// It, or a part of it, is assigned to or borrowed mutably.
+    Written,
+    /// A method is called on it.
+    Receiver,
 }
 
 /// Where an expression uses these variables.
@@ -225,7 +229,17 @@ impl Visit<'_> for Search {
                 self.scoped(|this| visit::visit_expr(this, expression));
             }
             Expr::Verbatim(tokens) => self.unparsed(tokens.clone()),
-            _ => visit::visit_expr(self, expression),
+            _ => {
+                let earlier = self.uses.len();
+                visit::visit_expr(self, expression);
+                if let (Some((name, setting)), Some(first)) =
+                    (subject_of(expression), self.uses.get_mut(earlier))
+                    && first.name == *name
+                    && first.setting == Setting::Other
+                {
+                    first.setting = setting;
+                }
+            }
         }
     }
 
@@ -322,6 +336,28 @@ fn word(expression: &Expr) -> Option<&Ident> {
         Expr::Path(path) => path.path.get_ident(),
         _ => None,
     }
+}
+
+/// The variable that an expression begins with, if it may change that.
+fn subject_of(expression: &Expr) -> Option<(&Ident, Setting)> {
+    let mut place = match expression {
+        Expr::MethodCall(call) => return Some((word(&call.receiver)?, Setting::Receiver)),
+        Expr::Assign(assignment) => &assignment.left,
+        Expr::Binary(binary) if is_assignment(binary.op) => &binary.left,
+        Expr::Reference(reference) if reference.mutability.is_some() => &reference.expr,
+        _ => return None,
+    };
+    while let Expr::Field(syn::ExprField { base: whole, .. })
+    | Expr::Index(syn::ExprIndex { expr: whole, .. }) = visible(place)
+    {
+        place = whole;
+    }
+    Some((word(place)?, Setting::Written))
+}
+
+fn is_assignment(operator: syn::BinOp) -> bool {
+    let spelling = quote::ToTokens::to_token_stream(&operator).to_string();
+    spelling.ends_with('=') && !["==", "!=", "<=", ">="].contains(&spelling.as_str())
 }
 
 fn is_identifier(text: &str) -> bool {

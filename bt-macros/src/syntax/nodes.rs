@@ -56,7 +56,10 @@ impl Parser {
             written.extend(self.attributes(input));
             let declared = self.let_header(input);
             let outer_values = self.scope.visible.len();
+            let was_in_let = self.scope.is_in_let;
+            self.scope.is_in_let |= declared.is_some();
             let node = self.node(input, at, written)?;
+            self.scope.is_in_let = was_in_let;
             self.scope.visible.truncate(outer_values);
             if let Some(declared) = declared {
                 self.declare_let(declared, node);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::blueprint::Blueprint;
-use super::tree::{Call, CallId, Item, Node, NodeId, Part, Value, ValueId};
+use super::tree::{Call, CallId, Fragment, Item, Node, NodeId, Part, Value, ValueId};
 use crate::arena::Arena;
 use crate::diagnostics::{Diagnostics, Lint, Warning};
 
@@ -70,4 +70,8 @@ pub(super) struct Scope {
     pub(super) visible: Vec<(ValueId, usize)>,
     /// What closures have named that is not in sight, and may be a value of some other node.
     pub(super) unresolved: Vec<Ident>,
+    /// The node that is being read comes after `let name: Type =`.
+    pub(super) is_in_let: bool,
+    /// Each `release = ..` that has not been read, since that waits until its value is in sight.
+    pub(super) releases: Vec<(CallId, Fragment)>,
 }

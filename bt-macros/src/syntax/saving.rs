@@ -99,6 +99,15 @@ impl Tree {
         slots
     }
 
+    /// Whether a save may have a subtree that is stopping only where its node says so. Format 1 did
+    /// not wait for one without `slow_stop`.
+    pub(crate) fn says_slow_stop(&self, node: NodeId) -> bool {
+        self.nodes[node]
+            .options
+            .iter()
+            .any(|word| word == "slow_stop")
+    }
+
     /// Whether a node is the root of this tree, or of one that it inlines.
     pub(super) fn is_a_root(&self, node: NodeId) -> bool {
         self.nodes[node].parent == self.nodes[node].part()

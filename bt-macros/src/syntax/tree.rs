@@ -45,6 +45,11 @@ impl Tree {
         scopes.any(|scope| self.nodes[scope].attributes.allowed.contains(&lint))
     }
 
+    /// Whether a node is a `subtree`.
+    pub(crate) fn is_subtree(&self, node: NodeId) -> bool {
+        self.nodes[node].is_subtree()
+    }
+
     /// The clock that a node reads, which is that of the tree in which it is written.
     pub(crate) fn clock(&self, node: NodeId) -> Clock {
         self.item_of(node).map_or(Clock::Exact, |item| item.clock)
@@ -98,9 +103,10 @@ pub(crate) enum Origin {
 }
 
 /// `inner = outer` in `#[uses(..)]`.
+#[derive(Clone)]
 pub(crate) struct Renaming {
-    pub(super) inner: Ident,
-    pub(super) outer: Ident,
+    pub(crate) inner: Ident,
+    pub(crate) outer: Ident,
 }
 
 pub(crate) struct Node {
@@ -131,6 +137,10 @@ impl Node {
             Origin::Inlined { line, .. } => line,
             _ => self.word.span().start().line,
         }
+    }
+
+    pub(super) fn is_subtree(&self) -> bool {
+        self.role == Role::Subtree && matches!(self.kind, Kind::Work(_))
     }
 
     /// The node as written, without its children.
@@ -176,7 +186,10 @@ pub(crate) enum Role {
 pub(crate) struct Attributes {
     pub(crate) claims: Vec<Claim>,
     pub(crate) uses: Vec<Ident>,
-    pub(super) renamings: Vec<Renaming>,
+    /// On a subtree, these include the renamings of each `inline` above it.
+    pub(crate) renamings: Vec<Renaming>,
+    /// It has a `#[uses]` that is no renaming, if only an empty one.
+    pub(crate) lists_its_uses: bool,
     pub(crate) allowed: Vec<Lint>,
 }
 
@@ -203,7 +216,7 @@ pub(crate) enum Kind {
     },
     Reactive {
         passes: Outcome,
-        halt_first: bool,
+        order: HaltOrder,
     },
     SequenceWithMemory,
     Parallel {
@@ -226,6 +239,7 @@ pub(crate) enum Kind {
     /// The `utility` that chooses again on every tick.
     Utility {
         inertia: Amount<f32>,
+        order: HaltOrder,
     },
     /// Tries each child once: the best first, or as `draw` has it.
     Choice {
@@ -268,6 +282,17 @@ pub(crate) enum Kind {
     },
     PauseWhile(CallId),
     Rate(Amount<Duration>),
+}
+
+/// When a node that pre-empts halts the child that was running.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HaltOrder {
+    /// No word: as `First`, in a tree that is checked not to restart that child on every tick.
+    Unsaid,
+    /// `halt_first`: before the new child acts.
+    First,
+    /// `halt_after`: once the new child has had its tick.
+    After,
 }
 
 /// When the next round of a loop may begin.

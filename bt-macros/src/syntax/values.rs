@@ -64,9 +64,34 @@ impl Parser {
             );
         }
         let value = self.declare_value(declaration, parent.unwrap_or(node), node);
-        if let Some(call) = self.giver(&name, node) {
-            self.link(value, call);
+        let Some(call) = self.giver(&name, node) else {
+            return self
+                .scope
+                .releases
+                .retain(|(call, _)| self.calls[*call].node < node);
+        };
+        self.link(value, call);
+        if let Some((_, release)) = self
+            .scope
+            .releases
+            .pop_if(|(written_on, _)| *written_on == call)
+        {
+            self.read_release(call, &release);
         }
+    }
+
+    fn read_release(&mut self, call: CallId, release: &Fragment) {
+        if let (Purpose::Condition, Some(_)) = (&self.calls[call].purpose, &self.calls[call].view) {
+            let problem =
+                "`release` changes the context, and the `on` of a `cond` can only read it";
+            return self.diagnostics.error(
+                &release.tokens,
+                problem,
+                "write `effect(..)`, or remove `on`",
+            );
+        }
+        let function = self.function(release, "`release`");
+        self.calls[call].release = function.filter(|_| self.item.is_some());
     }
 
     /// The call of the leaf at the bottom of a `let`.
@@ -268,6 +293,13 @@ impl Parser {
 
     /// Reports each use of a value that is out of sight. rustc would only say that it is unknown.
     pub(super) fn refuse_strays(&mut self) {
+        for (_, release) in std::mem::take(&mut self.scope.releases) {
+            self.diagnostics.error(
+                release.tokens,
+                "`release` is for the value of a `let`, and this node gives none",
+                "write `let name: Type =` before the leaf, or clean up with `finally(..)`",
+            );
+        }
         for name in std::mem::take(&mut self.scope.unresolved) {
             let is_meant = |(_, value): &(ValueId, &Value)| {
                 self.nodes[value.owner].part().is_none() && value.is_called(&name)
@@ -318,7 +350,13 @@ fn name_and_type(input: ParseStream<'_>) -> syn::Result<(Ident, Option<syn::Type
 impl Call {
     /// Whether any of its Rust may name a variable. A wrong yes costs one test when it is called.
     pub(crate) fn may_name(&self, variable: &Ident) -> bool {
-        let options = [&self.start, &self.halt, &self.stopped, &self.due];
+        let options = [
+            &self.start,
+            &self.halt,
+            &self.stopped,
+            &self.due,
+            &self.release,
+        ];
         let options = options.into_iter().flatten().map(super::Function::tokens);
         let closures = self.view.iter().map(|view| &view.body.tokens);
         let arms = match &self.purpose {

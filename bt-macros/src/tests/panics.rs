@@ -4,13 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::processor::Processor;
 use super::random::{self, Dice};
-use super::world::{Command, Due, Interpreter, Leaves, Order, Request};
+use super::world::{Command, Due, Event, Interpreter, Leaves, Order, Request};
 use super::{parse, seeds};
 use crate::arena::Arena;
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
-use crate::syntax::{CallId, Kind, Purpose, ROOT, Tree};
+use crate::syntax::{CallId, Kind, Purpose, ROOT, Tree, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Life {
@@ -19,23 +19,26 @@ enum Life {
     Stopping,
 }
 
-/// Random leaves that hold each action to the contract, and panic at one call.
+/// Random leaves that hold each action to the contract, and panic at some calls.
 struct Fused<'a> {
     tree: &'a Tree,
     dice: Dice<'a>,
     lives: Arena<CallId, Life>,
-    /// How many calls there are before the one that panics.
-    fuse: Option<u32>,
+    /// How many calls there are before each that panics, the next one last.
+    fuses: Vec<u32>,
+    /// How often each effect or hook has been called.
+    runs: Arena<CallId, usize>,
     breach: Option<String>,
 }
 
 impl Fused<'_> {
     fn burn(&mut self) {
-        let left = self.fuse.take();
-        self.fuse = left.and_then(|left| left.checked_sub(1));
-        if left == Some(0) {
+        if self.fuses.pop_if(|left| *left == 0).is_some() {
             // Unlike `panic!`, this prints nothing.
             panic::resume_unwind(Box::new(()));
+        }
+        if let Some(left) = self.fuses.last_mut() {
+            *left -= 1;
         }
     }
 }
@@ -44,6 +47,7 @@ impl Leaves for Fused<'_> {
     fn answer(&mut self, call: CallId, request: Request) -> Outcome {
         let leaf = &self.tree.calls[call];
         if !matches!(leaf.purpose, Purpose::Action) {
+            self.runs[call] += 1;
             self.burn();
             return self.dice.answer(call, request);
         }
@@ -106,7 +110,8 @@ fn halting_after_a_panic_ends_each_run_exactly_once() {
                 tree: &tree,
                 dice: Dice::new(&tree, seed),
                 lives: tree.calls.map(|_| Life::Idle),
-                fuse: Some(fuse),
+                fuses: vec![fuse % 3, fuse],
+                runs: tree.calls.map(|_| 0),
                 breach: None,
             };
             let mut processor = Processor::new(&tree, &machine, &code, leaves);
@@ -117,7 +122,9 @@ fn halting_after_a_panic_ends_each_run_exactly_once() {
                 if panic::catch_unwind(AssertUnwindSafe(|| processor.obey(command))).is_err() {
                     panics += 1;
                     while_stopping += usize::from(is_stopping(&processor.world.leaves));
-                    processor.obey(Command::Halt);
+                    while panic::catch_unwind(AssertUnwindSafe(|| processor.obey(Command::Halt)))
+                        .is_err()
+                    {}
                     let lives = &processor.world.leaves.lives;
                     assert!(
                         lives.values().all(|&life| life != Life::Running),
@@ -129,6 +136,31 @@ fn halting_after_a_panic_ends_each_run_exactly_once() {
                     !is_stopping || processor.is_running(ROOT),
                     "seed {seed}, fuse {fuse}:\n{source}"
                 );
+            }
+            processor.world.leaves.fuses.clear();
+            processor.obey(Command::Halt);
+            while processor.is_running(ROOT) {
+                processor.obey(Command::Halt);
+            }
+            assert!(!processor.any_is_set(&code.layout.open_bits.all()));
+            for (id, node) in tree.nodes.iter() {
+                if let Kind::Hook {
+                    effect,
+                    on: Trigger::Any,
+                } = node.kind
+                {
+                    let starts = processor
+                        .world
+                        .events
+                        .iter()
+                        .filter(|&&event| event == Event::Started(id));
+                    assert_eq!(
+                        processor.world.leaves.runs[effect],
+                        starts.count(),
+                        "hooks and runs of node {}, for seed {seed}, fuse {fuse}:\n{source}",
+                        id.0
+                    );
+                }
             }
             assert_eq!(
                 processor.world.leaves.breach, None,

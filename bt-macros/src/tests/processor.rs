@@ -68,7 +68,7 @@ impl<L: Leaves> Interpreter<L> for Processor<'_, L> {
 
     fn is_running(&self, node: NodeId) -> bool {
         let mut lineage = [node].into_iter().chain(self.tree.ancestors(node));
-        self.is_stopping(&self.machine.nodes[node].slow_stops)
+        self.any_is_set(&self.machine.nodes[node].slow_stops)
             || lineage.all(|node| {
                 let places = self.code.places_in_a_run(node);
                 places.is_some_and(|(field, span)| {
@@ -218,6 +218,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
                 }
             }
             Instruction::Set(slot, value) => self.set(slot, value, frame),
+            Instruction::SetOpen(bit, is_open) => self.state[MAIN_BITS + bit] = is_open,
             Instruction::Copy { from, to } => self.set(to, self.get(from, frame), frame),
             Instruction::Load(slot, call) => {
                 let value = self.world.number(call);
@@ -264,8 +265,9 @@ impl<'a, L: Leaves> Processor<'a, L> {
             Condition::Succeeds(call) => self.world.call(call, Request::Run) == Outcome::Success,
             Condition::HasStopped(call) => self.world.has_stopped(call),
             Condition::Answers(call, request::Request::HasNext) => self.world.has_next_item(call),
+            Condition::Answers(call, request::Request::IsIntact) => self.world.is_intact(call),
             Condition::Answers(call, _) => self.world.take_item(call),
-            Condition::Stopping(ref slow_stops) => self.is_stopping(slow_stops),
+            Condition::Stopping(ref bits) | Condition::Open(ref bits) => self.any_is_set(bits),
             Condition::IsOver(timer) => {
                 let left = self.read(self.timer(timer)).saturating_sub(self.now());
                 if left > 0 {
@@ -299,7 +301,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
             let places = self.code.layout.places(child);
             let is_running = places
                 .is_some_and(|places| self.read(self.code.field_and_span(places).0) != 0)
-                || self.is_stopping(&self.machine.nodes[child].slow_stops);
+                || self.any_is_set(&self.machine.nodes[child].slow_stops);
             self.world.events.push(Event::Running(child, is_running));
             let job = match order {
                 Order::Tick => Job::TickChild(control),
@@ -344,8 +346,8 @@ impl<'a, L: Leaves> Processor<'a, L> {
         Some(self.world.draw(draw, scores))
     }
 
-    fn is_stopping(&self, slow_stops: &Range<usize>) -> bool {
-        self.state[MAIN_BITS..][slow_stops.clone()].contains(&true)
+    pub(super) fn any_is_set(&self, bits: &Range<usize>) -> bool {
+        self.state[MAIN_BITS..][bits.clone()].contains(&true)
     }
 
     fn now(&self) -> u128 {
@@ -372,7 +374,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
                     length => now + length,
                 }
             }
-            TimeOp::KeepUp(_) => unreachable!("these trees have an exact clock"),
+            TimeOp::KeepUp(_) | TimeOp::Expire => unreachable!("these trees have an exact clock"),
             _ if end == 0 => 0,
             TimeOp::End => 0,
             TimeOp::Freeze => end + FROZEN - now,

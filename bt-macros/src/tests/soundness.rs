@@ -310,7 +310,7 @@ fn a_wrong_claim_on_any_other_topic_is_caught() {
     assert_caught("reactive_sequence", sequence(Success), &[Topic::Exclusion]);
     let halts_first = Kind::Reactive {
         passes: Success,
-        halt_first: true,
+        order: crate::syntax::HaltOrder::First,
     };
     assert_caught("reactive_sequence", halts_first, &[Topic::AlwaysRestarts]);
 }

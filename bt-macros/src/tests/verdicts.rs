@@ -1,6 +1,6 @@
 //! Small trees, and what the checks must say about each.
 //!
-//! A later release accepts no fewer trees, so no row ever leaves `ACCEPTED`.
+//! A row leaves `ACCEPTED` only with an upgrade step in the changelog.
 
 use super::parse;
 use crate::diagnostics::{Diagnostics, Lint};
@@ -8,6 +8,20 @@ use crate::{check, lower};
 
 #[rustfmt::skip]
 const ACCEPTED: &[&str] = &[
+    // The order of a pre-emption needs no word.
+    "reactive_fallback { guard(A) { #[uses(arm)] action(X) }, #[uses(arm)] action(Y) }",
+    "reactive_fallback { sequence { cond(A), effect(E) }, action(Y) }",
+    "reactive_fallback { sequence { cond(A), effect(E), action(X), cond(B) }, action(Y) }",
+    "reactive_fallback { guard(A) { finally(E) { action(X) } }, action(Y) }",
+    "reactive_fallback { guard(A) { subtree(X) }, sequence { effect(E), cond(B) } }",
+    "reactive_fallback { sequence { cond(A), effect(E), sleep(1s), cond(B) }, action(Y) }",
+    "reactive_sequence { fallback { cond(A), action(X) }, fallback { cond(B), subtree(Y) }, action(Z) }",
+    "reactive_sequence { effect(E), cond(A) }",
+    "utility { |w| w.need => action(X), 0.5 => subtree(Y) }",
+    "utility { 0.1 => sequence { effect(E), cond(A) }, 0.5 => action(Y) }",
+    "utility(halt_after) { |w| w.need => sequence { effect(E), cond(A) }, 0.5 => action(Y) }",
+    "pause_while(A) { subtree(X, restart_after_pause) }",
+
     // History.
     "sequence { cond(A), #[after(A)] action(X) }",
     "sequence { cond(A), action(W), cond(B), #[after(A, B)] action(X) }",
@@ -57,12 +71,12 @@ const ACCEPTED: &[&str] = &[
     "sequence { cond(A), #[guarded_by(A)] effect(X) }",
     "sequence { action(W), cond(A), #[guarded_by(A)] effect(X) }",
     "reactive_sequence { cond(A), inverter { cond(B) }, #[guarded_by(A, !B)] action(X) }",
-    "reactive_sequence { cond(A), action(W), #[guarded_by(A)] action(X) }",
+    "reactive_sequence(halt_after) { cond(A), action(W), #[guarded_by(A)] action(X) }",
     "reactive_sequence { sequence { cond(A), cond(B) }, #[guarded_by(A, B)] action(X) }",
     "reactive_sequence { parallel { cond(A), cond(B) }, #[guarded_by(A, B)] action(X) }",
     "reactive_sequence { parallel(success = 2) { cond(A), cond(B) }, #[guarded_by(A, B)] action(X) }",
     "reactive_sequence { parallel_all { cond(A), cond(B) }, #[guarded_by(A, B)] action(X) }",
-    "reactive_sequence { guard(A) { action(W) }, #[guarded_by(A)] action(X) }",
+    "reactive_sequence(halt_after) { guard(A) { action(W) }, #[guarded_by(A)] action(X) }",
     "reactive_sequence { fallback { cond(A), sequence { action(Fix), cond(A) } }, sequence { action(W), #[guarded_by(A)] action(X) } }",
     "sequence { cond(A), #[guarded_by(A)] sequence { effect(X), effect(Y) } }",
     "reactive_sequence { fallback { cond(A), sequence { action(Fix), cond(A) } }, #[guarded_by(A)] action(X) }",
@@ -88,7 +102,7 @@ const ACCEPTED: &[&str] = &[
     "parallel { sequence { #[uses(arm)] action(V), #[uses(arm)] action(W) }, sequence { #[uses(base)] action(X), #[uses(base)] action(Y) } }",
     "parallel { #[uses(arm)] effect(X), #[uses(arm)] action(Y) }",
     "sequence { parallel { #[uses(arm)] action(X), action(W) }, #[uses(arm)] action(Y) }",
-    "reactive_sequence { #[uses(arm)] effect(X), #[uses(arm)] effect(Y), action(W) }",
+    "reactive_sequence(halt_after) { #[uses(arm)] effect(X), #[uses(arm)] effect(Y), action(W) }",
     "reactive_fallback { guard(A) { #[uses(arm)] action(X) }, #[uses(arm)] effect(Y) }",
     "reactive_fallback(halt_first) { guard(A) { #[uses(arm)] action(X) }, #[uses(arm)] action(Y) }",
     "reactive_fallback(halt_first) { sequence { cond(A), #[uses(arm)] subtree(X) }, #[uses(arm)] retry(3) { action(Y) } }",
@@ -113,7 +127,7 @@ const ACCEPTED: &[&str] = &[
     "reactive_sequence { wait_until(A), #[guarded_by(A)] action(X) }",
     "pause_while(A) { #[guarded_by(!A)] action(X) }",
     "pause_while(A) { sequence { cond(B), #[after(B)] action(X) } }",
-    "pause_while(A) { control(Mine) { finally(E) { action(X) } } }",
+    "pause_while(A) { control(Mine, restart_after_pause) { finally(E) { action(X) } } }",
     "guard(A) { utility { |w| w.need => #[guarded_by(A)] action(X), 0.5 => action(Y) } }",
     "utility { |w| w.need => #[uses(arm)] action(X, slow_stop), 0.5 => guard(A) { #[uses(arm)] action(Y, slow_stop) } }",
     "utility(once) { |w| w.need => #[uses(arm)] retry(2) { action(X) }, 0.5 => #[uses(arm)] action(Y) }",
@@ -130,7 +144,7 @@ const ACCEPTED: &[&str] = &[
     "reactive_fallback { cond(Done), reactive_sequence { reactive_fallback { cond(Near), action(Approach) }, reactive_fallback { cond(Held), action(Grasp) }, action(Place) } }",
     "reactive_sequence(halt_first) { reactive_fallback { cond(Near), action(Approach) }, fallback { cond(Held), action(Grasp) }, action(Place) }",
     "reactive_sequence(halt_first) { success_if(Near) { action(Approach) }, skip_if(Held) { action(Grasp) }, action(Place) }",
-    "reactive_sequence { action(X), action(Y) }",
+    "reactive_sequence(halt_after) { action(X), action(Y) }",
     "reactive_fallback(halt_first) { sequence { cond(A), action(X) }, guard(B) { action(Y) }, action(Z) }",
     "reactive_fallback(halt_first) { cooldown(1s) { action(X) }, action(Y) }",
     "reactive_sequence(halt_first) { run_once { action(X) }, action(Y) }",
@@ -149,6 +163,28 @@ const ACCEPTED: &[&str] = &[
 /// Trees that can really go wrong, each under a part of its only error.
 #[rustfmt::skip]
 const REFUSED: &[(&str, &[&str])] = &[
+    ("and then pass the tick on", &[
+        "reactive_sequence { effect(E), action(Y) }",
+        "reactive_sequence { fallback { cond(A), effect(E) }, action(Y) }",
+        "reactive_sequence { on_success(E) { cond(A) }, running }",
+        "reactive_sequence { repeat_while(E) { action(X) }, action(Y) }",
+        "reactive_sequence { control(Mine) { effect(E) }, action(Y) }",
+        "reactive_fallback { sequence { effect(E), cond(A), action(X) }, action(Y) }",
+        "reactive_fallback { finally(E) { guard(A) { action(X) } }, action(Y) }",
+        "reactive_fallback { finally(E) { skip_if(A) { action(X) } }, action(Y) }",
+        "reactive_fallback { race { on_halted(E) { running }, wait_until(A), sequence { cond(B), running } }, action(Y) }",
+        "utility { 0.5 => action(Y), |w| w.need => sequence { effect(E), cond(A), action(X) } }",
+    ]),
+    ("without first doing its work", &[
+        "reactive_sequence { action(X), action(Y) }",
+        "reactive_sequence { sequence { cond(A), sleep(1s), task(|w| w.work()) }, action(Y) }",
+        "reactive_fallback { subtree(X), action(Y) }",
+        "reactive_fallback { sequence { effect(E), action(X) }, action(Y) }",
+    ]),
+    ("would start over", &[
+        "pause_while(A) { subtree(X) }",
+        "pause_while(A) { sequence { action(X), control(Mine) { action(Y), subtree(Z) } } }",
+    ]),
     ("can start before", &[
         "sequence { #[after(A)] action(X), cond(A) }",
         "fallback { cond(A), #[after(A)] action(X) }",
@@ -188,8 +224,8 @@ const REFUSED: &[(&str, &[&str])] = &[
         "failure_if(A) { #[guarded_by(!A)] action(X) }",
         "parallel { cond(A), #[guarded_by(A)] action(X) }",
         "reactive_sequence { fallback { cond(A), action(Fix) }, #[guarded_by(A)] action(X) }",
-        "reactive_sequence { sequence { cond(A), action(W) }, #[guarded_by(A)] action(X) }",
-        "reactive_sequence { parallel { cond(A), action(W) }, #[guarded_by(A)] action(X) }",
+        "reactive_sequence(halt_after) { sequence { cond(A), action(W) }, #[guarded_by(A)] action(X) }",
+        "reactive_sequence(halt_after) { parallel { cond(A), action(W) }, #[guarded_by(A)] action(X) }",
         "#[guarded_by(A)] guard(A) { action(X) }",
         "reactive_sequence { parallel(success = 2) { cond(A), action(W) }, #[guarded_by(A)] action(X) }",
         "reactive_sequence { sequence_with_memory { cond(A), cond(B) }, #[guarded_by(A)] action(X) }",
@@ -212,10 +248,10 @@ const REFUSED: &[(&str, &[&str])] = &[
         "pipeline_sequence { #[uses(arm)] effect(X), #[uses(arm)] action(Y) }",
         "control(Mine) { #[uses(arm)] action(X), #[uses(arm)] action(Y) }",
         "while_do_else { #[uses(arm)] effect(X), #[uses(arm)] action(Y) }",
-        "reactive_fallback { guard(A) { #[uses(arm)] action(X) }, #[uses(arm)] action(Y) }",
+        "reactive_fallback(halt_after) { guard(A) { #[uses(arm)] action(X) }, #[uses(arm)] action(Y) }",
         "reactive_fallback(halt_first) { #[uses(arm)] guard(A) { action(X) }, #[uses(arm)] action(Y) }",
         "reactive_fallback(halt_first) { sequence { cond(A), #[uses(arm)] retry(3) { action(X) } }, #[uses(arm)] action(Y) }",
-        "reactive_fallback { guard(A) { #[uses(arm)] action(X) }, failure_if(A, every_tick) { #[uses(arm)] action(Y) } }",
+        "reactive_fallback(halt_after) { guard(A) { #[uses(arm)] action(X) }, failure_if(A, every_tick) { #[uses(arm)] action(Y) } }",
         "reactive_fallback(halt_first) { guard(A) { #[uses(arm)] sleep(1s) }, #[uses(arm)] action(Y) }",
     ]),
     ("can be skipped", &[
@@ -308,5 +344,45 @@ fn suspect_trees_earn_their_warning() {
         assert_each(sources, |errors, lints| {
             errors.is_empty() && lints == [lint]
         });
+    }
+}
+
+#[test]
+fn an_effect_must_not_fail_where_that_would_pass_the_tick_on() {
+    for (source, expected) in [
+        (
+            "reactive_fallback { sequence { cond(A), effect(E), action(X) }, action(Y) }",
+            &[3][..],
+        ),
+        (
+            "reactive_fallback { guard(A) { fallback { effect(E), effect(F) } }, action(Y) }",
+            &[4],
+        ),
+        (
+            "reactive_fallback { guard(A) { force_success { effect(E) } }, action(Y) }",
+            &[],
+        ),
+        (
+            "reactive_fallback { guard(A) { sequence { action(X), effect(E) } }, action(Y) }",
+            &[],
+        ),
+        (
+            "reactive_fallback(halt_after) { effect(E), action(Y) }",
+            &[],
+        ),
+        (
+            "utility { |w| w.need => effect(E), 0.5 => action(Y) }",
+            &[1],
+        ),
+    ] {
+        let (tree, mut diagnostics) = (parse(source), Diagnostics::default());
+        check::check(&tree, &lower::lower(&tree), &mut diagnostics);
+        assert!(diagnostics.errors.is_empty(), "{source}");
+        let found = diagnostics.deferred.must_not_fail.iter();
+        assert_eq!(
+            Vec::from_iter(found.map(|node| node.0)),
+            expected,
+            "{source}"
+        );
     }
 }

@@ -141,6 +141,12 @@ impl<L: Leaves> World<L> {
         is_there
     }
 
+    /// Whether a list that gives no item has come to its end.
+    pub(super) fn is_intact(&mut self, items: CallId) -> bool {
+        self.leaves.answer(items, Request::Check) == Outcome::Success
+            || self.leaves.answer(items, Request::Stopped) == Outcome::Success
+    }
+
     pub(super) fn build(&mut self, call: CallId) {
         self.events.push(Event::Built(call));
         self.made.insert(call);

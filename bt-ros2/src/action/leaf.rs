@@ -162,7 +162,7 @@ impl<T> ActionLeaf<T> {
     }
 }
 
-impl<C: ?Sized, T: RosAction<C>> Action<C> for ActionLeaf<T> {
+impl<C: ?Sized, T: RosAction<C>> Action<C, bt_runtime::StopsSlowly> for ActionLeaf<T> {
     fn start(&mut self, ctx: &mut C) -> Status {
         let client = self.action.client(ctx);
         client.ledger().last_failure = None;

@@ -32,7 +32,7 @@ pub(crate) fn under_way(order: i32, robot: &mut Robot) -> Work {
 }
 
 #[track_caller]
-pub(crate) fn finish<C>(leaf: &mut impl Action<C>, ctx: &mut C) -> Status {
+pub(crate) fn finish<C, Stop>(leaf: &mut impl Action<C, Stop>, ctx: &mut C) -> Status {
     wait_for(|| Some(leaf.tick(ctx)).filter(|&status| status != Status::Running))
 }
 

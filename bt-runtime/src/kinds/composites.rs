@@ -22,8 +22,9 @@ pub mod fallback {}
 
 /// A sequence that begins every tick at its first child.
 ///
-/// An earlier child that fails or runs pre-empts the later one that was running. With
-/// `reactive_sequence(halt_first)`, that one is halted before the earlier child does any work.
+/// An earlier child that fails or runs pre-empts the later one that was running. That one is
+/// halted before the earlier child does any work, or with `reactive_sequence(halt_after)` after its tick.
+/// An earlier child that works and then passes the tick on needs that word, or `halt_first`.
 ///
 /// ```text
 /// reactive_sequence { cond(IsClear), action(Drive) }
@@ -32,8 +33,9 @@ pub mod reactive_sequence {}
 
 /// A fallback that begins every tick at its first child.
 ///
-/// An earlier child that succeeds or runs pre-empts the later one that was running. With
-/// `reactive_fallback(halt_first)`, that one is halted before the earlier child does any work.
+/// An earlier child that succeeds or runs pre-empts the later one that was running. That one is
+/// halted before the earlier child does any work, or with `reactive_fallback(halt_after)` after its tick.
+/// An earlier child that works and then passes the tick on needs that word, or `halt_first`.
 ///
 /// ```text
 /// reactive_fallback { guard(IsLow) { action(Dock) }, action(Patrol) }
@@ -144,7 +146,7 @@ pub mod try_catch {}
 pub mod recovery {}
 
 /// Hands its children to a [`Control`](crate::Control) of your own, which decides when each is
-/// ticked.
+/// ticked. Below a `pause_while` it starts over, and so needs `restart_after_pause`.
 ///
 /// ```text
 /// control(Budget::new(2)) { action(Drive) }
@@ -154,8 +156,8 @@ pub mod control {}
 /// Ticks its children in the order of their scores, highest first, until one does not fail.
 ///
 /// A score is an `f32`: a literal, or a closure over `&C`. A child whose score is not above 0 takes
-/// no part. It chooses again on every tick, and halts the old child before a new one acts. The
-/// running child wins ties, and has `inertia` added. `utility(once)` lets a chosen child run on.
+/// no part. It chooses again on every tick, and halts the old child before a new one acts, unless
+/// it has `halt_after`. The running child wins ties, and has `inertia` added. `utility(once)` lets a chosen child run on.
 ///
 /// ```text
 /// utility(inertia = 0.1) { |g| g.threat => action(Fight), |g| g.hunger => action(Eat), 0.2 => running }

@@ -112,8 +112,8 @@ pub mod repeat_while {}
 ///
 /// Before round `n` the closure gets `&C` and gives anything to iterate over. The item at `n`, cloned
 /// if it is a reference, is a `&mut Type` to every closure in the child. It succeeds when there is no
-/// such item, fails when the child does, goes on past a skipped child, and paces its rounds as
-/// [`repeat`] does.
+/// such item, fails when the child does or the list shrinks or shifts, goes on past a skipped child,
+/// and paces its rounds as [`repeat`] does.
 ///
 /// ```text
 /// for_each(stop: Waypoint in |r| &r.route) { action(|r| r.drive_to(*stop)) }
@@ -142,7 +142,8 @@ pub mod on_failure {}
 /// ```
 pub mod on_halted {}
 
-/// Calls an effect when its child succeeds, fails or is halted. The effect's result is ignored.
+/// Calls an effect however its child ends: in a result, a skip, or a halt, also one that follows a
+/// panic. The effect's result is ignored.
 ///
 /// ```text
 /// finally(|r| r.lamp = false) { action(Search) }
@@ -186,7 +187,8 @@ pub mod rate {}
 /// Checks a condition on every tick, and pauses its child while that holds.
 ///
 /// The running actions below are halted, and are started again afterwards. Everything else keeps
-/// its place, no hook is called, and the timers below stand still.
+/// its place, no hook is called, and the timers below stand still. A `subtree` or a `control` cannot
+/// keep its place, and so needs `restart_after_pause`.
 ///
 /// ```text
 /// pause_while(|r| r.operator_holds) { sequence { action(Drive), action(Unload) } }

@@ -16,6 +16,8 @@ pub mod cond {}
 /// or a `Result` of those. `false` and `Err` are failure. With `on = |r| &mut r.part` it gets a
 /// part of the context.
 ///
+/// As the leaf of a `let` it may have `release = ..`, which gives back each value that it has made.
+///
 /// ```text
 /// effect(|r| r.beep())
 /// ```
@@ -56,7 +58,8 @@ pub mod task {}
 
 /// Ticks another tree, which may be any [`Behavior`](crate::Behavior).
 ///
-/// Each use holds its own state. With `on = |r| &mut r.part` it runs on a part of the context.
+/// Each use holds its own state. With `on = |r| &mut r.part` it runs on a part of the context. A
+/// halt waits for its slow stops. Below a `pause_while` it needs `restart_after_pause`.
 ///
 /// In a `tree` item, `new = |r| Patrol::new(r.laps)` in place of the value builds one when
 /// each run starts, and drops it when that run is over.
@@ -68,7 +71,7 @@ pub mod subtree {}
 
 /// Stands for the nodes of an `inline tree`, as if they were written here.
 ///
-/// Unlike a `subtree`, it hides nothing from proofs or from `halt_first`. It takes `Name::new(..)` or
+/// Unlike a `subtree`, it hides nothing from proofs or from pre-emption. It takes `Name::new(..)` or
 /// `Name::default()`. With `on = |r| &mut r.part` its leaves run on a part of the context.
 ///
 /// In a `tree` item, `new = |r| Pick::new(r.force)` in place of the value builds one when

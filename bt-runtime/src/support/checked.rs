@@ -77,10 +77,11 @@ checks! {
 
     AsAction<> where V: Action<C>,
     "`{Self}` is not an action on `{C}`", "this needs to implement `Action<{C}>`",
-    "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`";
+    "a condition belongs in `cond(..)`, an effect in `effect(..)` and a tree in `subtree(..)`; \
+            an `Action<{C}, StopsSlowly>` needs `, slow_stop` after it";
 
-    AsSlowStop<> where V: SlowStop<C>,
-    "`{Self}` does not say when it has stopped", "this needs to implement `SlowStop<{C}>`",
+    AsSlowAction<> where V: SlowStop<C>,
+    "`{Self}` does not say when it has stopped", "this needs to implement `Action<{C}, StopsSlowly>` and `SlowStop<{C}>`",
     "if its `halt` is over at once, remove `slow_stop`";
 
     AsBehavior<> where V: Behavior<C>,

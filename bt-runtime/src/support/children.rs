@@ -17,7 +17,7 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
 
 /// The slot in a tree that holds a control.
 ///
-/// The control's children may reach any other part of the tree (under `halt_first` they halt a
+/// The control's children may reach any other part of the tree (by pre-empting they halt a
 /// later branch), so they borrow all of it, and the control is moved out for the length of a call.
 pub trait Lent<C: ?Sized>: Sized {
     /// Starts or ticks the control that `exchange` swaps out of the tree.

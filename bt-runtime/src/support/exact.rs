@@ -54,7 +54,7 @@ impl Now for Duration {
     #[cfg_attr(not(optimized), inline)]
     fn is_over<P: Place, const N: usize, T>(
         self,
-        state: &State<P, N, T>,
+        state: &mut State<P, N, T>,
         byte: usize,
         watch: &mut impl Watch,
     ) -> bool {

@@ -6,6 +6,7 @@
 
 use core::time::Duration;
 
+use super::facts::Listener;
 use super::{Caller, Child, Count, Request, TypeOf, Visitor};
 use crate::Status;
 
@@ -69,8 +70,18 @@ pub trait Inlined<C: ?Sized> {
         caller: Caller<'_>,
     ) -> Reply;
 
+    /// Reads the clock that has this call, without the leaves. Those of an `inline(new = ..)` are gone
+    /// between its runs, while a `rate` or a `cooldown` goes on.
+    fn clock(ctx: &mut C, call: u32) -> Reply {
+        let _ = (ctx, call);
+        Reply::Nothing
+    }
+
     /// Visits what is inside one of its nodes, if that is a `subtree`.
     fn walk(&self, context: TypeOf<C>, node: usize, visit: &mut Visitor<'_>);
+
+    /// Tells of its effects and of its subtrees, by the numbers of their nodes in this tree.
+    fn tell<H: Listener>(&self, context: TypeOf<C>);
 
     /// [`Lent::drive`](super::Lent::drive) for the `control` that has this call. Its children borrow
     /// the whole of the calling tree, so these leaves are borrowed from that only for a moment.
@@ -113,6 +124,7 @@ macro_rules! replies {
             $(
                 #[inline(always)]
                 pub fn $type(reply: Reply) -> $type {
+                    debug_assert!(matches!(reply, Reply::$type(_)), "a leaf of an inline tree has given no reply");
                     if let Reply::$type(value) = reply { value } else { $otherwise }
                 }
             )*
@@ -170,6 +182,10 @@ where
 
     fn walk(&self, _: TypeOf<C>, node: usize, visit: &mut Visitor<'_>) {
         self.leaves.walk(self.view, node, visit);
+    }
+
+    fn tell<H: Listener>(&self, _: TypeOf<C>) {
+        self.leaves.tell::<H>(self.view);
     }
 }
 

@@ -19,14 +19,16 @@ mod children;
 mod choice;
 mod closures;
 mod exact;
+pub mod facts;
 #[cfg(feature = "task-storage")]
 mod fixed_task;
 mod hosted;
 mod inline;
+mod items;
+mod long;
 mod mistakes;
 mod now;
 mod place;
-mod probe;
 mod request;
 mod results;
 mod rooms;
@@ -39,6 +41,7 @@ mod table;
 mod task;
 pub mod terms;
 mod values;
+mod verdicts;
 mod watch;
 mod why;
 mod wrapping;
@@ -66,10 +69,11 @@ pub use self::closures::*;
 pub use self::fixed_task::*;
 pub use self::hosted::*;
 pub use self::inline::*;
+pub use self::items::*;
+pub use self::long::*;
 pub use self::mistakes::*;
 pub use self::now::*;
 pub use self::place::*;
-pub use self::probe::*;
 pub use self::request::*;
 pub use self::results::*;
 pub use self::rooms::*;
@@ -78,6 +82,7 @@ pub use self::subtree::*;
 pub use self::table::*;
 pub use self::task::*;
 pub use self::values::*;
+pub use self::verdicts::*;
 pub use self::watch::*;
 pub use self::why::*;
 pub use self::wrapping::*;
@@ -86,7 +91,7 @@ pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::{
     Action, Behavior, Clock, Condition, Control, Due, Effect, Host, Node, Role, SlowStop, Status,
-    WrappingClock,
+    StopsSlowly, WrappingClock,
 };
 
 /// A context in a method's signature, where clippy would ask for a slice in place of a `Vec`.

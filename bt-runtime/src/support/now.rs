@@ -31,7 +31,7 @@ pub trait Now: Copy {
     /// Tells `watch` how much is left of a wait that is not over.
     fn is_over<P: Place, const N: usize, T>(
         self,
-        state: &State<P, N, T>,
+        state: &mut State<P, N, T>,
         byte: usize,
         watch: &mut impl Watch,
     ) -> bool;

@@ -16,12 +16,22 @@ pub enum Request {
     HasStopped,
     /// Of a subtree: answers `Running` if upkeep cannot be done without its context.
     NeedsContext,
+    /// Of a subtree: answers `Running` unless its `halt` is always over at once.
+    MayStopSlowly,
     Upkeep(Upkeep),
     /// Of a task: keeps the caller's waker for later ticks.
     KeepWaker,
     /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`: succeeds if
     /// there is a next one.
     HasNext,
+    /// Of a `for_each` that has found no item: succeeds if that is because the list has ended.
+    IsIntact,
+    /// Of an inline tree.
+    ReadClock,
+    /// Of a subtree: keeps its timers up with their wrapping clocks.
+    KeepUp {
+        through_pointers: bool,
+    },
     /// Drops the value that the call has made.
     Release,
 }

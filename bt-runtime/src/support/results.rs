@@ -1,5 +1,6 @@
 //! What the closure of an effect or an action may return.
 
+use super::{CanFail, CannotFail, Fallibility};
 use crate::Status;
 
 #[diagnostic::on_unimplemented(
@@ -9,6 +10,9 @@ use crate::Status;
             work that returns a `Status` belongs in `action(..)`, and a future in `task(..)`"
 )]
 pub trait EffectResult {
+    /// [`CanFail`] or [`CannotFail`].
+    type Fallibility: Fallibility;
+
     fn succeeded(self) -> bool;
 }
 
@@ -34,9 +38,11 @@ impl<T> Function for fn() -> T {
 }
 
 macro_rules! finished_result {
-    ($($type:ty: |$value:pat_param| $succeeded:expr;)*) => {$(
+    ($($type:ty, $fallibility:ty: |$value:pat_param| $succeeded:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl EffectResult for $type {
+            type Fallibility = $fallibility;
+
             #[inline(always)]
             fn succeeded(self) -> bool {
                 let $value = self;
@@ -55,12 +61,14 @@ macro_rules! finished_result {
 }
 
 finished_result! {
-    (): |()| true;
-    bool: |succeeded| succeeded;
+    (), CannotFail: |()| true;
+    bool, CanFail: |succeeded| succeeded;
 }
 
 #[diagnostic::do_not_recommend]
 impl EffectResult for Never {
+    type Fallibility = CannotFail;
+
     fn succeeded(self) -> bool {
         self
     }
@@ -91,6 +99,8 @@ impl ActionResult for Option<Status> {
 
 #[diagnostic::do_not_recommend]
 impl<T: EffectResult, E> EffectResult for Result<T, E> {
+    type Fallibility = CanFail;
+
     #[inline(always)]
     fn succeeded(self) -> bool {
         self.is_ok_and(T::succeeded)

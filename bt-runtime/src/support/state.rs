@@ -139,6 +139,19 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
         }
     }
 
+    /// An *open bit* says that a node still owes its clean-up. Only a caught panic makes that matter.
+    #[inline(always)]
+    pub fn set_open(&mut self, bit: u32, is_open: bool) {
+        if cfg!(panic = "unwind") {
+            self.set(Field::Bits(bit, 1), is_open.into());
+        }
+    }
+
+    #[inline(always)]
+    pub fn any_is_open(&self, first: u32, last: u32) -> bool {
+        cfg!(panic = "unwind") && self.any(first, last)
+    }
+
     /// Clears all but the first bits, which are about what is still stopping.
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]

@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use super::facts::Listener;
 use super::{AnyObserver, Caller, Request, Upkeep, Visitor, running_if};
 use crate::{Behavior, Due, Host, Status};
 
@@ -29,6 +30,8 @@ pub trait Subtree<C: ?Sized> {
     }
 
     fn walk(&self, context: TypeOf<C>, visit: &mut Visitor<'_>);
+
+    fn tell<L: Listener>(&self, context: TypeOf<C>);
 
     /// Whether it is running. One that is only stopping counts if its node waits for slow stops.
     fn is_busy(&self, context: TypeOf<C>, is_slow: bool) -> bool;
@@ -59,6 +62,12 @@ impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
                 Some(observer) => self.halt_with(ctx, observer),
                 None => self.halt(ctx),
             },
+            (Request::KeepUp { through_pointers }, due) => {
+                let wanted = self.__keep_up(ctx, through_pointers);
+                if let Some(due) = due {
+                    *due = Due::min(*due, wanted);
+                }
+            }
             (Request::Upkeep(upkeep), _) => self.__upkeep(Some(ctx), upkeep),
             _ => return self.answer_alone(TypeOf::UNKNOWN, request),
         }
@@ -70,16 +79,27 @@ impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
     fn answer_alone(&mut self, _: TypeOf<C>, request: Request) -> Status {
         match request {
             Request::NeedsContext => running_if(self.__needs_context()),
+            Request::MayStopSlowly => running_if(self.__may_stop_slowly()),
             Request::Upkeep(upkeep) => {
                 self.__upkeep(None, upkeep);
                 Status::Success
             }
-            _ => running_if(self.is_running()),
+            _ => {
+                debug_assert!(
+                    matches!(request, Request::HasStopped),
+                    "a subtree was called without its context"
+                );
+                running_if(self.is_running())
+            }
         }
     }
 
     fn walk(&self, _: TypeOf<C>, visit: &mut Visitor<'_>) {
         Behavior::walk(self, visit);
+    }
+
+    fn tell<L: Listener>(&self, _: TypeOf<C>) {
+        self.__tell::<L>();
     }
 
     fn is_busy(&self, _: TypeOf<C>, is_slow: bool) -> bool {
@@ -184,6 +204,26 @@ where
 
     fn __needs_context(&mut self) -> bool {
         self.tree.__needs_context()
+    }
+
+    #[inline(always)]
+    fn __may_stop_slowly(&mut self) -> bool {
+        self.tree.__may_stop_slowly()
+    }
+
+    #[inline(always)]
+    fn __keep_up(&mut self, ctx: &mut C, through_pointers: bool) -> Due {
+        let mut due = Due::OnChange;
+        let (request, caller) = (
+            Request::KeepUp { through_pointers },
+            Caller::hosted(Host::new(), &mut due),
+        );
+        (self.send)(ctx, &mut self.tree, request, caller);
+        due
+    }
+
+    fn __tell<L: Listener>(&self) {
+        self.tree.__tell::<L>();
     }
 
     fn __upkeep(&mut self, ctx: Option<&mut C>, upkeep: Upkeep) {

@@ -1,9 +1,9 @@
-//! Taking a value out of what the closure of a `let` or a `for_each` returns.
+//! Taking a value out of what the closure of a `let` returns.
 
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::{Request, succeeded_if};
+use super::{CanFail, CannotFail, Ran, Request, succeeded_if};
 use crate::Status;
 
 /// What a closure has returned to a `let` whose type is `T`.
@@ -21,6 +21,11 @@ impl<T> Offer<T, T> {
     pub fn __given(self) -> Option<T> {
         Some(self.0)
     }
+
+    #[inline(always)]
+    pub fn __judged(self) -> (Option<T>, CannotFail) {
+        (Some(self.0), CannotFail)
+    }
 }
 
 impl<T> Offer<T, Poll<T>> {
@@ -30,11 +35,20 @@ impl<T> Offer<T, Poll<T>> {
     }
 }
 
-/// The same two methods, for a result with one layer around the value.
+/// The same methods, for a result with one layer around the value.
 pub trait Layered<T, R> {
     fn __given(self) -> Option<T>
     where
         R: Wraps<T>;
+
+    #[inline(always)]
+    fn __judged(self) -> (Option<T>, CanFail)
+    where
+        Self: Sized,
+        R: Wraps<T>,
+    {
+        (self.__given(), CanFail)
+    }
 
     fn __polled(self) -> Poll<Option<T>>
     where
@@ -113,6 +127,17 @@ pub fn give<T, R>(
     given.is_some()
 }
 
+/// The same, where it matters whether it could have failed.
+#[inline(always)]
+pub fn give_and_judge<T, R, F>(
+    given: &mut Option<T>,
+    result: R,
+    read: impl FnOnce(Offer<T, R>) -> (Option<T>, F),
+) -> Ran<F> {
+    *given = read(Offer(result, PhantomData)).0;
+    Ran::new(given.is_some())
+}
+
 /// For an `action`.
 #[inline(always)]
 pub fn give_in_time<T, R>(
@@ -127,86 +152,50 @@ pub fn give_in_time<T, R>(
     succeeded_if(given.is_some())
 }
 
-/// What a `for_each` keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Round<T> {
-    pub index: usize,
-    pub item: T,
-}
-
-#[diagnostic::on_unimplemented(
-    message = "`for_each` cannot make a `{T}` of an item that is a `{Self}`",
-    label = "this gives items that are `{Self}`",
-    note = "each item must be a `{T}`, or a reference to one if `{T}` is `Clone`"
-)]
-pub trait Item<T> {
-    fn owned(self) -> T;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Item<T> for T {
-    #[inline(always)]
-    fn owned(self) -> T {
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Item<T> for &T {
-    #[inline(always)]
-    fn owned(self) -> T {
-        self.clone()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Item<T> for &mut T {
-    #[inline(always)]
-    fn owned(self) -> T {
-        self.clone()
-    }
-}
-
-/// The position of the item that a request is about.
-#[inline(always)]
-pub fn index_wanted<T>(request: Request, last: Option<&Round<T>>) -> usize {
-    match (request, last) {
-        (Request::Start, _) | (_, None) => 0,
-        (_, Some(last)) => last.index.saturating_add(1),
-    }
-}
-
-/// For a `for_each`. Succeeds if there is such an item, and takes it unless that was only asked.
-#[inline(always)]
-pub fn give_item<T>(
-    given: &mut Option<Round<T>>,
-    (request, index): (Request, usize),
-    items: impl IntoIterator<Item: Item<T>>,
-) -> Status {
-    let Some(item) = items.into_iter().nth(index) else {
-        return Status::Failure;
-    };
-    if !matches!(request, Request::HasNext) {
-        let item = item.owned();
-        *given = Some(Round { index, item });
-    }
-    Status::Success
-}
-
 /// Whether this answer ends the run of an action or a subtree.
 #[inline(always)]
 pub fn ends_run(request: Request, answer: Status) -> bool {
     matches!(request, Request::Start | Request::Tick) && !matches!(answer, Status::Running)
 }
 
-/// The answer of a leaf that lacks a value: it fails, has nothing to halt, and has stopped.
-///
-/// A run has every value that it needs. But a reset also reaches idle subtrees, and a leaf is halted
-/// even if the closure that should have built it has panicked.
+/// Whether a request is about the halt of an action that has in fact given its result. `is_replacing`
+/// is left set only by a panic, which struck after that result and before the tree heard of it.
 #[inline(always)]
+pub fn has_ended(is_replacing: &mut bool, request: Request, stops_slowly: bool) -> bool {
+    let is_asked_again = *is_replacing && stops_slowly && matches!(request, Request::Halt);
+    core::mem::replace(is_replacing, is_asked_again)
+        && matches!(request, Request::Halt | Request::HasStopped)
+}
+
+/// A run has every value that it names, so only a fault in the compiler leads here.
+#[inline(always)]
+#[track_caller]
+pub fn lost_a_value() -> bool {
+    if cfg!(debug_assertions) {
+        unreachable!("a node was called without a value that it needs");
+    }
+    false
+}
+
+/// The answer of a leaf that lacks a value which it names. Upkeep reaches idle subtrees too.
+#[inline(always)]
+#[track_caller]
 pub fn without_value(request: Request) -> Status {
-    succeeded_if(!matches!(
-        request,
-        Request::Start | Request::Tick | Request::HasNext
-    ))
+    succeeded_if(
+        !is_part_of_a_run(request) && !matches!(request, Request::Halt | Request::HasStopped)
+            || lost_a_value(),
+    )
+}
+
+/// The answer for a leaf that `new = ..` has not built. It is halted even if that closure has panicked.
+#[inline(always)]
+#[track_caller]
+pub fn without_leaf(request: Request) -> Status {
+    succeeded_if(!is_part_of_a_run(request) || lost_a_value())
+}
+
+#[inline(always)]
+fn is_part_of_a_run(request: Request) -> bool {
+    use Request::{HasNext, IsIntact, ReadClock, Start, Tick};
+    matches!(request, Start | Tick | HasNext | IsIntact | ReadClock)
 }

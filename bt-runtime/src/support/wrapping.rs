@@ -8,14 +8,14 @@ use core::time::Duration;
 use super::{Now, Place, State, TypeOf, Watch};
 use crate::{Due, WrappingClock};
 
-const HALF_RANGE: u32 = 1 << 31;
+pub(super) const HALF_RANGE: u32 = 1 << 31;
 const NANOS_PER_SECOND: u64 = 1_000_000_000;
 
 /// `hz` is a constant, so once these functions are inlined a literal duration is one too.
 #[derive(Clone, Copy)]
 pub struct Count {
-    count: u32,
-    hz: u32,
+    pub(super) count: u32,
+    pub(super) hz: u32,
 }
 
 /// Reads the clock, for a tree whose longest literal duration is given.
@@ -51,7 +51,7 @@ pub const fn misfit(literal: Duration, hz: u32) -> Option<&'static str> {
 
 /// Rounds up.
 #[inline(always)]
-const fn uncut_counts(length: Duration, hz: u32) -> u64 {
+pub(super) const fn uncut_counts(length: Duration, hz: u32) -> u64 {
     let fraction = (length.subsec_nanos() as u64 * hz as u64).div_ceil(NANOS_PER_SECOND);
     (length.as_secs().saturating_mul(hz as u64)).saturating_add(fraction)
 }
@@ -100,7 +100,12 @@ impl Count {
     pub(super) const UNREAD: Self = Self { count: 0, hz: 1 };
 
     #[inline(always)]
-    fn is_over_unless_within(self, longest: u32, end: u32, watch: &mut impl Watch) -> bool {
+    pub(super) fn is_over_unless_within(
+        self,
+        longest: u32,
+        end: u32,
+        watch: &mut impl Watch,
+    ) -> bool {
         let left = end.wrapping_sub(self.count);
         let is_over = left.wrapping_sub(1) >= longest;
         if !is_over {
@@ -109,7 +114,7 @@ impl Count {
         is_over
     }
 
-    /// For a timer that may be left alone for any time. Its old end then comes round again, but
+    /// For a `cooldown`. In a tree that is ticked too seldom its old end comes round again, but then
     /// holds the tree up only for as long as the wait itself did.
     #[inline(always)]
     pub fn is_over_within<P: Place, const N: usize, T>(
@@ -122,31 +127,28 @@ impl Count {
         self.is_over_unless_within(counts(longest, self.hz), state.word(byte), watch)
     }
 
-    /// These two are for such a timer whose length is not a literal, and is kept after its end.
+    /// Has a host tick again in good time for a timer that no node is waiting on.
     #[inline(always)]
-    pub fn begin_and_keep<P: Place, const N: usize, T>(
+    pub fn ask_to_be_read(self, watch: &mut impl Watch) {
+        watch.wants(|| Due::After(duration(HALF_RANGE / 2, self.hz)));
+    }
+
+    /// For a timer that this tick may not test.
+    #[inline(always)]
+    pub fn keep_up<P: Place, const N: usize, T>(
         self,
         state: &mut State<P, N, T>,
         byte: usize,
-        length: Duration,
-    ) {
-        self.begin(state, byte, length);
-        state.set_word(byte + 4, counts(length, self.hz));
-    }
-
-    #[inline(always)]
-    pub fn is_over_as_kept<P: Place, const N: usize, T>(
-        self,
-        state: &State<P, N, T>,
-        byte: usize,
+        period: Duration,
         watch: &mut impl Watch,
-    ) -> bool {
-        self.is_over_unless_within(state.word(byte + 4), state.word(byte), watch)
+    ) {
+        self.catch_up(state, byte, period);
+        self.ask_to_be_read(watch);
     }
 
     /// If the wait is over, moves its end by whole periods to the last one that is not after now.
     #[inline(always)]
-    pub fn keep_up<P: Place, const N: usize, T>(
+    pub(super) fn catch_up<P: Place, const N: usize, T>(
         self,
         state: &mut State<P, N, T>,
         byte: usize,
@@ -186,7 +188,7 @@ impl Now for Count {
         byte: usize,
         period: Duration,
     ) {
-        self.keep_up(state, byte, period);
+        self.catch_up(state, byte, period);
         state.set_word(byte, state.word(byte).wrapping_add(counts(period, self.hz)));
     }
 
@@ -203,7 +205,7 @@ impl Now for Count {
     #[inline(always)]
     fn is_over<P: Place, const N: usize, T>(
         self,
-        state: &State<P, N, T>,
+        state: &mut State<P, N, T>,
         byte: usize,
         watch: &mut impl Watch,
     ) -> bool {

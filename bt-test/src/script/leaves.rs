@@ -256,6 +256,10 @@ impl Leaves {
 
     /// A `for_each` takes its first item on `Start` and the next on `Tick`.
     fn items(&mut self, call: usize, request: Request) -> Status {
+        // A scripted list never shifts.
+        if matches!(request, Request::IsIntact) {
+            return Status::Success;
+        }
         let mut left = self.memory.items_left.remove(&call).unwrap_or(0);
         if matches!(request, Request::Start)
             && let Reply::u32(count) = self.reply(call)

@@ -13,7 +13,7 @@ bt! {
     /// One villager's mind. It is plain data, so it can be cloned or saved in mid-run.
     #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub(crate) tree Routine for Villager<'_> {
-        reactive_fallback(halt_first) {
+        reactive_fallback {
             "shelter": guard(|v| v.village.is_raining()) {
                 sequence {
                     action(WalkTo(Place::Home)),

@@ -10,7 +10,7 @@ bt! {
     /// A hot motor interrupts all of that, and beeps until it has cooled.
     #[wrapping_clock]
     const tree Sump<R: Relay> for Frame<'_, R> {
-        reactive_fallback(halt_first) {
+        reactive_fallback {
             "cool down": guard(|f| f.sensors.hot) {
                 repeat(forever, pause = 750ms) {
                     sequence {

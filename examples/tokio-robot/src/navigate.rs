@@ -34,7 +34,7 @@ impl Clock for Base {
     }
 }
 
-impl Action<Base> for Goal {
+impl Action<Base, bt_runtime::StopsSlowly> for Goal {
     fn tick(&mut self, _: &mut Base) -> Status {
         // Only a halt cancels, so a goal that ends during a run has arrived.
         if self.is_over() {

@@ -110,6 +110,10 @@ impl Case {
             let mut actual = tree(step.command, &mut world);
             // A case lists what is due only where the language fixes it.
             actual.1 = actual.1.filter(|_| expected.1.is_some());
+            // A wrapping clock has to be read now and then, long after any case is over.
+            if form == "wrapping" && actual.1 > Some(Due::After(Duration::from_secs(3600))) {
+                actual.1 = Some(Due::OnChange);
+            }
             let calls = world.calls.take();
             assert!(
                 calls == world.expected && actual == expected,

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use bt_runtime::prelude::*;
-use bt_runtime::{Due, SlowStop, WrappingClock};
+use bt_runtime::{Due, SlowStop, StopsSlowly, WrappingClock};
 
 /// The context of one step.
 #[derive(Default)]
@@ -90,10 +90,10 @@ impl Effect<World> for E {
 }
 
 macro_rules! action {
-    ($name:ident, |$number:pat_param| $due:expr) => {
+    ($name:ident $(: $stop:ty)?, |$number:pat_param| $due:expr) => {
         pub(crate) struct $name(pub(crate) u32);
 
-        impl Action<World> for $name {
+        impl Action<World $(, $stop)?> for $name {
             fn start(&mut self, world: &mut World) -> Status {
                 world.answer(&format!("{}{}.start", stringify!($name), self.0))
             }
@@ -116,7 +116,7 @@ macro_rules! action {
 }
 
 action!(A, |_| Due::NextTick);
-action!(B, |_| Due::NextTick);
+action!(B: StopsSlowly, |_| Due::NextTick);
 action!(W, |number| match number % 2 {
     0 => Due::After(Duration::from_millis(25)),
     _ => Due::OnChange,

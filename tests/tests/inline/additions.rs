@@ -10,7 +10,7 @@ use crate::robot::{Robot, Say, Work, in_both_forms, ms, ticks, ticks_at};
 /// Has stopped once the battery is empty.
 struct Brake;
 
-impl Action<Robot> for Brake {
+impl Action<Robot, bt_runtime::StopsSlowly> for Brake {
     fn tick(&mut self, _: &mut Robot) -> Status {
         Status::Running
     }
@@ -71,7 +71,7 @@ fn a_caller_is_a_slow_stop_without_a_word_and_observers_hear_the_stop() {
     let mut changes = Changes::default();
     tree.tick(&mut robot);
     tree.halt_with(&mut robot, &mut changes);
-    assert!(tree.is_running() && !tree.has_stopped(&mut robot));
+    assert!(tree.is_running());
     robot.battery = 0;
     tree.halt_with(&mut robot, &mut changes);
     let expected = [
@@ -154,14 +154,14 @@ fn scores_and_draws_are_made_inside_and_outside() {
             random_fallback(|r| r.mode) { weight => effect(Say("whistle")), |_| 1.0 => effect(Say("yawn")) }
         }
         inline tree Needs for Robot {
-            utility(inertia = EAGER) {
+            utility(halt_first, inertia = EAGER) {
                 |r| f32::from(r.battery) => action(Work::new("eat", 9)),
                 1.0 => inline(Idle::new(3.0)),
             }
         }
     }
     in_both_forms!(for Robot {
-        utility { |r| f32::from(r.alarm) => inline(Flee::new()), 0.5 => inline(Needs::new(), on = |r| r) }
+        utility(halt_first) { |r| f32::from(r.alarm) => inline(Flee::new()), 0.5 => inline(Needs::new(), on = |r| r) }
     } |tree| {
         let mut robot = Robot::default();
         for (draw, battery, alarm) in [(0, 0, false), (u32::MAX, 0, false), (0, 2, false), (0, 2, true)] {

@@ -150,7 +150,7 @@ fn after_a_panic_halt_finds_both_actions() {
         }
     }
     in_both_forms!(for Robot {
-        reactive_fallback { inline(Faulty::new()), action(Work::new("patrol", 9)) }
+        reactive_fallback(halt_after) { inline(Faulty::new()), action(Work::new("patrol", 9)) }
     } |tree| {
         let mut robot = Robot::default();
         tree.tick(&mut robot);

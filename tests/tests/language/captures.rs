@@ -24,8 +24,8 @@ fn each_node_has_its_own_copy() {
     let mut tree = bt! {
         for Robot {
             sequence {
-                effect(|r| { count += 1; r.say(count); }),
-                effect(|r| { count += 10; r.say(count); }),
+                effect(move |r| { count += 1; r.say(count); }),
+                effect(move |r| { count += 10; r.say(count); }),
             }
         }
     };

@@ -109,7 +109,7 @@ fn a_number_may_be_a_constant_a_parameter_or_a_function() {
     const MIDDLE: f32 = 2.0;
     bt! {
         tree Choose(low: f32, inertia: f32) for Mind {
-            utility(inertia = inertia) {
+            utility(inertia = inertia, halt_first) {
                 low => effect(|m| m.fail(0)),
                 #[allow(no_effect)] MIDDLE => "middle": sequence < effect(|m| m.fail(1)) >,
                 Mind::first_score => action(|m| if m.draw == 0 { Status::Running } else { Status::Failure }),

@@ -32,7 +32,7 @@ fn clear(frame: &mut Frame<'_>) {
 #[test]
 fn a_context_borrows_anew_on_every_tick() {
     in_both_forms!(for Frame<'_> {
-        reactive_sequence {
+        reactive_sequence(halt_after) {
             cond(|f| !f.input.is_empty()),
             effect(clear),
             effect(|f| f.output.push('>')),

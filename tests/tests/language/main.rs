@@ -18,6 +18,7 @@ mod panics;
 mod pausing;
 mod ports;
 mod reset;
+mod resources;
 mod robot;
 mod rust;
 mod scopes;

@@ -23,7 +23,7 @@ fn a_subtree_is_halted_whole_and_starts_afresh() {
         }
     }
     in_both_forms!(for Robot {
-        pause_while(|r| r.alarm) { sequence { effect(Say("once")), subtree(Inner::new()) } }
+        pause_while(|r| r.alarm) { sequence { effect(Say("once")), subtree(Inner::new(), restart_after_pause) } }
     } |tree| {
         assert_eq!(around_a_pause(tree), ["once first a.start", "a.halt hook", "", "first a.start"]);
     });
@@ -45,7 +45,7 @@ fn so_is_a_control() {
         }
     }
     in_both_forms!(for Robot {
-        pause_while(|r| r.alarm) { control(Only) { finally(Say("hook")) { action(Work::new("a", 9)) } } }
+        pause_while(|r| r.alarm) { control(Only, restart_after_pause) { finally(Say("hook")) { action(Work::new("a", 9)) } } }
     } |tree| {
         let start = "control.start a.start";
         assert_eq!(around_a_pause(tree), [start, "a.halt hook control.halt", "", start]);

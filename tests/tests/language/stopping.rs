@@ -4,14 +4,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bt_runtime::prelude::*;
-use bt_runtime::{Children, Control, Event, Observer, SlowStop};
+use bt_runtime::{Children, Control, Event, Observer, SlowStop, StopsSlowly};
 
 use crate::robot::{Robot, Say, Work, in_both_forms, ticks};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct Brake;
 
-impl Action<Robot> for Brake {
+impl Action<Robot, StopsSlowly> for Brake {
     fn start(&mut self, robot: &mut Robot) -> Status {
         robot.say("drive");
         robot.alarm = true;
@@ -107,32 +107,50 @@ fn a_subtree_is_asked_once_in_each_call_and_its_hooks_come_first() {
 }
 
 #[test]
-fn a_tree_is_a_slow_stop_also_behind_a_pointer() {
-    fn stop(mut tree: impl Behavior<Robot> + SlowStop<Robot>) -> String {
-        let mut robot = Robot::default();
-        tree.tick(&mut robot);
-        tree.halt(&mut robot);
-        assert!(!tree.has_stopped(&mut robot));
+fn a_subtree_is_waited_for_whatever_hides_its_type() {
+    /// A wrapper that knows nothing of slow stops.
+    struct Wrapped<B>(B);
+
+    impl<B: Behavior<Robot>> Behavior<Robot> for Wrapped<B> {
+        fn tick(&mut self, robot: &mut Robot) -> Status {
+            self.0.tick(robot)
+        }
+        fn halt(&mut self, robot: &mut Robot) {
+            self.0.halt(robot);
+        }
+        fn reset(&mut self, robot: &mut Robot) {
+            self.0.reset(robot);
+        }
+        fn is_running(&self) -> bool {
+            self.0.is_running()
+        }
+    }
+
+    fn stop(inner: impl Behavior<Robot>) -> String {
+        let (mut tree, mut robot) = (bt! { race { subtree(inner), success } }, Robot::default());
+        assert_eq!(tree.tick(&mut robot), Status::Running);
         robot.alarm = false;
-        assert!(tree.has_stopped(&mut robot));
+        assert_eq!(tree.tick(&mut robot), Status::Success);
         robot.said()
     }
     let said = [
         stop(Drive::new()),
         stop(&mut Drive::new()),
-        stop(Box::new(Drive::new())),
+        stop(Box::new(Drive::new()) as Box<dyn Behavior<Robot>>),
+        stop(Wrapped(Drive::new())),
+        stop(bt! { subtree(Drive::new(), on = |r: &mut Robot| r) }),
     ];
-    assert_eq!(said, ["drive brake moving moving still inner"; 3]);
+    assert_eq!(said, ["drive brake moving still inner"; 5]);
 }
 
 #[test]
-fn where_no_type_shows_a_slow_stop_it_counts_as_immediate() {
-    bt! { tree Any<A>(arm: A) for Robot where A: Action<Robot> { action(arm) } }
+fn a_generic_action_can_be_waited_for() {
+    bt! { tree Any<A>(arm: A) for Robot where A: Action<Robot, StopsSlowly> + SlowStop<Robot> { action(arm, slow_stop) } }
     let (mut tree, mut robot) = (Any::new(Brake), Robot::default());
     tree.tick(&mut robot);
     tree.halt(&mut robot);
-    assert!(!tree.is_running());
-    assert_eq!(robot.said(), "drive brake");
+    assert!(tree.is_running());
+    assert_eq!(robot.said(), "drive brake moving");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_timer_takes_four_bytes() {
 }
 
 #[test]
-fn a_wait_is_rounded_up_and_cut_to_half_the_range() {
+fn a_wait_is_rounded_up_and_never_cut_short() {
     let mut slow = Chip::<3>::default();
     assert_eq!(
         ticks_at(&mut Nap::new(ms(334)), &mut slow, &[u32::MAX, 0, 1]),
@@ -73,7 +73,12 @@ fn a_wait_is_rounded_up_and_cut_to_half_the_range() {
     let around_the_end = [5, HALF + 4, HALF + 5];
     assert_eq!(
         ticks_at(&mut Nap::new(Duration::MAX), &mut slow, &around_the_end),
-        "RRS"
+        "RRR"
+    );
+    let (mut long, laps) = (Nap::new(ms(1 << 32) + ms(7)), [0, HALF, 0, 6, 7]);
+    assert_eq!(
+        ticks_at(&mut long, &mut Chip::<1000>::default(), &laps),
+        "RRRRS"
     );
     assert_eq!(
         ticks_at(&mut Longest::new(), &mut Chip::default(), &around_the_end),
@@ -173,4 +178,48 @@ fn a_pause_may_be_longer_than_the_range() {
     ticks_at(&mut tree, &mut chip, &[4, HALF, u32::MAX]);
     chip.is_busy = false;
     assert_eq!(ticks_at(&mut tree, &mut chip, &[100, 105, 106]), "RRS");
+}
+
+#[test]
+fn the_cooldown_of_an_idle_subtree_does_not_come_round_again() {
+    bt! {
+        #[wrapping_clock]
+        tree Pump for Chip { cooldown(100ms) { success } }
+        tree Direct for Chip { guard(|c| !c.is_busy) { subtree(Pump::new(), on = |c| &mut *c) } }
+        #[wrapping_clock]
+        tree Boxed(pump: Box<dyn Behavior<Chip>>) for Chip { guard(|c| !c.is_busy) { subtree(pump) } }
+    }
+    let expression =
+        bt! { for Chip { guard(|c| !c.is_busy) { subtree(Direct::new(), on = |c| c) } } };
+    let boxed = Boxed::new(Box::new(Pump::new()));
+    let trees: [Box<dyn Behavior<Chip>>; 3] = [
+        Box::new(Direct::new()),
+        Box::new(boxed),
+        Box::new(expression),
+    ];
+    for mut tree in trees {
+        let mut chip = Chip::default();
+        assert_eq!(ticks_at(&mut tree, &mut chip, &[0, 50]), "SF");
+        chip.is_busy = true;
+        ticks_at(&mut tree, &mut chip, &[HALF, HALF + 100]);
+        chip.is_busy = false;
+        assert_eq!(ticks_at(&mut tree, &mut chip, &[50]), "S");
+    }
+}
+
+#[test]
+fn a_tree_asks_for_the_ticks_that_its_cooldown_needs() {
+    bt! {
+        #[wrapping_clock]
+        tree Once for Chip { sequence { cooldown(100ms) { success }, wait_until(|c| c.is_busy) } }
+    }
+    let (mut tree, mut chip) = (Once::new(), Chip::default());
+    let dues = [0, 1, HALF / 2 + 1].map(|count| {
+        chip.count = count;
+        tree.tick_scheduled(&mut chip).1
+    });
+    assert_eq!(
+        dues,
+        [Due::NextTick, Due::After(ms(1 << 30)), Due::OnChange]
+    );
 }

@@ -7,4 +7,5 @@
 mod differential;
 mod install;
 mod limits;
+mod subtrees;
 mod user;

@@ -51,9 +51,18 @@ pub(crate) fn run(name: &str, dependencies: &str, main: &str) -> String {
 
 /// What `cargo check` says of a program, with a line for each message.
 pub(crate) fn check(name: &str, dependencies: &str, main: &str) -> String {
+    messages("check", name, dependencies, main)
+}
+
+/// The same for `cargo build`.
+pub(crate) fn build(name: &str, dependencies: &str, main: &str) -> String {
+    messages("build", name, dependencies, main)
+}
+
+fn messages(command: &str, name: &str, dependencies: &str, main: &str) -> String {
     let (mut cargo, _directory) = cargo_for(name, dependencies, main);
     let output = cargo
-        .args(["check", "--quiet", "--message-format=short"])
+        .args([command, "--quiet", "--message-format=short"])
         .output();
     String::from_utf8(output.unwrap().stderr).unwrap()
 }

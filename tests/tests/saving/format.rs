@@ -190,7 +190,7 @@ fn a_tree_that_a_panic_left_between_two_branches_must_be_halted_first() {
     bt! {
         #[derive(Serialize)]
         tree Fragile for bool {
-            reactive_fallback { guard(|&urgent| urgent) { action(|_| -> Status { resume_unwind(Box::new(())) }) }, running }
+            reactive_fallback(halt_after) { guard(|&urgent| urgent) { action(|_| -> Status { resume_unwind(Box::new(())) }) }, running }
         }
     }
     let mut tree = Fragile::new();

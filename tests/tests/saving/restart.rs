@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use bt_runtime::WrappingClock;
 use bt_runtime::prelude::*;
-use bt_runtime::{SlowStop, WrappingClock};
 use serde::{Deserialize, Serialize};
 
 use crate::trees::for_each_tree;
@@ -91,7 +91,8 @@ fn an_action_that_was_stopping_is_still_asked() {
         tree.is_running()
     });
     tree.after_restart(&mut world, Duration::ZERO, Duration::ZERO);
-    let has_stopped = tree.has_stopped(&mut world);
+    tree.halt(&mut world);
+    let has_stopped = !tree.is_running();
     assert_eq!(world.calls.take(), [(1, Call::HasStopped(has_stopped))]);
 }
 

@@ -109,7 +109,7 @@ bt! {
         parallel_all {
             timeout(65ms) { sequence { sleep(25ms), action(Act::<1>) } },
             cooldown(|w| Duration::from_millis(w.number(2, self.limit % 500 + 1).into())) { action(Act::<3>) },
-            cooldown(85ms) { subtree(Inner::<20>::new(), slow_stop) },
+            cooldown(85ms) { subtree(Inner::<20>::new(), slow_stop, restart_after_pause) },
         }
     }
 

@@ -140,7 +140,7 @@ pub(crate) struct Slow<const LEAF: u32> {
     halts: u32,
 }
 
-impl<const LEAF: u32> Action<World> for Slow<LEAF> {
+impl<const LEAF: u32> Action<World, bt_runtime::StopsSlowly> for Slow<LEAF> {
     fn start(&mut self, world: &mut World) -> Status {
         world.work(LEAF, Call::Start)
     }

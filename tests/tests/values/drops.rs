@@ -83,7 +83,7 @@ impl Ledger {
 
 struct Job(u32, Option<Coin>);
 
-impl Action<Ledger> for Job {
+impl Action<Ledger, bt_runtime::StopsSlowly> for Job {
     fn tick(&mut self, ledger: &mut Ledger) -> Status {
         ledger.work(self.0, self.1.as_ref().as_slice())
     }

@@ -42,7 +42,7 @@ fn values_are_dropped_after_every_halt_and_hook_the_last_first() {
 
     tree.tick(&mut world);
     drop(tree);
-    assert_eq!(world.log.take(), "work 2, drop 1, drop 2");
+    assert_eq!(world.log.take(), "work 2, drop 2, drop 1");
 }
 
 #[test]

@@ -46,10 +46,10 @@ fn it_goes_past_a_skip_and_ends_at_a_failure() {
 fn the_list_is_read_again_for_each_round() {
     let (mut tree, mut world) = (Visit::new(), World::with(&[1, 2, 3]));
     tree.tick(&mut world);
-    world.list.remove(0);
+    world.list[1] = 5;
     world.list.push(4);
-    assert_eq!(statuses(tree, &mut world), [Running, Success]);
-    assert_eq!(world.log.take(), "visit 1, visit 3, visit 4");
+    assert_eq!(statuses(tree, &mut world), [Running, Running, Success]);
+    assert_eq!(world.log.take(), "visit 1, visit 5, visit 3, visit 4");
 }
 
 #[test]

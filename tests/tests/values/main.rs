@@ -5,5 +5,7 @@ mod items;
 mod lets;
 mod loops;
 mod new;
+mod releases;
+mod shifts;
 mod tasks;
 mod world;

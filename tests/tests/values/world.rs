@@ -93,7 +93,7 @@ impl Action<World> for Go {
 /// A `Go` that has stopped once the world `is_still`.
 pub(crate) struct Glide(pub(crate) Go);
 
-impl Action<World> for Glide {
+impl Action<World, bt_runtime::StopsSlowly> for Glide {
     fn tick(&mut self, world: &mut World) -> Status {
         self.0.tick(world)
     }

@@ -2,7 +2,7 @@ include!("../robot.rs");
 
 bt! {
     tree Pick for Robot {
-        reactive_fallback {
+        reactive_fallback(halt_after) {
             sequence { cond(IsEmergency), #[uses(arm)] action(Retreat) },
             #[uses(arm)]
             action(Grasp),

@@ -1,17 +1,21 @@
 include!("../robot.rs");
 
-impl bt_runtime::SlowStop<Robot> for Grasp {
+struct Swing;
+
+impl Action<Robot, bt_runtime::StopsSlowly> for Swing {
+    fn tick(&mut self, _: &mut Robot) -> Status {
+        Status::Running
+    }
+}
+
+impl bt_runtime::SlowStop<Robot> for Swing {
     fn has_stopped(&mut self, _: &mut Robot) -> bool {
         true
     }
 }
 
 bt! {
-    inline tree Hasty for Robot { action(Grasp) }
-
-    inline tree Pick for Robot { action(Grasp, slow_stop) }
-    tree Mission for Robot { inline(Pick::new()) }
-    tree Shift for Robot { subtree(Mission::new()) }
+    inline tree Hasty for Robot { action(Swing) }
 }
 
 fn main() {}

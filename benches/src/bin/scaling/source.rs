@@ -104,8 +104,8 @@ impl Generator {
             "sequence",
             "fallback",
             "fallback",
-            "reactive_sequence",
-            "reactive_fallback",
+            "reactive_sequence(halt_after)",
+            "reactive_fallback(halt_after)",
             "parallel",
         ]);
         let below = size - 1;

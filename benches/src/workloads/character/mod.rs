@@ -18,7 +18,7 @@ use crate::{Contender, Library};
 /// Makes the tree in either form, given what comes before its root.
 macro_rules! character {
     ($($heading:tt)*) => { bt! { $($heading)* {
-        reactive_fallback(halt_first) {
+        reactive_fallback {
             "survive": sequence {
                 cond(Npc::is_badly_hurt),
                 fallback {

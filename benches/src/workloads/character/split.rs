@@ -13,7 +13,7 @@ use crate::Contender;
 bt! {
     #[derive(Clone)]
     tree Character for Npc {
-        reactive_fallback(halt_first) {
+        reactive_fallback {
             "survive": inline(Survive::new()),
             "fight": inline(Fight::new()),
             "investigate": inline(Investigate::new()),

@@ -27,7 +27,7 @@ bt! {
                 rate(1s) {
                     recovery(1) {
                         fallback {
-                            reactive_sequence {
+                            reactive_sequence(halt_after) {
                                 inverter { cond(Robot::goal_is_new) },
                                 cond(Robot::goal_is_near),
                                 effect(Robot::truncate_path),

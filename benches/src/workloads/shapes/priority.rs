@@ -10,7 +10,7 @@ macro_rules! list {
         bt! {
             #[derive(Clone)]
             tree $tree for $world {
-                reactive_fallback(halt_first) {$(
+                reactive_fallback {$(
                     sequence {
                         cond(|plant| plant.is_high($n) != ($n == $last)),
                         action(Job::<$n, 0>),

@@ -14,7 +14,7 @@ const LAST: u8 = BRANCHES - 1;
 #[derive(Clone)]
 struct Heavy<const STATION: u8>;
 
-impl<const STATION: u8> Action<Plant> for Heavy<STATION> {
+impl<const STATION: u8> Action<Plant, bt_runtime::StopsSlowly> for Heavy<STATION> {
     #[inline]
     fn start(&mut self, plant: &mut Plant) -> Status {
         plant.start(STATION, 0)
@@ -49,7 +49,7 @@ macro_rules! list {
         bt! {
             #[derive(Clone)]
             tree Brakes for Plant {
-                reactive_fallback(halt_first) {$(
+                reactive_fallback {$(
                     sequence { cond(|plant| is_wanted(plant, $n)), action(Heavy::<$n>, slow_stop) },
                 )*}
             }

@@ -31,7 +31,7 @@ impl Emitter<'_> {
     /// A statement that reports on a subtree, or on all that an inline tree stores.
     fn findings_in(&self, id: CallId) -> Option<TokenStream> {
         let (call, span) = (&self.tree.calls[id], self.span_of(id));
-        let (node, is_slow) = (number(call.node.0), call.stops_slowly);
+        let (node, is_slow) = (number(call.node.0), self.tree.says_slow_stop(call.node));
         let report = |leaf: TokenStream| {
             let is_busy = match (&call.purpose, &self.tree.context) {
                 (Purpose::Inline, _) => {

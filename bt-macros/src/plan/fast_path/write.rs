@@ -143,7 +143,7 @@ impl Writer<'_> {
         for _ in 0..4 * MAX_CONCLUSION {
             let block = &self.survey.general[point.block];
             let is_bookkeeping = |instruction: &Instruction| {
-                matches!(instruction, Instruction::Set(..))
+                matches!(instruction, Instruction::Set(..) | Instruction::SetOpen(..))
                     || instruction.impact() == Impact::Report
             };
             instructions.extend(point.absorb(&block.instructions, self.survey)?);

@@ -79,17 +79,23 @@ impl<L: Leaves> Reference<'_, L> {
         }
     }
 
-    pub(super) fn for_each(&mut self, node: NodeId, items: CallId) -> Outcome {
+    pub(super) fn for_each(&mut self, node: NodeId, items: CallId, mut is_first: bool) -> Outcome {
         let child = self.child(node);
         loop {
             let at_once = !self.is_under_way(child);
             if at_once && !self.world.take_item(items) {
-                return Success;
+                return if is_first || self.world.is_intact(items) {
+                    Success
+                } else {
+                    Failure
+                };
             }
+            is_first = false;
             match self.tick(child) {
                 Success | Skipped if !at_once => {}
                 Success | Skipped if self.world.has_next_item(items) => return Running,
-                Success | Skipped => return Success,
+                Success | Skipped if self.world.is_intact(items) => return Success,
+                Success | Skipped => return Failure,
                 other => return other,
             }
         }
@@ -116,7 +122,7 @@ impl<L: Leaves> Reference<'_, L> {
         let outcome = self.tick(self.child(node));
         let ending = match outcome {
             Success | Failure => Trigger::Result(outcome),
-            Skipped if !starts => Trigger::Halt,
+            Skipped if !starts || on == Trigger::Any => Trigger::Halt,
             _ => return outcome,
         };
         if on == ending || on == Trigger::Any {

@@ -1,9 +1,9 @@
-//! Halting, stopping, and making way under `halt_first`.
+//! Halting, stopping, and making way.
 
 use super::{Debt, Reference};
 use crate::outcome::Outcome;
 use crate::plan::Cause;
-use crate::syntax::{CallId, Kind, NodeId, Purpose, Trigger};
+use crate::syntax::{CallId, HaltOrder, Kind, NodeId, Purpose, Trigger};
 use crate::tests::world::{Event, Leaves, Request};
 
 impl<L: Leaves> Reference<'_, L> {
@@ -124,15 +124,14 @@ impl<L: Leaves> Reference<'_, L> {
         }
     }
 
-    /// Halts the other children of each `halt_first` and `utility` above a node that is about to
+    /// Halts the other children of each node that halts first, above a node that is about to
     /// act. Returns the node's own branch of the outermost of them that has another still stopping.
     pub(super) fn make_way_for(&mut self, node: NodeId) -> Option<NodeId> {
         let (tree, mut branch, mut blocked) = (self.tree, node, None);
         for ancestor in tree.ancestors(node) {
-            if let Kind::Reactive {
-                halt_first: true, ..
-            }
-            | Kind::Utility { .. } = tree.nodes[ancestor].kind
+            if let Kind::Reactive { order, .. } | Kind::Utility { order, .. } =
+                tree.nodes[ancestor].kind
+                && order != HaltOrder::After
             {
                 for &other in self
                     .children(ancestor)

@@ -118,6 +118,8 @@ fn entry(entry: &planned::Entry) -> Entry {
         planned::Entry::Timer(byte, of) => Entry::Timer(byte, life(of)),
         planned::Entry::WrappingTimer(..) => unreachable!("these trees have an exact clock"),
         planned::Entry::Implied(at, value) => Entry::Implied(at, value),
+        planned::Entry::Open(at) => Entry::Open(at),
+        planned::Entry::FrozenByAPause(at) => Entry::FrozenByAPause(at),
         planned::Entry::MidTick(at, span) => Entry::MidTick(at, span.first, span.last),
     }
 }

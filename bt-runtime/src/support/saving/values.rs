@@ -5,7 +5,7 @@
 //!
 //! A *slot* holds a value for the length of a run. It is saved as a sequence of one or none,
 //! since JSON would read `Some(None)` back as `None`, and TOML has no `None`. That of a `for_each`
-//! holds a pair of the item's position and the item.
+//! holds a pair of the item's position and the item, and may then hold what was seen of the list.
 
 #![expect(
     clippy::missing_errors_doc,
@@ -16,12 +16,12 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use serde::de::{SeqAccess, Visitor};
-use serde::ser::SerializeTuple;
+use serde::ser::{SerializeSeq, SerializeTuple};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Finding;
 use super::record::refusal;
-use crate::support::Round;
+use crate::support::{Round, Seen};
 
 #[diagnostic::on_unimplemented(
     message = "this inline tree is saved with the tree that inlines it, but does not derive serde's traits",
@@ -91,10 +91,7 @@ impl<V: Serialize> SaveValue for V {
         slot: Option<&Round<Self>>,
         tuple: &mut T,
     ) -> Result<(), T::Error> {
-        let numbered =
-            slot.map(|round| u32::try_from(round.index).map(|index| (index, &round.item)));
-        let too_far = |_| serde::ser::Error::custom("cannot save a `for_each` past its item 2^32");
-        tuple.serialize_element(numbered.transpose().map_err(too_far)?.as_slice())
+        tuple.serialize_element(&RoundSlot(slot))
     }
 }
 
@@ -129,10 +126,57 @@ impl<'de, V: Deserialize<'de>> LoadValue<'de> for V {
     fn load_round<A: SeqAccess<'de>>(
         tuple: &mut Reader<A>,
     ) -> Result<Option<Round<Self>>, A::Error> {
-        Ok(<(u32, V)>::load_slot(tuple)?.map(|(index, item)| {
-            let index = usize::try_from(index).unwrap_or(usize::MAX);
-            Round { index, item }
-        }))
+        RoundSlot::load(tuple).map(|RoundSlot(round)| round)
+    }
+}
+
+/// The slot of a `for_each`. Like a [`Slot`], it is its own visitor.
+struct RoundSlot<R>(Option<R>);
+
+impl<V: Serialize> Serialize for RoundSlot<&Round<V>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut sequence = serializer.serialize_seq(Some(2 * self.0.iter().len()))?;
+        if let Some(Round { index, item, seen }) = self.0 {
+            let too_far =
+                |_| serde::ser::Error::custom("cannot save a `for_each` past its item 2^32");
+            sequence.serialize_element(&(u32::try_from(*index).map_err(too_far)?, item))?;
+            sequence.serialize_element(&(seen.length, seen.item, seen.next))?;
+        }
+        sequence.end()
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for RoundSlot<Round<V>> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(None))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for RoundSlot<Round<V>> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "a sequence of at most an item with its position, and what was seen of its list",
+        )
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self, A::Error> {
+        let Some((index, item)) = values.next_element::<(u32, V)>()? else {
+            return Ok(self);
+        };
+        let seen = values
+            .next_element()?
+            .map(|(length, item, next)| Seen { length, item, next });
+        if seen.is_some() && values.next_element::<(u32, u32, u32)>()?.is_some() {
+            return Err(serde::de::Error::invalid_length(3, &self));
+        }
+        let index = usize::try_from(index).unwrap_or(usize::MAX);
+        Ok(Self(Some(Round {
+            index,
+            item,
+            seen: seen.unwrap_or_default(),
+        })))
     }
 }
 

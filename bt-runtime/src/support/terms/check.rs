@@ -33,6 +33,8 @@ pub enum Finding {
     NothingGiven,
 }
 
+const INTERRUPTED: &str = "was interrupted by a panic, and the tree has not been halted";
+
 impl View<'_> {
     /// # Errors
     ///
@@ -50,18 +52,19 @@ impl View<'_> {
     ///
     /// If the state does not agree with the finding.
     pub fn check_finding(self, node: u16, finding: Finding) -> Result<(), Fault> {
-        let is_in_use = |node| self.is_in_a_run(node) || self.is_stopping(node);
         let problem = match finding {
-            Finding::BusySubtree if !is_in_use(node) => {
-                "is idle, but its subtree is running; one that stops slowly needs `slow_stop`"
-            }
-            Finding::NoValue if is_in_use(node) => "is running without its value",
+            Finding::BusySubtree if !self.is_in_use(node) => "is idle, but its subtree is running",
+            Finding::NoValue if self.is_in_use(node) => "is running without its value",
             Finding::NothingGiven if self.has_gone_past(node) => {
                 "has given no value to the nodes that run after it"
             }
             _ => return Ok(()),
         };
         Err(Fault::Node(node, problem))
+    }
+
+    pub(super) fn is_in_use(self, node: u16) -> bool {
+        self.is_in_a_run(node) || self.is_stopping(node)
     }
 
     /// Whether an action at or below a node is stopping.
@@ -92,7 +95,10 @@ impl View<'_> {
             Entry::MidTick(field, first, last) => {
                 let is_there = (first..=last).contains(&self.state.get(field))
                     && (self.table().parent(node)).is_none_or(|parent| self.is_running(parent));
-                is_there.then_some("was interrupted by a panic, and the tree has not been halted")
+                is_there.then_some(INTERRUPTED)
+            }
+            Entry::Open(bit) => {
+                (self.state.get(bit) == 1 && !self.is_in_use(node)).then_some(INTERRUPTED)
             }
             // Below a pause, only the nodes that it halts can rest at `ToStart`.
             Entry::Place(Term::ToStart, _) => (self.is_in_a_run(node)

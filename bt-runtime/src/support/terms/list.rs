@@ -1,5 +1,6 @@
 //! From a state to its terms.
 
+use super::load::HALF_RANGE;
 use super::term::time;
 use super::{Entry, Life, Term, View, Wait, WrappingTimer};
 
@@ -67,8 +68,9 @@ impl View<'_> {
                 } else {
                     Term::EndsAtCount(word)
                 });
-                if let Some(length) = timer.length {
-                    take(Term::Length(self.state.get(length)));
+                let length = timer.length.map(|length| self.state.get(length));
+                if let Some(length) = length.filter(|&length| length != HALF_RANGE) {
+                    take(Term::Length(length));
                 }
             }
             _ => {}

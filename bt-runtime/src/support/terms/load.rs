@@ -3,8 +3,8 @@
 use super::term::duration;
 use super::{Entry, Fault, Field, Fields, Life, Table, Term, View, Wait, WrappingTimer};
 
-/// The most that can be left of a wait on a wrapping clock.
-const HALF_RANGE: u32 = 1 << 31;
+/// What a wrapping timer's `Length` is where a save leaves it out.
+pub(super) const HALF_RANGE: u32 = 1 << 31;
 
 pub struct Loader<'a> {
     table: Table<'a>,
@@ -57,6 +57,20 @@ impl<'a> Loader<'a> {
         self.end_places();
         if self.timers_wanted > 0 {
             return Err(Fault::Tree("the end of a wait is missing"));
+        }
+        for (node, &entry) in self.table.entries() {
+            let view = self.view();
+            match entry {
+                Entry::Open(bit) if cfg!(panic = "unwind") && view.is_in_use(node) => {
+                    self.state.set(bit, 1)
+                }
+                Entry::FrozenByAPause(flag)
+                    if view.is_running(node) && view.is_below_a_pause(node) =>
+                {
+                    self.state.set(flag, 1);
+                }
+                _ => {}
+            }
         }
         self.view().check()
     }
@@ -171,8 +185,7 @@ impl<'a> Loader<'a> {
                 }
                 HALF_RANGE
             }
-            (Term::Length(length @ ..=HALF_RANGE), _) => length,
-            (Term::Length(_), _) => return Err("has a wait that is too long"),
+            (Term::Length(length), _) => length,
             _ => return Err(DISAGREES_WITH_PAUSE),
         };
         if let Some(field) = timer.length {

@@ -44,6 +44,10 @@ pub enum Entry {
     WrappingTimer(WrappingTimer, Life),
     /// What a field holds while this is the last of its parent's children that runs. It needs no term.
     Implied(Field, u32),
+    /// The node's open bit, which between ticks is set while it is in a run or is stopping.
+    Open(Field),
+    /// The `Paused` flag of a node that thaws its own timers. A pause above it implies that.
+    FrozenByAPause(Field),
     /// Numbers that a field holds only during a tick, or after a panic has cut one short.
     MidTick(Field, u32, u32),
 }
@@ -51,7 +55,7 @@ pub enum Entry {
 #[derive(Clone, Copy)]
 pub struct WrappingTimer {
     pub end: Field,
-    /// The length of the wait, where that is kept.
+    /// The second word of a wait whose length is computed, as `wrapping::Long` describes it.
     pub length: Option<Field>,
     /// 1 once a wait has begun, where the timer may be tested before that.
     pub armed: Option<Field>,

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use bt_runtime::prelude::*;
 struct R { front: bool, back: bool }
 bt! { tree T for R { reactive_sequence {
