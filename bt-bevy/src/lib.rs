@@ -40,5 +40,5 @@ pub use halting::{Stopping, despawn_when_stopped};
 pub use plugin::{TreePlugin, TreeSystems};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The first build creates `src/mission.rs`, with a stub for each custom node. That file is yours,
-//! and it includes the trees, which every build generates afresh. The manual is `docs/convert.md`
+//! and it includes the trees, which every build generates afresh. The manual is `bt-convert/MANUAL.md`
 //! in the repository, and `src/translate.rs` lists the stages.
 
 mod cargo;

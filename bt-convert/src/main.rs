@@ -1,4 +1,4 @@
-//! The command `bt-convert`. `docs/convert.md` is its manual.
+//! The command `bt-convert`. `bt-convert/MANUAL.md` is its manual.
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -19,7 +19,7 @@
 //! | Follow `use_sim_time` | [`RosClock`] | Any timed node |
 //!
 //! A thread of the node's own does the talking, so none of these blocks a tick. [`stand_in`] is a
-//! network for tests that need no ROS. `docs/ros2.md` in the repository is the manual.
+//! network for tests that need no ROS. `bt-ros2/MANUAL.md` in the repository is the manual.
 
 #![deny(unsafe_code)]
 
@@ -58,5 +58,5 @@ pub use subscription::{Queue, Received, Subscription};
 pub use timeouts::Timeouts;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/ros2.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

@@ -52,5 +52,5 @@ pub use script::{Answer, Answers, AnyOf, Anything, Leaves, Script, script};
 pub use step::Step;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../MANUAL.md")]
 mod manual {}

@@ -33,5 +33,5 @@ pub use handle::Handle;
 pub use hook::{AfterTick, NoHook};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/tokio.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

@@ -99,7 +99,7 @@ fn the_manual_quotes_real_input_and_output() {
             .replace("\r\n", "\n")
     };
     let (manual, files) = (
-        read("../../../docs/convert.md"),
+        read("../../MANUAL.md"),
         ["fetch.xml", "fetch.rs", "fetch.stderr"].map(read),
     );
     let (_, example) = manual.split_once("## An example").unwrap();
