@@ -19,6 +19,7 @@ mod data;
 mod emit;
 mod entries;
 mod format;
+mod include;
 mod library;
 mod limits;
 mod link;

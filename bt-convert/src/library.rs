@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::format::{Format, Signs};
-use crate::limits;
 use crate::palette::{self, NodeModel, Palette, PortModel, Subject};
 use crate::report::{Location, Message, Report, Result};
 use crate::xml::{self, Element};
+use crate::{include, limits};
 
 pub(crate) struct File {
     pub(crate) root: Element,
@@ -59,6 +59,8 @@ pub(crate) struct Library {
     includes: HashMap<Arc<Path>, Vec<Rc<File>>>,
     folder_paths: Vec<PathBuf>,
     folders: Vec<Folder>,
+    /// On the includes that were not found beside their file.
+    pub(crate) notes: Vec<Message>,
 }
 
 impl Library {
@@ -222,7 +224,7 @@ impl Library {
         chain.push(file.clone());
         let mut children = Vec::new();
         for element in file.root.children_named("include") {
-            let path = self.included_path(element)?;
+            let path = include::path(element, &self.folder_paths, &mut self.notes)?;
             let included = self.load(&path)?;
             if holds(chain, &included) {
                 let names = chain
@@ -248,43 +250,6 @@ impl Library {
         self.includes.insert(file.root.at.file.clone(), children);
         chain.pop();
         Ok(())
-    }
-
-    fn included_path(&self, element: &Element) -> Result<PathBuf> {
-        let at = &element.at;
-        let written = element
-            .attribute("path")
-            .ok_or_else(|| at.error("<include> needs a `path`"))?;
-        let Some(package) = element.attribute("ros_pkg") else {
-            let path = at.file.with_file_name("").join(written);
-            return if path.is_file() {
-                Ok(path)
-            } else {
-                Err(at.error(format!(
-                    "the included file {} does not exist",
-                    path.display()
-                )))
-            };
-        };
-        // Without ROS to ask, look where a source checkout would have the package.
-        let file = canonical(&at.file);
-        let beside = file
-            .ancestors()
-            .map(|folder| folder.join(package).join(written));
-        let name = Path::new(written).file_name().unwrap_or_default();
-        let in_folders = self
-            .folder_paths
-            .iter()
-            .flat_map(|folder| [folder.join(written), folder.join(name)]);
-        beside
-            .chain(in_folders)
-            .find(|path| path.is_file())
-            .ok_or_else(|| {
-                at.error(format!(
-                    "cannot find {written} of the ROS package \
-                 `{package}`: name its folder with --trees"
-                ))
-            })
     }
 
     fn scan(&mut self, path: &Path) -> Result<Folder> {

@@ -36,7 +36,7 @@ pub(crate) enum Direction {
     InOut,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct NodeModel {
     pub(crate) category: Category,
     pub(crate) comments: Vec<String>,
@@ -121,7 +121,7 @@ impl Palette {
                 .map(|child| child.text.clone());
             let comments = entry.comments.iter().filter(|comment| !is_banner(comment));
             let mut ports: Vec<_> = entry.children.iter().filter_map(port).collect();
-            let key = (subject, id.to_owned());
+            let key = (subject, id.trim().to_owned());
             match (subject, palette.0.get(&key)) {
                 (Subject::Node, Some(_)) => continue,
                 // The library never reads a node's model, so its defaults are prose or C++.
@@ -160,7 +160,9 @@ fn port(element: &Element) -> Option<PortModel> {
     };
     Some(PortModel {
         // Groot lists `__shared_blackboard` as if it were a port.
-        name: given("name").filter(|name| !name.starts_with("__"))?,
+        name: given("name")
+            .map(|name| name.trim().to_owned())
+            .filter(|name| !name.starts_with("__"))?,
         direction,
         cpp_type: given("type"),
         default: given("default"),

@@ -74,6 +74,8 @@ pub(crate) struct Port {
     pub(crate) name: String,
     pub(crate) direction: Direction,
     pub(crate) model: Option<PortModel>,
+    /// Whether some use does not name it, and whether that leaves it with no value.
+    pub(crate) is_ever_left_out: bool,
     pub(crate) is_ever_absent: bool,
     pub(crate) is_ever_blank: bool,
 }
@@ -81,6 +83,10 @@ pub(crate) struct Port {
 impl Port {
     pub(crate) fn is_written(&self) -> bool {
         self.direction != Direction::Input
+    }
+
+    pub(crate) fn is_given(&self, custom: &Custom) -> bool {
+        custom.ports.iter().any(|(name, _)| *name == self.name)
     }
 
     /// What one use gives this port, or else the model's default.
@@ -315,6 +321,7 @@ fn port(name: &str, uses: &[Use<'_>], modelled: &[PortModel], is_condition: bool
         name: name.to_owned(),
         direction: declared.unwrap_or(Direction::InOut),
         model,
+        is_ever_left_out: false,
         is_ever_absent: false,
         is_ever_blank: false,
     };
@@ -325,6 +332,7 @@ fn port(name: &str, uses: &[Use<'_>], modelled: &[PortModel], is_condition: bool
     if values.is_empty() {
         return None;
     }
+    port.is_ever_left_out = !uses.iter().all(|each| port.is_given(each.custom));
     port.is_ever_absent = values.len() < uses.len();
     port.is_ever_blank = values.iter().any(Value::is_blank);
     let has_key = values.iter().any(|value| value.key().is_some());

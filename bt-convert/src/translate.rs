@@ -47,8 +47,10 @@ pub(crate) fn translate(input: &Input, layout: Layout, report: &mut Report) -> R
 fn stages(input: &Input, layout: Layout, report: &mut Report) -> Result<Translation> {
     let mut library = Library::open(&input.file, &input.folders)?;
     let mut program = read::program(&mut library, input.main.as_deref(), report)?;
+    library.notes.drain(..).for_each(|note| report.add(note));
     let mut stubs = stubs::collect(&program, &input.extra_inputs, report)?;
     stubs.mark_slow_stops(&input.slow_stops, &program.source, report);
+    entries::drop_wrong_types(&mut program, &mut stubs, report);
     let entries = entries::resolve(&mut program, &stubs);
     let items = link::items(&program, &stubs)?;
     let types = types::infer(&program, &stubs, &items, &entries);

@@ -55,6 +55,53 @@ pub(crate) fn case_number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
 
+/// Whether a port of this type can be given the text. Editors write a blank for a port of any type.
+pub(crate) fn fits(text: &str, ty: &Type) -> bool {
+    let text = text.trim();
+    match ty {
+        _ if text.is_empty() => true,
+        Type::Bool => boolean(text).is_some(),
+        Type::Int(int) => integer(text, *int).is_some(),
+        // `info` starts with a number, but is not meant as one.
+        Type::F32 | Type::F64 if text.starts_with(char::is_alphabetic) => {
+            text.parse::<f64>().is_ok()
+        }
+        Type::F32 | Type::F64 => float(text).is_some(),
+        Type::List(item) if item.is_scalar() => {
+            items(text).is_some_and(|items| items.iter().all(|text| fits(text, item)))
+        }
+        Type::List(_) | Type::Text | Type::Opaque(_) => true,
+    }
+}
+
+/// Whether the text has digits that are too large or too small for the type, which C++ refuses.
+pub(crate) fn is_out_of_range(text: &str, ty: &Type) -> bool {
+    let (least, most) = match ty {
+        // Half of the least `f32` rounds to 0.
+        Type::F32 => (
+            f64::from(f32::from_bits(1)) / 2.0,
+            f64::from(f32::MAX) * (1.0 + f64::from(f32::EPSILON) / 4.0),
+        ),
+        Type::F64 => (0.0, f64::MAX),
+        Type::List(item) => {
+            return items(text)
+                .iter()
+                .flatten()
+                .any(|text| is_out_of_range(text, item));
+        }
+        _ => return false,
+    };
+    let mut digits = text.chars().take_while(|next| !next.is_alphabetic());
+    digits.any(|digit| matches!(digit, '1'..='9'))
+        && float(text).is_some_and(|value| value.abs() <= least || value.abs() > most)
+}
+
+/// Whether a script reads the text as a number here, where BehaviorTree.CPP throws.
+pub(crate) fn is_no_script_number(text: &str) -> bool {
+    let is_refused = is_read_leniently(text, &Type::F64) || is_out_of_range(text, &Type::F64);
+    is_refused || script_number(text).is_none() && (text.is_empty() || boolean(text).is_some())
+}
+
 /// Whether reading the text as this type drops a part that says something.
 pub(crate) fn loses_a_part(text: &str, ty: &Type) -> bool {
     let whole_text = text.trim().parse::<f64>();
@@ -102,6 +149,11 @@ pub(crate) fn remark(name: &str, text: &str, ty: &Type) -> Option<String> {
     if is_read_leniently(text, ty) {
         return Some(format!(
             "{name}=\"{text}\" is read here, where BehaviorTree.CPP 4.10 refuses its space or `+`"
+        ));
+    }
+    if is_out_of_range(text, ty) {
+        return Some(format!(
+            "{name}=\"{text}\" is out of range, and is infinity or 0 here, where BehaviorTree.CPP refuses it"
         ));
     }
     loses_a_part(text, ty).then(|| loss(name, text, ty))

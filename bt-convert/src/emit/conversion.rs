@@ -40,6 +40,9 @@ impl Translator<'_, '_> {
                 "the `{}` in `{key}` is true unless it is 0, where BehaviorTree.CPP takes only 0 and 1",
                 self.module.names.of_type(from)
             )),
+            (Type::F32 | Type::F64, Type::Bool) => self.note(&format!(
+                "the real in `{key}` is true unless it is 0, where BehaviorTree.CPP refuses one that is negative"
+            )),
             _ => {}
         }
         self.value_as(&Expr::Key(key.clone()), ty)
@@ -51,8 +54,8 @@ impl Translator<'_, '_> {
         let is_mixed = forms.may_be(Forms::WHOLE) && forms.may_be(Forms::REAL);
         if self.type_of(expr).is_scalar() && (is_mixed || forms.may_be(Forms::TEXT)) {
             self.note(&format!(
-                "{} always prints one way here, where BehaviorTree.CPP prints `2` or \
-                 `2.000000`, or text as it was written, by what was stored first",
+                "{} prints a whole number as `2` here, where BehaviorTree.CPP prints `2.000000` \
+                 if it holds a real, and text as it was written",
                 subject(expr)
             ));
         }
@@ -65,6 +68,7 @@ impl Translator<'_, '_> {
         }
         let receiver = value.receiver();
         let code = match self.placeholder(&value, forms)? {
+            ("{}", argument) if value.ty.is_float() && forms != Forms::WHOLE => argument,
             ("{}", argument) if argument == value.code => format!("{receiver}.to_string()"),
             ("{}", argument) => format!("{argument}.to_string()"),
             (placeholder, argument) => format!("format!(\"{placeholder}\", {argument})"),
@@ -73,14 +77,26 @@ impl Translator<'_, '_> {
     }
 
     /// A piece of a format string, and its argument. A real has six decimals, and a truth is a number.
-    pub(super) fn placeholder(&self, value: &Rust, forms: Forms) -> Result<(&'static str, String)> {
+    pub(super) fn placeholder(
+        &mut self,
+        value: &Rust,
+        forms: Forms,
+    ) -> Result<(&'static str, String)> {
         let argument = match value.ty {
             Type::List(_) | Type::Opaque(_) => return Err(self.mismatch(&value.ty, &Type::Text)),
             Type::Bool => format!("u8::from({})", value.owned()),
+            Type::F32 | Type::F64 if forms != Forms::WHOLE => {
+                let may_be_whole = forms.may_be(Forms::WHOLE | Forms::TEXT);
+                let helper = self.module.helper(if may_be_whole {
+                    Helper::NumberText
+                } else {
+                    Helper::RealText
+                });
+                format!("{helper}({})", value.owned())
+            }
             _ => value.code.clone(),
         };
         let placeholder = match value.ty {
-            Type::F32 | Type::F64 if forms != Forms::WHOLE => "{:.6}",
             Type::Bool | Type::Int(_) if forms == Forms::REAL => "{}.000000",
             _ => "{}",
         };

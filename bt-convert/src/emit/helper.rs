@@ -13,6 +13,8 @@ pub(super) enum Helper {
     Whole,
     Truth,
     Items,
+    RealText,
+    NumberText,
     SameCase,
     Same,
     Less,
@@ -36,6 +38,8 @@ impl Helper {
             Self::Whole => ("whole", WHOLE),
             Self::Truth => ("truth", TRUTH),
             Self::Items => ("items", ITEMS),
+            Self::RealText => ("real_text", REAL_TEXT),
+            Self::NumberText => ("number_text", NUMBER_TEXT),
             Self::SameCase => ("same_case", SAME_CASE),
             Self::Same => ("same", SAME),
             Self::Less => ("less", LESS),
@@ -50,6 +54,7 @@ impl Helper {
         match self {
             Self::Number | Self::Whole => &[Self::Leading],
             Self::Truth => &[Self::Boolean, Self::Number, Self::Leading],
+            Self::NumberText => &[Self::RealText],
             Self::SameCase => &[Self::Same],
             _ => &[],
         }
@@ -140,6 +145,21 @@ fn items(text: &str) -> Vec<&str> {
     }
     let items = json.split(['[', ',', ']']).map(str::trim);
     items.filter(|item| !item.is_empty()).collect()
+}"#;
+
+const REAL_TEXT: &str = r#"/// A real as BehaviorTree.CPP prints it.
+fn real_text(value: impl Into<f64>) -> String {
+    match value.into() {
+        nan if nan.is_nan() && nan.is_sign_negative() => "-nan".to_owned(),
+        nan if nan.is_nan() => "nan".to_owned(),
+        real => format!("{real:.6}"),
+    }
+}"#;
+
+const NUMBER_TEXT: &str = r#"/// For a number that BehaviorTree.CPP may hold as an integer or as a real.
+fn number_text(value: impl Into<f64>) -> String {
+    let text = real_text(value);
+    text.trim_end_matches(".000000").to_owned()
 }"#;
 
 const SAME_CASE: &str = "\

@@ -8,10 +8,11 @@
 //!
 //! [`visit`] lists every access in the order of a first run, [`forms`] follows the values through
 //! that list, [`notes`] says where a field cannot do the same, and [`rewrite`] changes the nodes
-//! whose meaning has now become clear.
+//! whose meaning has now become clear. Before all that, [`misfits`] tries the models against the list.
 
 mod access;
 mod forms;
+mod misfits;
 mod notes;
 mod record;
 mod rewrite;
@@ -20,6 +21,7 @@ mod visit;
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use self::forms::Forms;
+pub(crate) use self::misfits::drop_wrong_types;
 use crate::data::Type;
 use crate::model::{Program, TreeId};
 use crate::script::Expr;

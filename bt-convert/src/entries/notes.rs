@@ -6,8 +6,8 @@ use super::access::{Access, Action, Entry, EntryId, PortType, Reader, Run, Sourc
 use super::forms::Forms;
 use crate::data::{Type, literal};
 use crate::format::Format;
-use crate::model::{Kind, Program, Value};
-use crate::script::Expr;
+use crate::model::{Kind, Program, Timed, Value};
+use crate::script::{Expr, Literal};
 
 /// What the run has shown about each node, by [number](crate::model::Node::number).
 #[derive(Default)]
@@ -24,6 +24,10 @@ pub(super) fn findings(program: &Program, run: &Run<'_>, forms: &[Forms]) -> Fin
         .map(|access| access.entry)
         .collect();
     let changing = changing(run);
+    let may_be_negative: HashSet<_> = (run.accesses.iter())
+        .filter(|access| may_write_a_negative(access))
+        .map(|access| access.entry)
+        .collect();
     let mut findings = Findings::default();
     for access in &run.accesses {
         let (key, entry, board) = (
@@ -74,7 +78,10 @@ pub(super) fn findings(program: &Program, run: &Run<'_>, forms: &[Forms]) -> Fin
         let stale = (is_count && changing.contains(&access.entry)).then(|| {
             format!("`{key}` is read once in a run, where BehaviorTree.CPP reads it on every tick")
         });
-        for note in note.into_iter().chain(stale) {
+        let is_length = matches!((&access.action, &access.node.kind), (Action::Read(Reader::Setting), Kind::Timed(timed, _)) if !matches!(timed, Timed::Rate));
+        let negative = (is_length && may_be_negative.contains(&access.entry))
+            .then(|| format!("a negative `{key}` counts as 0, where BehaviorTree.CPP throws"));
+        for note in note.into_iter().chain(stale).chain(negative) {
             findings
                 .notes
                 .entry(access.node.number)
@@ -107,6 +114,21 @@ fn changing(run: &Run<'_>) -> HashSet<EntryId> {
         }
     }
     changing
+}
+
+/// What a custom node writes is its own affair.
+fn may_write_a_negative(access: &Access<'_>) -> bool {
+    match (&access.action, &access.node.kind) {
+        (Action::Write(Source::Script(expr)), _) => {
+            !matches!(expr, Expr::Literal(Literal::Int(0..)))
+        }
+        (Action::Write(Source::SetBlackboard(Value::Literal(text))), _) => text.starts_with('-'),
+        (Action::Write(Source::SetBlackboard(Value::Key(_))), _) => true,
+        (Action::Write(_), Kind::Call(call)) => call.remapped.iter().any(|(port, value)| {
+            *port == access.key && matches!(value, Value::Literal(text) if text.starts_with('-'))
+        }),
+        _ => false,
+    }
 }
 
 fn is_literal(access: &Access<'_>, source: &Source<'_>) -> bool {

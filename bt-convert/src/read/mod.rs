@@ -271,7 +271,8 @@ impl Reader<'_> {
             }
         }
         let model = self.library.model(Subject::Node, id, file);
-        let category = written.or(model.as_ref().map(|model| model.category));
+        let category =
+            written.or_else(|| fitting_category(attributes, model.as_deref()?, self.report));
         // Format 3 lets a tree's ID stand as a tag.
         if attributes.format == Format::V3
             && category.is_none()
@@ -280,13 +281,7 @@ impl Reader<'_> {
         {
             return self.call(attributes, file).map(Kind::Call);
         }
-        let allowed = match category {
-            Some(Category::Decorator) => 1..=1,
-            Some(Category::Control) => 1..=usize::MAX,
-            Some(_) => 0..=0,
-            None => 0..=usize::MAX,
-        };
-        attributes.check_children(allowed)?;
+        attributes.check_children(allowed_children(category))?;
         let ports = attributes.take_ports(Value::of_port);
         if let Some(model) = &model {
             check_ports(attributes, &ports, model, self.report);
@@ -301,7 +296,34 @@ impl Reader<'_> {
     }
 }
 
-/// BehaviorTree.CPP refuses a port that a node lacks, but here the model may only be out of date.
+/// What the model says that a node is, unless its children show otherwise.
+fn fitting_category(
+    node: &Attributes<'_>,
+    model: &NodeModel,
+    report: &mut Report,
+) -> Option<Category> {
+    let (id, children) = (node.id, node.element.children.len());
+    let fits = allowed_children(Some(model.category)).contains(&children);
+    if !fits {
+        let text = format!(
+            "the model's <{:?}> does not fit the number of children of `{id}`, and is passed over",
+            model.category
+        );
+        report.warn(&node.element.at, text);
+    }
+    fits.then_some(model.category)
+}
+
+fn allowed_children(category: Option<Category>) -> RangeInclusive<usize> {
+    match category {
+        Some(Category::Decorator) => 1..=1,
+        Some(Category::Control) => 1..=usize::MAX,
+        Some(_) => 0..=0,
+        None => 0..=usize::MAX,
+    }
+}
+
+/// BehaviorTree.CPP checks ports against the C++ and not the model, which may only be out of date.
 fn check_ports(
     node: &Attributes<'_>,
     ports: &[(String, Value)],
@@ -314,7 +336,9 @@ fn check_ports(
         let id = node.id;
         report.warn(
             &node.element.at,
-            format!("the model of `{id}` has no port `{name}`, so BehaviorTree.CPP would refuse it{hint}"),
+            format!(
+                "the model of `{id}` has no port `{name}`, so one of the two is mistaken{hint}"
+            ),
         );
     }
 }

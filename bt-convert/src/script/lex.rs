@@ -1,6 +1,7 @@
 //! Splits a script into tokens.
 
 use super::Literal;
+use crate::data::{Type, literal};
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +83,7 @@ fn number(text: &str) -> Result<(Token, usize), String> {
     } else if word.contains(['.', 'e', 'E']) {
         word.parse()
             .ok()
-            .filter(|value: &f64| value.is_finite())
+            .filter(|_| !literal::is_out_of_range(word, &Type::F64))
             .map(Literal::Float)
     } else {
         word.parse().ok().map(Literal::Int)

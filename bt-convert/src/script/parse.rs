@@ -32,11 +32,16 @@ pub(super) fn script(source: &str) -> Result<Script> {
         tokens: tokens.into_iter().peekable(),
         depth: 0,
         overwritten: Vec::new(),
+        assigned: Vec::new(),
         regrouped: BTreeSet::new(),
     };
     let mut statements = Vec::new();
     loop {
-        statements.push(parser.expression()?);
+        let statement = parser.expression()?;
+        if let Expr::Assign(key, _) = &statement {
+            parser.assigned.push(key.clone());
+        }
+        statements.push(statement);
         while parser.eat(";") {}
         if parser.tokens.peek().is_none() {
             return Ok(Script {
@@ -55,6 +60,8 @@ struct Parser {
     /// Grows when a chain of comparisons repeats an operand, which nested chains do exponentially.
     terms: usize,
     overwritten: Vec<String>,
+    /// The keys that earlier statements have made sure of.
+    assigned: Vec<String>,
     regrouped: BTreeSet<Regrouped>,
 }
 
@@ -118,7 +125,7 @@ impl Parser {
         let Expr::Key(key) = target.clone() else {
             return Err(format!("the left side of `{symbol}` must be a key"));
         };
-        if symbol == "=" {
+        if symbol == "=" && !self.assigned.contains(&key) {
             self.overwritten.push(key.clone());
         }
         let mut value = self.expression()?;

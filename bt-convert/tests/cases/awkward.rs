@@ -1,5 +1,5 @@
 // Translated from awkward.xml by bt-convert, and now yours to edit.
-// The checksum bae2a70b tells bt-convert whether this file has been edited.
+// The checksum 74e4081e tells bt-convert whether this file has been edited.
 //
 // Names and text that would be code, or would clash with it, if they were copied as they are.
 
@@ -40,7 +40,7 @@ bt! {
             }),
             action(Typed, on = |c| &mut TypedPorts {
                 robot: &mut c.robot,
-                number: Some(todo!("the port `number`: `{{{{many}}}} or none` cannot be read as `i32`")),
+                number: Some("{{many}} or none"),
                 out_a: Some(&mut c.twice),
                 out_b: Some(todo!("the port `out_b` writes `twice`, and so does another port of the node")),
                 pose: None,
@@ -49,7 +49,7 @@ bt! {
             skip_if(|_| todo!("translate the script `twice := 1`: a gate cannot assign")) {
                 action(Typed, on = |c| &mut TypedPorts {
                     robot: &mut c.robot,
-                    number: Some(todo!("the port `number`: `x{{y}}` cannot be read as `i32`")),
+                    number: Some("x{y}"),
                     out_a: Some(&mut "nowhere".to_owned()),
                     out_b: None,
                     pose: None,
@@ -246,8 +246,8 @@ pub struct Typed;
 
 pub struct TypedPorts<'a> {
     pub robot: &'a mut Robot,
-    /// Input: \`\`\` compile_error!("doctest"); \[link\] \<b\>.
-    pub number: Option<i32>,
+    /// Input: \`\`\` compile_error!("doctest"); \[link\] \<b\>. Type guessed.
+    pub number: Option<&'a str>,
     /// Output. Type guessed.
     pub out_a: Option<&'a mut String>,
     /// Output. Type guessed.

@@ -10,7 +10,7 @@
       <Action ID="StatusNodePorts" size="{0}" other="{?}"/>
       <Typed number="{{many}} or none" out_a="{twice}" out_b="{twice}"/>
       <Typed number="x{y}" out_a="nowhere" _skipIf="twice := 1"/>
-      <Script code="lost := pose + 1"/>
+      <Script code="lost := pose + 1"/><ScriptCondition code="'{{x}} {y}' == 1"/>
       <Typed pose="{pose}"/>
       <LoopInt queue="{list}" _skipIf="list == ''"><AlwaysSuccess/></LoopInt>
       <Parallel success_count="{needed}"><AlwaysSuccess/></Parallel>

@@ -1,5 +1,5 @@
 // Translated from scripts.xml by bt-convert, and now yours to edit.
-// The checksum b9e2d6ce tells bt-convert whether this file has been edited.
+// The checksum 450a6ee1 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -7,6 +7,8 @@ bt! {
     /// The tree `Computing`.
     pub tree Computing for ComputingBlackboard {
         sequence {
+            // Note: the result of `*` is an `i64`, which can overflow and has no -0, where
+            // BehaviorTree.CPP computes a real, and throws on an integer past 2^53.
             effect(|c| {
                 c.a = 7;
                 c.half = (c.a as f64) / 2.0;
@@ -23,7 +25,7 @@ bt! {
             effect(|c| {
                 c.name = "r".to_owned();
                 c.name = format!("{}{{2}}", c.name);
-                c.line = format!("{}:{} {:.6}", c.name, c.a, c.half);
+                c.line = format!("{}:{} {}", c.name, c.a, real_text(c.half));
                 c.name = format!("{}!", c.name);
             }),
             effect(|c| {
@@ -31,7 +33,7 @@ bt! {
                 if c.between { c.yes = 1; } else { c.no = 1; }
             }),
             // Note: `digits` is text that meets a number; BehaviorTree.CPP would also look it up
-            // among all enumerators, and this does not.
+            // among all enumerators, and throws unless it starts with a number in range.
             effect(|c| {
                 c.close = same(0.1 + 0.2, 0.3);
                 c.early = c.name.as_str() < "s";
@@ -209,6 +211,15 @@ fn number(text: &str) -> f64 {
         "true" => 1.0,
         "false" | "" => 0.0,
         digits => leading(digits).expect("text should be a number"),
+    }
+}
+
+/// A real as BehaviorTree.CPP prints it.
+fn real_text(value: impl Into<f64>) -> String {
+    match value.into() {
+        nan if nan.is_nan() && nan.is_sign_negative() => "-nan".to_owned(),
+        nan if nan.is_nan() => "nan".to_owned(),
+        real => format!("{real:.6}"),
     }
 }
 

@@ -1,5 +1,5 @@
 // Translated from subtrees.xml by bt-convert, and now yours to edit.
-// The checksum a2ee5b9d tells bt-convert whether this file has been edited.
+// The checksum f41b3574 tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -179,6 +179,8 @@ bt! {
             // BehaviorTree.CPP the script throws.
             // Note: `shared` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP the script throws.
+            // Note: the result of `*` is an `i64`, which can overflow and has no -0, where
+            // BehaviorTree.CPP computes a real, and throws on an integer past 2^53.
             effect(|c| {
                 *c.shared *= 2;
                 self.own = 5;

@@ -54,6 +54,28 @@ fn includes_are_relative_to_their_file_and_may_meet_again() {
 }
 
 #[test]
+fn an_include_that_is_not_beside_its_file_is_looked_for_in_the_working_directory_and_the_folders() {
+    let folder = Folder::new("include_from_cwd");
+    let main = file(&format!(
+        "<include path='trees/part.xml'/>{}",
+        tree("A", &call("B"))
+    ));
+    folder.write("trees/main.xml", main);
+    folder.refuses(&["trees/main.xml"], "trees/trees/part.xml does not exist");
+
+    folder.write("robot/trees/part.xml", file(&tree("B", "<X/>")));
+    folder
+        .run(&["trees/main.xml", "--trees", "robot"])
+        .says("note: the include is not beside this file, so robot/trees/part.xml is taken");
+    folder.write("trees/part.xml", file(&tree("B", "<X/>")));
+    let outcome = folder.run(&["trees/main.xml"]);
+    assert_eq!(
+        trees_in(&outcome.says("so trees/part.xml is taken").stdout),
+        ["A", "B"]
+    );
+}
+
+#[test]
 fn the_first_folder_whose_own_files_define_the_tree_wins() {
     let folder = Folder::new("folders");
     folder.write("a.xml", file(&tree("A", &call("B"))));

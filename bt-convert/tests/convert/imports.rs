@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Lowest first.
-const LAYERS: &str = "limits report xml data format script palette model library read stubs \
+const LAYERS: &str = "limits report xml data format script palette model include library read stubs \
     entries link types emit translate output cargo converter lib main";
 
 fn source(path: &Path) -> String {

@@ -48,7 +48,8 @@ fn a_port_that_the_model_lacks_is_warned_about() {
         .says("did you mean `number_of_retries`?")
         .says("t.xml:3: warning: the model of `Spin` has no port `spin_dst`")
         .says("did you mean `spin_dist`?")
-        .says("`zzz`, so BehaviorTree.CPP would refuse it\n");
+        .says("`zzz`, so one of the two is mistaken\n")
+        .never_says("would refuse");
     assert_eq!(outcome.code, Some(0));
 }
 
@@ -106,5 +107,77 @@ fn of_two_includes_the_later_gives_a_subtree_its_default() {
                 .contains(&format!("p: \"{winner}\"")),
             "{order}"
         );
+    }
+}
+
+fn with_model(name: &str, trees: &str, model: &str) -> Outcome {
+    let text = file(&format!("{trees}<TreeNodesModel>{model}</TreeNodesModel>"));
+    Folder::new(name)
+        .write("t.xml", text)
+        .run(&["t.xml", "--main", "T"])
+}
+
+#[test]
+fn the_tree_is_believed_above_the_type_in_a_model() {
+    let model = "<Action ID='Dig'><input_port name='machine' type='float'/></Action>";
+    for steps in [
+        "<Dig machine='small'/><Dig machine='large'/>",
+        "<Dig machine='1.5'/><Dig machine='info'/>",
+        "<SetBlackboard output_key='m' value='small'/><Dig machine='{m}'/>",
+        "<Script code=\"a := 'small'; m := a\"/><Dig machine='{m}'/>",
+        "<SubTree ID='U' m='small'/>",
+    ] {
+        let trees = tree("T", &format!("<Sequence>{steps}</Sequence>"))
+            + &tree("U", "<Dig machine='{m}'/>");
+        let outcome = with_model("wrong_type", &trees, model);
+        outcome.says("warning: the model of `Dig` says that `machine` is `float`, which `");
+        assert_eq!(outcome.stderr.matches("warning").count(), 1, "{steps}");
+        assert!(outcome.stdout.contains("pub machine: &'a str"), "{steps}");
+        assert_eq!(
+            outcome.stdout.matches("todo!").count(),
+            1,
+            "only the stub in {steps}"
+        );
+    }
+    let right = with_model("wrong_type", &tree("T", "<Dig machine='2'/>"), model);
+    assert!(
+        right
+            .never_says("warning")
+            .stdout
+            .contains("pub machine: f32")
+    );
+}
+
+#[test]
+fn a_default_or_a_kind_that_does_not_fit_is_passed_over_and_a_stray_space_is_trimmed() {
+    let model = "<Action ID='Dig'><input_port name=' depth ' type='int' default='as deep as needed'/></Action>";
+    let steps = "<Sequence><Dig depth='2'/><Dig/></Sequence>";
+    let outcome = with_model("wrong_default", &tree("T", steps), model);
+    outcome
+        .says("the default `as deep as needed`")
+        .never_says("has no port");
+    assert!(outcome.stdout.contains("depth: Some(2)") && outcome.stdout.contains("depth: None"));
+
+    let outcome = with_model("wrong_kind", &tree("T", "<Dig><A/></Dig>"), model);
+    assert!(
+        outcome
+            .says("<Action> does not fit")
+            .stdout
+            .contains("control(")
+    );
+}
+
+#[test]
+fn a_real_that_its_type_cannot_hold_gets_a_note() {
+    let model = "<Action ID='Dig'><input_port name='x' type='float'/></Action>";
+    for (value, is_out) in [
+        ("1e39", true),
+        ("1e-50", true),
+        ("3.4028235e38", false),
+        ("0e-999", false),
+        ("inf", false),
+    ] {
+        let outcome = with_model("range", &tree("T", &format!("<Dig x='{value}'/>")), model);
+        assert_eq!(outcome.stderr.contains("out of range"), is_out, "{value}");
     }
 }
