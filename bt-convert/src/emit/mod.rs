@@ -10,6 +10,7 @@ mod helper;
 mod layout;
 mod names;
 mod parts;
+mod preemption;
 mod remarks;
 mod script;
 mod stub;

@@ -24,7 +24,6 @@ pub(super) struct Translated {
     /// The first node that reads the clock.
     pub(super) timed_at: Option<Location>,
     pub(super) wirings: Vec<Wiring>,
-    pub(super) stops_slowly: bool,
 }
 
 /// A `let` of the tree.
@@ -57,7 +56,6 @@ pub(super) struct Translator<'m, 'a> {
     pub(super) context: Context,
     pub(super) wirings: Vec<Wiring>,
     pub(super) timed_at: Option<Location>,
-    pub(super) stops_slowly: bool,
     /// The node that is being translated, and the notes for it so far.
     pub(super) at: Location,
     notes: Vec<String>,
@@ -116,7 +114,6 @@ impl<'m, 'a> Translator<'m, 'a> {
             context,
             wirings: Vec::new(),
             timed_at: None,
-            stops_slowly: false,
             notes: Vec::new(),
             variables: Vec::new(),
             uses_context: false,
@@ -169,7 +166,6 @@ impl<'m, 'a> Translator<'m, 'a> {
             context,
             timed_at,
             wirings,
-            stops_slowly,
             ..
         } = self;
         Translated {
@@ -179,7 +175,6 @@ impl<'m, 'a> Translator<'m, 'a> {
             failed_flag,
             timed_at,
             wirings,
-            stops_slowly,
         }
     }
 
@@ -200,7 +195,8 @@ impl<'m, 'a> Translator<'m, 'a> {
                 .map(|child| self.gates_and_hooks(node, child))
                 .collect();
         }
-        let mut translated = self.kind(&node.kind, children);
+        let halting_after = self.with_halt_after(node);
+        let mut translated = self.kind(halting_after.as_ref().unwrap_or(&node.kind), children);
         self.note_missed_gates(node);
         if translated.can_be_skipped {
             self.note_skip_from_below(node);

@@ -86,18 +86,12 @@ impl Translator<'_, '_> {
         } else {
             ""
         };
-        let slow = self.slow_stop(stub.stops_slowly);
+        let slow = if stub.stops_slowly { ", slow_stop" } else { "" };
         Node::leaf(self.leaf(
             &format!("{kind}({node}{built}{slow}"),
             stub.role,
             ports.map(|ports| (ports, fields)),
         ))
-    }
-
-    /// The option for a leaf that takes time to stop, after which this tree does too.
-    fn slow_stop(&mut self, stops_slowly: bool) -> &'static str {
-        self.stops_slowly |= stops_slowly;
-        if stops_slowly { ", slow_stop" } else { "" }
     }
 
     /// The name of the control's type in this tree.
@@ -183,12 +177,11 @@ impl Translator<'_, '_> {
             });
 
         let fields = self.fields(&bindings, Role::Action);
-        let slow = self.slow_stop(self.module.trees[link.callee].stops_slowly);
         let names = &self.module.names.items[link.callee];
         let has_context = self.module.trees[link.callee].context != Context::Robot;
         let view = has_context.then(|| (names.context.clone(), fields));
         let subtree = Node::leaf(self.leaf(
-            &format!("subtree({}::new(){slow}", names.tree),
+            &format!("subtree({}::new()", names.tree),
             Role::Action,
             view,
         ));

@@ -1,5 +1,5 @@
 // Translated from awkward.xml by bt-convert, and now yours to edit.
-// The checksum 74e4081e tells bt-convert whether this file has been edited.
+// The checksum 216053fe tells bt-convert whether this file has been edited.
 //
 // Names and text that would be code, or would clash with it, if they were copied as they are.
 
@@ -56,6 +56,9 @@ bt! {
                 }),
             },
             effect(|c| c.lost = c.pose + 1.0),
+            cond(|_| {
+                todo!("translate the script `'{{{{x}}}} {{y}}' == 1`: `{{{{x}}}} {{y}}` cannot be read as `f64`")
+            }),
             action(Typed, on = |c| &mut TypedPorts {
                 robot: &mut c.robot,
                 number: None,

@@ -1,5 +1,5 @@
 // Translated from nodes.xml by bt-convert, and now yours to edit.
-// The checksum d63837b3 tells bt-convert whether this file has been edited.
+// The checksum 75f3d318 tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -230,8 +230,8 @@ bt! {
             // the name of a registered enumerator with its number.
             switch(|c| {
                 let cases = [
-                    same_case(&format!("{:.6}", c.speed), "0.5"),
-                    same_case(&format!("{:.6}", c.speed), &format!("{:.6}", c.top)),
+                    same_case(&real_text(c.speed), "0.5"),
+                    same_case(&real_text(c.speed), &real_text(c.top)),
                     false,
                 ];
                 cases.iter().position(|&matches| matches)
@@ -375,7 +375,7 @@ bt! {
                     // one key as a real and then as text.
                     action(Do, on = |c| &mut DoPorts {
                         robot: &mut c.robot,
-                        it: &format!("{:.6}", c.real),
+                        it: &real_text(c.real),
                     }),
                 },
             },
@@ -596,6 +596,15 @@ fn time_limit(millis: i64) -> Duration {
 
 fn period(hertz: f64) -> Duration {
     Duration::try_from_secs_f64(1.0 / hertz).unwrap_or(Duration::MAX)
+}
+
+/// A real as BehaviorTree.CPP prints it.
+fn real_text(value: impl Into<f64>) -> String {
+    match value.into() {
+        nan if nan.is_nan() && nan.is_sign_negative() => "-nan".to_owned(),
+        nan if nan.is_nan() => "nan".to_owned(),
+        real => format!("{real:.6}"),
+    }
 }
 
 /// Whether two texts are equal, or are the same number, as a `Switch` has it.

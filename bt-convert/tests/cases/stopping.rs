@@ -1,5 +1,5 @@
 // Translated from stopping.xml by bt-convert, and now yours to edit.
-// The checksum f3c6e199 tells bt-convert whether this file has been edited.
+// The checksum e8151134 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -8,7 +8,7 @@ bt! {
     pub tree Stopping for Robot {
         sequence {
             race {
-                subtree(Moving::new(), slow_stop),
+                subtree(Moving::new()),
                 success,
             },
             action(Do, slow_stop, on = |c| &mut DoPorts { robot: c, it: "next" }),

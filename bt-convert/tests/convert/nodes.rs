@@ -1,5 +1,6 @@
 //! Every built-in node of format 4, and Nav2's four.
 
+use crate::command::{Folder, file, tree};
 use crate::robot::{converted, run};
 
 converted!("../cases/nodes.rs");
@@ -189,4 +190,32 @@ fn keys_are_set_copied_and_unset() {
     let mut run = run!(Setting, SettingBlackboard {});
     run.tick("7:S hello:S -> S");
     assert_eq!([run.board.copy, run.board.word], ["7", ""]);
+}
+
+#[test]
+fn a_reactive_node_says_halt_after_only_if_an_earlier_child_works() {
+    let folder = Folder::new("halt_after");
+    for (earlier, works) in [
+        ("<Condition ID='Ok'/>", false),
+        (
+            "<Inverter><ScriptCondition code='x == 1' _skipIf='y'/></Inverter>",
+            false,
+        ),
+        ("<Sleep msec='5'/>", false),
+        ("<Condition ID='Ok' _onSuccess='x := 1'/>", true),
+        ("<ScriptCondition code='x := 1'/>", true),
+        ("<Fallback><Condition ID='Ok'/><Fix/></Fallback>", true),
+        ("<SubTree ID='U'/>", true),
+    ] {
+        let node = format!("<ReactiveSequence>{earlier}<Drive/></ReactiveSequence>");
+        folder.write(
+            "t.xml",
+            file(&(tree("T", &node) + &tree("U", "<AlwaysSuccess/>"))),
+        );
+        assert_eq!(
+            folder.convert(&["t.xml"]).contains("(halt_after)"),
+            works,
+            "{earlier}"
+        );
+    }
 }
