@@ -8,6 +8,8 @@ pub(crate) enum Request {
     Tick,
     Halt,
     HasStopped,
+    /// Of an action that a pause is stopping: the result that its work has come to all the same.
+    ResultInPause,
     KeepWaker,
     /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`.
     HasNext,

@@ -71,6 +71,17 @@ pub trait Action<C: ?Sized, Stop = StopsAtOnce> {
         Due::NextTick
     }
 
+    /// For a [slow stop](crate::SlowStop) that a `pause_while` has halted: whether the work has come
+    /// to a result all the same. The tree then gives that result when the pause is over, in place of
+    /// starting the action again. `Running` means that there is none.
+    ///
+    /// It is asked before each `has_stopped`, except the one straight after `halt`.
+    #[inline]
+    fn result_in_pause(&mut self, ctx: &mut C) -> Status {
+        let _ = ctx;
+        Status::Running
+    }
+
     /// How a tree calls an action where it matters who called the tree.
     #[doc(hidden)]
     #[expect(clippy::inline_always, reason = "the request is a constant")]
@@ -86,6 +97,7 @@ pub trait Action<C: ?Sized, Stop = StopsAtOnce> {
                 return status;
             }
             Request::Halt => self.halt(ctx),
+            Request::ResultInPause => return self.result_in_pause(ctx),
             _ => {}
         }
         Status::Success

@@ -38,6 +38,8 @@ pub(crate) struct Graph {
     /// Done after that, once nothing below is stopping.
     pub(crate) on_stop: Vec<Op>,
     pub(crate) on_pause: OnPause,
+    /// 1 or 2 once its action has succeeded or failed while a pause was stopping it.
+    pub(crate) result_in_pause: Option<CounterId>,
     /// The action, the subtree or the control that it calls.
     pub(crate) work: Option<CallId>,
     /// Whether `after_restart` has that start again.
@@ -62,6 +64,7 @@ impl Graph {
             on_halt: Vec::new(),
             on_stop: Vec::new(),
             on_pause: OnPause::StandStill,
+            result_in_pause: None,
             work: None,
             restarts: false,
             overlap: Overlap::Never,

@@ -23,7 +23,11 @@ impl Builder<'_> {
         let call = self.step(Step::Work(work));
         let begin = self.begin(call);
         let (start, wait) = self.act(Place::Dormant, begin);
-        self.start_again_after_a_pause(start, wait)
+        let start = self.start_again_after_a_pause(start, wait);
+        self.graph.result_in_pause = (self.is_paused_from_above()
+            && self.tree.calls[work].is_slow_action())
+        .then(|| self.counter(CounterName::Result, 2, Lifetime::At(Place::Dormant)));
+        self.set(self.graph.result_in_pause, 0, start)
     }
 
     pub(super) fn control(&mut self, call: CallId) -> Next {

@@ -149,9 +149,10 @@ impl Pass<'_> {
             self.machine.nodes[node].graph.steps[id] = step;
         }
 
-        // A leaf makes way before its run begins.
+        // A leaf makes way before its run begins, and at most clears its `result_in_pause` first.
         let flow = &mut self.machine.nodes[node];
-        if matches!(flow.graph.start, Next::Step(first) if matches!(flow.graph.steps[first], Step::MakeWay { .. }))
+        if flow.graph.result_in_pause.is_some()
+            || matches!(flow.graph.start, Next::Step(first) if matches!(flow.graph.steps[first], Step::MakeWay { .. }))
         {
             keep_those_left(&mut flow.rivals, [false, false]);
         }

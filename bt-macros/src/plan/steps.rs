@@ -226,7 +226,8 @@ impl Assembler<'_> {
         let is_newcomer = self.newcomer(node).is_some();
         let own =
             Outcome::STATUSES.map(|status| (is_newcomer || differs(status)).then(|| self.label()));
-        let targets = std::array::from_fn(|index| own[index].unwrap_or(later[index]));
+        let targets: [_; 3] = std::array::from_fn(|index| own[index].unwrap_or(later[index]));
+        self.give_a_result_from_a_pause(node, targets[0], targets[1]);
         self.exit(Exit::Call {
             call,
             request: Request::Start,

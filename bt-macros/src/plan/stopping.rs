@@ -5,8 +5,9 @@
 //! is at no place while a bit below it is set. The bits are in source order, so that is one test.
 
 use super::assembler::Assembler;
-use super::code::{Condition, Exit, Instruction, Job, Slot};
+use super::code::{Condition, Exit, Instruction, Job, Label, Slot};
 use super::layout::stopping_bit;
+use crate::request::Request;
 use crate::syntax::{CallId, NodeId, Purpose, ROOT};
 
 impl Assembler<'_> {
@@ -55,6 +56,7 @@ impl Assembler<'_> {
     }
 
     fn ask_leaf(&mut self, leaf: NodeId, call: CallId) {
+        self.ask_for_a_result_in_pause(leaf, call);
         // A tree asks its own actions when it is halted again.
         if matches!(self.tree.calls[call].purpose, Purpose::Subtree) {
             self.add(Instruction::Halt(call));
@@ -64,6 +66,50 @@ impl Assembler<'_> {
             assembler.clean_up(leaf);
             assembler.report_halt_of_only(leaf);
         });
+    }
+
+    /// Only a pause leaves a leaf that is stopping at a place.
+    fn ask_for_a_result_in_pause(&mut self, leaf: NodeId, call: CallId) {
+        let (Some(counter), Some(places), Some(parent)) = (
+            self.machine.nodes[leaf].graph.result_in_pause,
+            self.layout.places(leaf),
+            self.tree.nodes[leaf].parent,
+        ) else {
+            return;
+        };
+        let (slot, may_be_paused, is_paused) = (self.slot(counter), self.label(), self.label());
+        let targets @ [success, failure, done] = [self.label(), self.label(), self.label()];
+        self.if_in_a_run(parent, ROOT, may_be_paused, done);
+        self.begin(may_be_paused);
+        self.exit(Exit::If(self.rests_within(places), is_paused, done));
+        self.begin(is_paused);
+        self.exit(Exit::Call {
+            call,
+            request: Request::ResultInPause,
+            targets,
+        });
+        for (label, value) in [(success, 1), (failure, 2)] {
+            self.begin(label);
+            self.add(Instruction::Set(slot, value));
+            self.goto(done);
+        }
+        self.begin(done);
+    }
+
+    /// Goes to `success` or `failure`, in place of the `start` that follows, if the leaf has come to
+    /// that result in a pause.
+    pub(super) fn give_a_result_from_a_pause(
+        &mut self,
+        leaf: NodeId,
+        success: Label,
+        failure: Label,
+    ) {
+        if let Some(counter) = self.machine.nodes[leaf].graph.result_in_pause {
+            for (label, value) in [(success, 1), (failure, 2)] {
+                let has_it = self.equals(counter, value);
+                self.leave_if(has_it, label);
+            }
+        }
     }
 
     fn ask_children(&mut self, node: NodeId) {

@@ -143,6 +143,12 @@ impl<'a, L: Leaves> Processor<'a, L> {
                     let arm = arms.iter().find(|(span, _)| span.contains(value));
                     arm.map_or(default, |(_, target)| *target)
                 }
+                // No action of this world finishes in a pause.
+                Exit::Call {
+                    request: request::Request::ResultInPause,
+                    targets: [.., none],
+                    ..
+                } => none,
                 Exit::Call {
                     call,
                     request,

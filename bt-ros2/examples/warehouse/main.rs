@@ -34,8 +34,6 @@ async fn run(ros: &Ros, file: &Path, shutdown: impl Future) -> Fallible {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Serve::new(),
         save => serde_json::from_slice(&save?)?,
     };
-    // A tree that has not heard the battery yet would pause, and so halt its restored goal.
-    tokio::time::sleep(Duration::from_secs(2)).await;
     // The tree has no timers, so the times do not matter.
     orders.after_restart(&mut robot, Duration::ZERO, Duration::ZERO);
 

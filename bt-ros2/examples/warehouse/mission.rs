@@ -29,7 +29,7 @@ bt! {
     /// A low battery pre-empts the drive, which goes on once the robot has charged.
     #[derive(Serialize, Deserialize)]
     inline tree Drive(to: f64) for Robot {
-        reactive_sequence(halt_first) {
+        reactive_sequence {
             fallback {
                 cond(|r| r.charge() > Some(r.reserve)),
                 sequence {

@@ -82,13 +82,13 @@ pub(crate) async fn play() -> Fallible {
     let shift = async {
         let ros = network.node("/", "warehouse_robot")?;
         let mishaps = async {
-            at(17, "the operator pauses the robot").await;
+            at(12, "the operator pauses the robot in mid-pick").await;
             pause.publish(Bool { data: true })?;
             at(20, "the operator lets it go on").await;
             pause.publish(Bool { data: false })?;
             at(25, "the battery runs low").await;
             charge.send_replace(0.1);
-            at(57, "the node crashes in mid-pick").await;
+            at(58, "the node crashes in mid-pick").await;
             network.cut_off(&ros);
             Fallible::Ok(())
         };

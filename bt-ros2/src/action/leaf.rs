@@ -226,6 +226,21 @@ impl<C: ?Sized, T: RosAction<C>> Action<C, bt_runtime::StopsSlowly> for ActionLe
         }
     }
 
+    fn result_in_pause(&mut self, ctx: &mut C) -> Status {
+        self.halt(ctx);
+        let client = self.action.client(ctx);
+        let is_final = |ticket: Ticket| client.ledger().must_not_repeat(ticket.id);
+        match self
+            .goal
+            .is_some_and(is_final)
+            .then(|| self.take_ending(client))
+            .flatten()
+        {
+            Some(ending) => self.conclude(ending, ctx),
+            None => Status::Running,
+        }
+    }
+
     fn next_tick_due(&self, ctx: &C) -> Due {
         if self.was_quiet && self.action.client(ctx).worker().wakes_host() {
             Due::OnChange
@@ -239,7 +254,13 @@ impl<C: ?Sized, T: RosAction<C>> SlowStop<C> for ActionLeaf<T> {
     fn has_stopped(&mut self, ctx: &mut C) -> bool {
         // This does nothing unless the halt was before a restart, and so is news to the client.
         self.halt(ctx);
-        if let Some(ending) = self.take_ending(self.action.client(ctx)) {
+        let client = self.action.client(ctx);
+        let Some(Ticket { id, .. }) = self.goal else {
+            return true;
+        };
+        let ending = client.ledger().take_stop(id, client.worker().now());
+        if let Some(ending) = ending {
+            self.goal = None;
             self.action.stopped(ctx, ending.stop(), ending.result);
         }
         self.goal.is_none()

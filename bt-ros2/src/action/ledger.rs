@@ -87,6 +87,24 @@ impl<A: ActionType> Ledger<A> {
         Some(ending)
     }
 
+    /// Whether a run is over, and its goal has done its work or may have.
+    pub(super) fn must_not_repeat(&self, id: GoalId) -> bool {
+        self.runs
+            .get(&id)
+            .is_some_and(|run| run.must_not_repeat(self.server_is_new()))
+    }
+
+    /// [`take_ending`](Self::take_ending) for a leaf that was halted. An ending that must not be
+    /// repeated is held back once, since a pause asks for it only before the next such call.
+    pub(super) fn take_stop(&mut self, id: GoalId, now: Instant) -> Option<Ending<A>> {
+        if self.must_not_repeat(id)
+            && !mem::replace(&mut self.runs.get_mut(&id)?.was_held_back, true)
+        {
+            return None;
+        }
+        self.take_ending(id, now)
+    }
+
     pub(super) fn call_off_all(&mut self, now: Instant) {
         self.runs.values_mut().for_each(|run| run.call_off(now));
         self.changed = true;

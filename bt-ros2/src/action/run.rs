@@ -50,6 +50,8 @@ pub(super) struct Run<A: ActionType> {
     pub(super) feedback: Option<A::Feedback>,
     /// Whether `current` is kept from the server, since the host has had no chance to save it.
     pub(super) is_held: bool,
+    /// Whether a halted leaf has been kept waiting for an ending that was ready.
+    pub(super) was_held_back: bool,
     /// `None` in a run that only finds out what became of a goal from before a restart.
     offer: Option<Offer<A::Goal>>,
     /// When the last of the earlier goals ended, until `current` gives a sign of life.
@@ -83,6 +85,7 @@ impl<A: ActionType> Run<A> {
             earlier: Vec::new(),
             feedback: None,
             is_held: false,
+            was_held_back: false,
             offer: None,
             replaced_at: None,
             winding_down_since: None,
@@ -204,6 +207,15 @@ impl<A: ActionType> Run<A> {
 
     pub(super) fn is_over(&self) -> bool {
         self.deadline_passed || self.all_goals_are_over()
+    }
+
+    pub(super) fn must_not_repeat(&self, server_is_new: bool) -> bool {
+        let has_worked = match self.current.fate() {
+            Some(Fate::Succeeded | Fate::SucceededLongAgo) => true,
+            Some(Fate::Lost) => !(self.offer.is_none() && server_is_new),
+            _ => false,
+        };
+        has_worked && self.is_over()
     }
 
     /// Whether the run is over, and one of its goals is not.

@@ -252,4 +252,17 @@ impl<C: ?Sized, T: ServedTree<C>> Behavior<C> for Serve<T> {
             job.tree.walk(visit);
         }
     }
+
+    fn __tell<L: bt_runtime::__private::facts::Listener>(&self) {
+        if let Some(job) = self.jobs.front() {
+            job.tree.__tell::<L>();
+        }
+    }
+
+    fn __keep_up(&mut self, ctx: &mut C, through_pointers: bool) -> Due {
+        let first = self.jobs.front_mut();
+        first.map_or(Due::OnChange, |job| {
+            job.tree.__keep_up(ctx, through_pointers)
+        })
+    }
 }

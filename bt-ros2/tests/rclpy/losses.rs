@@ -4,7 +4,7 @@ use bt_ros2::{Reason, Stop};
 use bt_runtime::prelude::*;
 
 use crate::calls::{connect, finish, start, stop, under_way};
-use crate::robot::{ENDLESS, End, PATIENT, ms};
+use crate::robot::{ENDLESS, End, Order, PATIENT, Robot, Work, ms};
 use crate::server::wait_until;
 
 #[test]
@@ -45,4 +45,20 @@ fn the_last_failure_does_not_outlive_the_next_run() {
     stop(&mut under_way(ENDLESS, &mut robot), &mut robot);
     assert_eq!(robot.client.last_failure(), None);
     assert_eq!(server.story().matches("accepted").count(), 2);
+}
+
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn a_goal_that_succeeds_during_a_pause_is_not_sent_again() {
+    let (server, mut robot) = connect("--on-cancel succeed", PATIENT);
+    let mut tree = bt! {
+        for Robot { pause_while(|r| r.is_paused) { action(Work::new(Order(ENDLESS)), slow_stop) } }
+    };
+    wait_until(|| tree.tick(&mut robot) == Status::Running && !robot.feedback.is_empty());
+    robot.is_paused = true;
+    wait_until(|| tree.tick(&mut robot) == Status::Running && server.count("succeed") == 1);
+    robot.is_paused = false;
+    wait_until(|| tree.tick(&mut robot) == Status::Success || server.count("requested") > 1);
+    assert_eq!(robot.ends, [End::Succeeded(ENDLESS)]);
+    assert_eq!(server.story().matches("accepted").count(), 1);
 }

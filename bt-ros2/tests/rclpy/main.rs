@@ -12,7 +12,6 @@ mod messages;
 mod node;
 mod outages;
 #[path = "../common/robot.rs"]
-#[expect(dead_code, reason = "nothing here pauses")]
 mod robot;
 mod saves;
 #[path = "../common/served.rs"]

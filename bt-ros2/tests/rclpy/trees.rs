@@ -27,7 +27,7 @@ fn after_200_preemptions_no_goal_is_left_running_and_none_overlapped() {
     let turn = &AtomicU32::new(0);
     let mut tree = bt! {
         for Robot {
-            reactive_fallback(halt_first) {
+            reactive_fallback {
                 guard(|_| turn.load(SeqCst) % 2 == 1) {
                     #[uses(base)]
                     action(Work::new(Order(25)), slow_stop)

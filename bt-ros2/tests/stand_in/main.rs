@@ -2,6 +2,7 @@
 
 mod bench;
 mod goals;
+mod pauses;
 mod preemptions;
 #[path = "../common/robot.rs"]
 #[expect(dead_code, reason = "nothing here waits in real time")]

@@ -26,7 +26,7 @@ async fn no_two_goals_overlap_and_none_is_left_running() {
         });
         let mut tree = bt! {
             for Robot {
-                reactive_fallback(halt_first) {
+                reactive_fallback {
                     guard(|r| r.is_paused) { #[uses(base)] action(Work::new(Order(1000)), slow_stop) },
                     #[uses(base)] action(Work::new(Order(20_000)), slow_stop),
                 }

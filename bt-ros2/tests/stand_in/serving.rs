@@ -7,6 +7,7 @@ use bt_ros2::{GoalEnd, Reason, Ros, Serve, Stop, Timeouts};
 use bt_runtime::prelude::*;
 use bt_runtime::{Change, Event, Observer, SlowStop};
 use bt_tokio::{Driver, Outcome};
+use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 
 use crate::bench::{secs, within};
@@ -191,4 +192,27 @@ async fn a_sleeping_host_is_woken_by_a_goal_and_by_a_cancel() {
         Outcome::Stopped
     );
     assert_eq!(belt.ends, [(ENDLESS, GoalEnd::Canceled)]);
+}
+
+bt! {
+    #[derive(Serialize, Deserialize)]
+    tree Shift for Belt { timeout(2s) { subtree(Serve::<Convey>::new()) } }
+}
+
+#[tokio::test(start_paused = true)]
+async fn as_a_subtree_it_is_waited_for_and_can_be_saved_at_any_tick() {
+    let Plant {
+        mut belt,
+        mut robot,
+        ..
+    } = Plant::with_orders(&[]).await;
+    let (mut shift, mut leaf) = (Shift::new(), Work::new(Order(ENDLESS)));
+    let is_over = || {
+        shift = serde_json::from_str(&serde_json::to_string(&shift).unwrap()).unwrap();
+        leaf.tick(&mut robot);
+        shift.tick(&mut belt) == Status::Failure
+    };
+    assert_eq!(within(5, is_over).await, Some(2));
+    assert_eq!(belt.ends, [(ENDLESS, GoalEnd::Halted)]);
+    assert!(belt.now() >= secs(2) + BRAKING);
 }

@@ -14,6 +14,8 @@ pub enum Request {
     Halt,
     /// Answers `Running` until the stop is over.
     HasStopped,
+    /// Of an action that a pause is stopping. Answers `Running` unless it has a result.
+    ResultInPause,
     /// Of a subtree: answers `Running` if upkeep cannot be done without its context.
     NeedsContext,
     /// Of a subtree: answers `Running` unless its `halt` is always over at once.

@@ -181,6 +181,9 @@ pub fn lost_a_value() -> bool {
 #[inline(always)]
 #[track_caller]
 pub fn without_value(request: Request) -> Status {
+    if matches!(request, Request::ResultInPause) {
+        return Status::Running;
+    }
     succeeded_if(
         !is_part_of_a_run(request) && !matches!(request, Request::Halt | Request::HasStopped)
             || lost_a_value(),
@@ -191,6 +194,9 @@ pub fn without_value(request: Request) -> Status {
 #[inline(always)]
 #[track_caller]
 pub fn without_leaf(request: Request) -> Status {
+    if matches!(request, Request::ResultInPause) {
+        return Status::Running;
+    }
     succeeded_if(!is_part_of_a_run(request) || lost_a_value())
 }
 

@@ -241,6 +241,7 @@ impl Leaves {
                 put(&mut self.memory.running, call, stops_slowly);
                 put(&mut self.memory.stopping, call, stops_slowly);
             }
+            Request::ResultInPause => return Status::Running,
             Request::HasStopped => {
                 let rule = self.setup.stops[call].as_ref();
                 let reply = Self::follow(&self.setup, &mut self.memory, rule, call);

@@ -1,7 +1,7 @@
 //! `pause_while`, in what the conformance cases leave out. The alarm pauses.
 
 use bt_runtime::prelude::*;
-use bt_runtime::{Children, Control, Event, Observer};
+use bt_runtime::{Children, Control, Event, Observer, SlowStop, StopsSlowly};
 
 use crate::robot::{Robot, Say, Work, in_both_forms, ticks};
 
@@ -75,5 +75,54 @@ fn an_observer_hears_only_of_the_leaf() {
         let heard = "action Halted, action Started, action Halted, retry Halted, pause_while Halted";
         assert_eq!(log.0.join(", "), heard);
         assert_eq!(robot.said(), "a.start a.halt a.start a.halt");
+    });
+}
+
+/// Stops on the second ask, by when its work has come to this result.
+struct Finishing(Status, u8);
+
+impl Action<Robot, StopsSlowly> for Finishing {
+    fn start(&mut self, robot: &mut Robot) -> Status {
+        self.1 = 0;
+        Say("start").run(robot);
+        Status::Running
+    }
+
+    fn tick(&mut self, _: &mut Robot) -> Status {
+        Status::Running
+    }
+
+    fn result_in_pause(&mut self, robot: &mut Robot) -> Status {
+        Say("asked").run(robot);
+        self.0
+    }
+}
+
+impl SlowStop<Robot> for Finishing {
+    fn has_stopped(&mut self, _: &mut Robot) -> bool {
+        self.1 += 1;
+        self.1 > 1
+    }
+}
+
+#[test]
+fn work_that_finishes_as_a_pause_stops_it_is_not_started_again() {
+    in_both_forms!(for Robot {
+        pause_while(|r| r.alarm) {
+            sequence {
+                action(Finishing(Status::Success, 0), slow_stop),
+                inverter { action(Finishing(Status::Failure, 0), slow_stop) },
+                effect(Say("last")),
+                action(Finishing(Status::Running, 0), slow_stop),
+            }
+        }
+    } |tree| {
+        assert_eq!(around_a_pause(tree), ["start", "", "asked", "start"]);
+        assert_eq!(around_a_pause(tree), ["", "", "asked", "last start"]);
+        assert_eq!(around_a_pause(tree), ["", "", "asked", "start"]);
+
+        let mut robot = Robot::default();
+        (0..2).for_each(|_| tree.halt(&mut robot));
+        assert_eq!((robot.said().as_str(), tree.is_running()), ("", false));
     });
 }
