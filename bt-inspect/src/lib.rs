@@ -32,6 +32,7 @@
 //! | The running program, in a browser | `Inspector::serve`, with the feature `live` |
 //! | An error's text or a pose beside its tick | [`note`] |
 //! | All that for a tree that cannot be wrapped | [`Recorder`] |
+//! | What a tree did on a chip | [`TraceReader`] |
 //! | Where a crowd of trees spends its time | [`Profile`] |
 //! | A `tracing` span for each run of a node | `Spans`, with the feature `tracing` |
 
@@ -56,6 +57,7 @@ mod state;
 mod terminal;
 mod text;
 mod time;
+mod trace;
 mod tracker;
 mod view;
 
@@ -76,6 +78,7 @@ pub use state::State;
 pub use terminal::Terminal;
 pub use text::Detail;
 pub use time::{ContextClock, NoClock};
+pub use trace::{Gap, Trace, TraceError, TraceReader};
 pub use view::View;
 
 #[cfg(doctest)]

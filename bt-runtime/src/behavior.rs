@@ -2,6 +2,8 @@ use core::time::Duration;
 
 use crate::support::Upkeep;
 use crate::support::facts::{Hidden, Listener};
+#[cfg(feature = "trace")]
+use crate::support::trace::TracedCall;
 use crate::{Due, Host, Observer, Status, Visit};
 
 /// A tree that runs on the context `C`. Everything that [`bt!`](crate::bt) makes implements it.
@@ -119,6 +121,18 @@ pub trait Behavior<C: ?Sized> {
         self.is_running()
     }
 
+    /// A tick or a halt of a `Traced` tree. Only `bt!` has anything to write into the trace.
+    #[cfg(feature = "trace")]
+    #[doc(hidden)]
+    fn __traced(&mut self, ctx: &mut C, call: TracedCall<'_>) -> (Status, Due) {
+        if call.is_halt {
+            self.halt(ctx);
+            return (Status::Success, Due::OnChange);
+        }
+        let (waker, observer) = (call.waker, None);
+        self.tick_hosted(ctx, Host { waker, observer })
+    }
+
     /// Only `bt!` can do without the context, and so only it passes `None`.
     #[doc(hidden)]
     fn __upkeep(&mut self, ctx: Option<&mut C>, upkeep: Upkeep) {
@@ -176,6 +190,11 @@ macro_rules! forward_behavior {
 
             fn after_restart(&mut self, ctx: &mut C, then: Duration, now: Duration) {
                 B::after_restart(self, ctx, then, now);
+            }
+
+            #[cfg(feature = "trace")]
+            fn __traced(&mut self, ctx: &mut C, call: TracedCall<'_>) -> (Status, Due) {
+                B::__traced(self, ctx, call)
             }
 
             fn __needs_context(&mut self) -> bool {

@@ -55,6 +55,8 @@ mod runner;
 mod slow_stop;
 mod status;
 mod support;
+#[cfg(feature = "trace")]
+mod trace;
 
 pub use behavior::Behavior;
 pub use cause::Cause;
@@ -69,6 +71,8 @@ pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};
 pub use status::Status;
 #[cfg(feature = "task-storage")]
 pub use support::TaskStorage;
+#[cfg(feature = "trace")]
+pub use trace::{TraceRing, Traced};
 
 /// What nearly every user of a tree needs.
 ///

@@ -2,7 +2,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::Change;
-use crate::support::Field;
+use crate::support::{Field, Table};
 
 /// One row of a tree's constant table: a node as it is written in the source.
 ///
@@ -32,6 +32,8 @@ pub struct Node {
     pub(crate) above: Option<u16>,
     /// The row there of the `inline` node that has brought it in.
     pub(crate) inlined_at: Option<u16>,
+    /// In the first row, the number by which a trace is known to be of this tree.
+    pub(crate) tree_id: u32,
 }
 
 // Each use of an inline tree has its own copy of the rows. Those are equal, as a subtree's are.
@@ -210,6 +212,7 @@ pub struct Visit<'a> {
     pub path: Path<'a>,
     /// Whether it is in a run, which a node that is stopping still is.
     pub running: bool,
+    pub(crate) table: Table,
 }
 
 impl Change {

@@ -69,6 +69,7 @@ impl Emitter<'_> {
         let hosted =
             code!(#keep_up_hosted let status = self.#tick(ctx, &mut watch); (status, #due));
         let (share_waker, check) = (self.share_waker(), self.check_facts());
+        let traced = self.traced_method(&code!(#check #share_waker #hosted));
         code! {
             #inline_tick
             fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
@@ -107,12 +108,15 @@ impl Emitter<'_> {
                 self.#halt(ctx, &mut __bt::Observed::new(__NODES, observer));
             }
 
-            #[inline]
+            // Where the caller has no observer, this lets the optimizer drop the table and its text.
+            // The closures keep the ticks themselves from being forced inline too.
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn tick_hosted(&mut self, ctx: &mut #context, host: __bt::Host<'_>) -> (__bt::Status, __bt::Due) {
                 #check
                 match __bt::lent_by(host) {
-                    (waker, __bt::None) => { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted }
-                    (waker, __bt::Some(observer)) => { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted }
+                    (waker, __bt::None) => __bt::identity(|| { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted })(),
+                    (waker, __bt::Some(observer)) => __bt::identity(move || { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted })(),
                 }
             }
 
@@ -130,6 +134,7 @@ impl Emitter<'_> {
 
             #upkeep
             #facts
+            #traced
         }
     }
 

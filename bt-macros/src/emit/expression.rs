@@ -198,7 +198,7 @@ impl Emitter<'_> {
                 let viewed = if matches!(call.purpose, Purpose::Inline) {
                     code!(__bt::ViewedLeaves { leaves: tree, view, send: __bt::identity(#[inline(always)] #send) })
                 } else {
-                    code!(__bt::Viewed { tree, view, send: #send })
+                    code!(__bt::Viewed { tree, view, send: __bt::identity(#[inline(always)] #send) })
                 };
                 return code! {{
                     let mut tree = #value;

@@ -48,6 +48,7 @@ mod tasks;
 mod terms;
 mod time;
 mod timers;
+mod trace;
 mod twin;
 mod upkeep;
 mod values;

@@ -8,7 +8,7 @@ use quote::ToTokens;
 use super::state::field;
 use super::{Emitter, ident, number};
 use crate::outcome::Outcome;
-use crate::syntax::NodeId;
+use crate::syntax::{NodeId, ROOT};
 
 impl Emitter<'_> {
     /// A constant that nothing reads is not in the binary, so plain ticks pay nothing for it.
@@ -83,9 +83,13 @@ impl Emitter<'_> {
             let part = part.map_or(code!(__bt::None), |part| code!(__bt::Some(#part)));
             code!(.__spliced(#above, #part))
         });
+        let first = (id == ROOT).then(|| {
+            let tree_id = self.tree_id();
+            code!(.__first_of(#tree_id))
+        });
         code! {
             __bt::node((#index, #parent), (__bt::Role::#role, #changes), #kind, #arguments, (#file, #line))
-                #label #pattern #places #slow_stops #spliced
+                #label #pattern #places #slow_stops #spliced #first
         }
     }
 

@@ -69,11 +69,13 @@ impl<W: Watch> Watch for Hosted<'_, W> {
     #[cfg_attr(not(optimized), inline)]
     fn enter(&mut self, subtree: u32, then: impl FnOnce(Caller<'_>) -> Status) -> Status {
         let (waker, due) = (self.waker, &mut self.due);
-        self.reporter.enter(subtree, |Caller { host, .. }| {
-            let observer = host
-                .observer
-                .map(|observer| observer as &mut AnyObserver<'_>);
-            then(Caller::hosted(Host { waker, observer }, due))
+        self.reporter.enter(subtree, |caller| {
+            let observer = (caller.host.observer).map(|observer| observer as &mut AnyObserver<'_>);
+            then(Caller {
+                #[cfg(feature = "trace")]
+                trace: caller.trace,
+                ..Caller::hosted(Host { waker, observer }, due)
+            })
         })
     }
 

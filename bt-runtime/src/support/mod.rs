@@ -40,6 +40,7 @@ mod subtree;
 mod table;
 mod task;
 pub mod terms;
+pub mod trace;
 mod values;
 mod verdicts;
 mod watch;
@@ -87,6 +88,7 @@ pub use self::watch::*;
 pub use self::why::*;
 pub use self::wrapping::*;
 pub use crate::__with_serde as with_serde;
+pub use crate::__with_trace as with_trace;
 pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::{

@@ -89,6 +89,9 @@ pub struct Caller<'a> {
     pub host: Host<'a>,
     /// In a hosted tick, the soonest that anything so far has wanted the next one.
     pub due: Option<&'a mut Due>,
+    /// Where a subtree writes its events, in place of telling an observer.
+    #[cfg(feature = "trace")]
+    pub trace: Option<&'a mut super::trace::Frame>,
 }
 
 impl<'a> Caller<'a> {
@@ -97,6 +100,8 @@ impl<'a> Caller<'a> {
         Self {
             host: Host::new(),
             due: None,
+            #[cfg(feature = "trace")]
+            trace: None,
         }
     }
 
@@ -104,7 +109,7 @@ impl<'a> Caller<'a> {
     pub fn observed(observer: &'a mut dyn Observer) -> Self {
         Self {
             host: Host::new().observer(observer),
-            due: None,
+            ..Self::plain()
         }
     }
 
@@ -115,6 +120,8 @@ impl<'a> Caller<'a> {
         Self {
             host: Host { waker, observer },
             due: Some(due),
+            #[cfg(feature = "trace")]
+            trace: None,
         }
     }
 

@@ -40,12 +40,26 @@ pub trait Subtree<C: ?Sized> {
 impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
-    fn answer(
-        &mut self,
-        ctx: &mut C,
-        request: Request,
-        Caller { host, due }: Caller<'_>,
-    ) -> Status {
+    fn answer(&mut self, ctx: &mut C, request: Request, caller: Caller<'_>) -> Status {
+        let Caller { host, due, .. } = caller;
+        #[cfg(feature = "trace")]
+        if let (Request::Start | Request::Tick | Request::Halt, Some(frame)) =
+            (request, caller.trace)
+        {
+            let (is_halt, waker) = (matches!(request, Request::Halt), host.waker);
+            let (status, wanted) = self.__traced(
+                ctx,
+                super::trace::TracedCall {
+                    is_halt,
+                    waker,
+                    frame,
+                },
+            );
+            if let Some(due) = due {
+                *due = Due::min(*due, wanted);
+            }
+            return status;
+        }
         match (request, due) {
             (Request::Start | Request::Tick, Some(due)) => {
                 let (status, wanted) = self.tick_hosted(ctx, host);
@@ -196,6 +210,22 @@ where
         let mut due = Due::OnChange;
         let caller = Caller::hosted(host, &mut due);
         ((self.send)(ctx, &mut self.tree, Request::Tick, caller), due)
+    }
+
+    #[cfg(feature = "trace")]
+    #[inline(always)]
+    fn __traced(&mut self, ctx: &mut C, call: super::trace::TracedCall<'_>) -> (Status, Due) {
+        let (mut due, waker, observer) = (Due::OnChange, call.waker, None);
+        let request = if call.is_halt {
+            Request::Halt
+        } else {
+            Request::Tick
+        };
+        let caller = Caller {
+            trace: Some(call.frame),
+            ..Caller::hosted(Host { waker, observer }, &mut due)
+        };
+        ((self.send)(ctx, &mut self.tree, request, caller), due)
     }
 
     fn walk(&self, visit: &mut Visitor<'_>) {

@@ -31,6 +31,7 @@ pub const fn node(
         slow_stops: None,
         above: if index == 0 { None } else { Some(parent) },
         inlined_at: None,
+        tree_id: 0,
     }
 }
 
@@ -59,6 +60,39 @@ impl Node {
     pub const fn __spliced(mut self, above: u16, inlined_at: Option<u16>) -> Self {
         (self.above, self.inlined_at) = (Some(above), inlined_at);
         self
+    }
+
+    pub const fn __first_of(mut self, tree_id: u32) -> Self {
+        self.tree_id = tree_id;
+        self
+    }
+
+    pub const fn __tree_id(&self) -> u32 {
+        self.tree_id
+    }
+}
+
+/// The table that a visited node is in, for the reader of a trace. It follows from the node, so it
+/// is neither shown nor compared.
+#[derive(Clone, Copy, Eq)]
+pub struct Table(&'static [Node]);
+
+impl PartialEq for Table {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl core::fmt::Debug for Table {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("..")
+    }
+}
+
+#[doc(hidden)]
+impl Visit<'_> {
+    pub const fn __table(&self) -> &'static [Node] {
+        self.table.0
     }
 }
 
@@ -100,14 +134,20 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
         visit: &mut Visitor<'_>,
         walk_subtree: impl Fn(usize, &mut Visitor<'_>),
     ) {
-        let mut visit = |path: Path<'_>, running| {
-            from_root(nodes, path, &mut |path| visit(Visit { path, running }));
+        let mut visit = |path: Path<'_>, running, table| {
+            from_root(nodes, path, &mut |path| {
+                visit(Visit {
+                    path,
+                    running,
+                    table,
+                })
+            });
         };
         for (row, node) in nodes.iter().enumerate() {
-            visit(Path::to(node), self.is_running(nodes, node));
+            visit(Path::to(node), self.is_running(nodes, node), Table(nodes));
             if node.role == Role::Subtree {
                 walk_subtree(row, &mut |inner| {
-                    visit(inner.path.inside(node), inner.running);
+                    visit(inner.path.inside(node), inner.running, inner.table);
                 });
             }
         }

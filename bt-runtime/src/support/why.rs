@@ -3,7 +3,7 @@
 use crate::{Cause, Change, Node};
 
 /// A [`Cause`] without its node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Why {
     Caller,
     Ending(Change),
