@@ -18,6 +18,7 @@ use crate::halting::Registration;
 pub fn behavior_tree<T: Send + Sync + 'static>(tree: T) -> impl Bundle<Effect: NoBundleEffect> {
     BehaviorTree {
         tree: Some(tree),
+        entity: Entity::PLACEHOLDER,
         alarm: Duration::ZERO,
         heir: None,
     }
@@ -46,10 +47,12 @@ pub fn loaded_tree<T: Send + Sync + 'static>(
 /// }
 /// ```
 #[derive(Component, Debug)]
-#[component(on_add = demand_plugin::<T>)]
+#[component(on_insert = settle_in::<T>)]
 pub struct BehaviorTree<T: Send + Sync + 'static> {
     /// Only `drop` takes it out.
     pub(crate) tree: Option<T>,
+    /// Its own. Read from here, it costs nothing in a context that does not keep it.
+    pub(crate) entity: Entity,
     /// The elapsed time at which the tree is next due.
     pub(crate) alarm: Duration,
     /// Who gets the tree when this is dropped. It is seldom there, so it is boxed.
@@ -108,8 +111,14 @@ impl<T: MapEntities + Send + Sync> MapEntities for BehaviorTree<T> {
 #[component(storage = "SparseSet")]
 pub(crate) struct Loaded<T: Send + Sync + 'static>(pub(crate) Duration, PhantomData<T>);
 
-/// Without its plugin a tree would never be ticked, and nothing would say why.
-fn demand_plugin<T: Send + Sync + 'static>(mut world: DeferredWorld<'_>, _: HookContext) {
+fn settle_in<T: Send + Sync + 'static>(
+    mut world: DeferredWorld<'_>,
+    HookContext { entity, .. }: HookContext,
+) {
+    if let Some(mut tree) = world.get_mut::<BehaviorTree<T>>(entity) {
+        tree.entity = entity;
+    }
+    // Without its plugin a tree would never be ticked, and nothing would say why.
     if !world.contains_resource::<Registration<T>>() {
         world.commands().queue(|_: &mut World| -> Result {
             let tree = type_name::<T>();

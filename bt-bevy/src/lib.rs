@@ -28,6 +28,9 @@
     reason = "systems take their parameters by value"
 )]
 
+#[doc(hidden)]
+#[path = "entities.rs"]
+pub mod __private;
 mod component;
 mod context;
 mod halting;

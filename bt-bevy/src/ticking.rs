@@ -15,18 +15,28 @@ use crate::{Agent, BehaviorTree, ParallelTreeContext, RunsOn, Stopping, TreeCont
 
 /// A tree does not start while the one that it has replaced is stopping.
 type Trees<'w, 's, T, Data> =
-    Query<'w, 's, (Entity, &'static mut BehaviorTree<T>, Data), Without<Stopping<T>>>;
+    Query<'w, 's, (&'static mut BehaviorTree<T>, Data), Without<Stopping<T>>>;
 
 pub(crate) fn tick_in_turn<T: RunsOn<C>, C: TreeContext + 'static, const ONLY_DUE: bool>(
     mut trees: Trees<'_, '_, T, C::Data>,
-    mut lender: Lender<'_, '_, C>,
+    params: StaticSystemParam<'_, '_, C::Params>,
+    time: Res<'_, Time>,
+    mut commands: Commands<'_, '_>,
 ) {
-    let now = lender.time.elapsed();
-    trees.iter_mut().for_each(|(entity, mut tree, data)| {
+    let (now, mut params) = (time.elapsed(), params.into_inner());
+    // `for_each` would not inline a tick, and would then fetch more than the context needs.
+    for (mut tree, data) in &mut trees {
         if !ONLY_DUE || tree.alarm <= now {
-            tick::<_, _, ONLY_DUE>(&mut tree, &mut lender.context(entity, data, false), now);
+            let agent = Agent {
+                entity: tree.entity,
+                now,
+                commands: commands.reborrow(),
+                is_last_call: false,
+            };
+            let mut ctx = C::borrow(agent, C::Data::shrink(data), &mut params);
+            tick::<_, _, ONLY_DUE>(&mut tree, &mut ctx, now);
         }
-    });
+    }
 }
 
 pub(crate) fn tick_in_parallel<
@@ -43,10 +53,10 @@ pub(crate) fn tick_in_parallel<
     let (now, params) = (time.elapsed(), &*params);
     trees.par_iter_mut().for_each_init(
         || Box::new(Batch(CommandQueue::default(), &commands)),
-        move |batch, (entity, mut tree, data)| {
+        move |batch, (mut tree, data)| {
             if !ONLY_DUE || tree.alarm <= now {
                 let agent = Agent {
-                    entity,
+                    entity: tree.entity,
                     now,
                     commands: Commands::new_from_entities(&mut batch.0, allocator, entities),
                     is_last_call: false,

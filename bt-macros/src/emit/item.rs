@@ -84,7 +84,7 @@ impl Emitter<'_> {
             .map(|blueprint| lookup::definition(item, blueprint));
         let own_table = self.own_table();
         let default = default_impl(item);
-        let saving = self.saving(item);
+        let (saving, entity_mapping) = (self.saving(item), self.entity_mapping(item));
         let (for_editors, sheet) = (self.values_for_editors(), self.sheet());
         // What holds the user's own tokens comes first, for editors.
         let mut code = code! {
@@ -106,6 +106,7 @@ impl Emitter<'_> {
             #cells
             #literal_checks
             #saving
+            #entity_mapping
             #for_editors
             #sheet
             #table

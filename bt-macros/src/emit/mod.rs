@@ -25,6 +25,7 @@ mod cells;
 mod closures;
 mod dropped_status;
 mod editor;
+mod entities;
 mod expression;
 mod facts;
 mod forward;

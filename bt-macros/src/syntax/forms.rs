@@ -103,6 +103,7 @@ pub(super) fn item(parser: &mut Parser, input: ParseStream<'_>) -> syn::Result<C
         code_attributes: Vec::new(),
         is_deprecated: false,
         serde_derives: Vec::new(),
+        entity_mapping: super::entities::EntityMapping::default(),
         visibility,
         constness,
         inline: before.or(after).map(|word| Inlinable::at(word.span)),

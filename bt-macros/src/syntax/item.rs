@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::claim::Claim;
 use super::derive::Derive;
+use super::entities::EntityMapping;
 
 pub(crate) struct Item {
     /// For the type.
@@ -12,6 +13,7 @@ pub(crate) struct Item {
     pub(crate) code_attributes: Vec<syn::Meta>,
     pub(crate) is_deprecated: bool,
     pub(crate) serde_derives: Vec<Derive>,
+    pub(crate) entity_mapping: EntityMapping,
     pub(crate) visibility: syn::Visibility,
     pub(crate) constness: Option<syn::Token![const]>,
     pub(crate) inline: Option<Inlinable>,

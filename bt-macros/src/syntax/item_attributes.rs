@@ -7,6 +7,7 @@ use syn::{Meta, MetaList, Token};
 
 use super::attributes::{NODE_ATTRIBUTES, entries, lint, path_text};
 use super::derive::{Derive, Direction};
+use super::entities::EntityMapping;
 use super::saving::is_for_serde;
 use super::tree::Item;
 use crate::diagnostics::{Diagnostics, Lint};
@@ -36,6 +37,7 @@ pub(super) fn share_out(item: &mut Item, diagnostics: &mut Diagnostics) -> Vec<L
         allowed: Vec::new(),
         is_left_to_serde: item.attributes.iter().any(|it| is_for_serde(&it.meta)),
         serde_derives: Vec::new(),
+        entity_mapping: EntityMapping::default(),
         diagnostics,
     };
     for attribute in std::mem::take(&mut item.attributes) {
@@ -49,6 +51,7 @@ pub(super) fn share_out(item: &mut Item, diagnostics: &mut Diagnostics) -> Vec<L
     }
     item.is_deprecated = sorter.is_deprecated;
     item.serde_derives = sorter.serde_derives;
+    item.entity_mapping = sorter.entity_mapping;
     sorter.allowed
 }
 
@@ -64,6 +67,7 @@ struct Sorter<'a> {
     allowed: Vec<Lint>,
     is_left_to_serde: bool,
     serde_derives: Vec<Derive>,
+    entity_mapping: EntityMapping,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -96,17 +100,26 @@ impl Sorter<'_> {
             }
             ("derive", Some((list, mut entries))) => {
                 entries.retain(|entry| !self.is_default(entry) && !self.takes_from_serde(entry));
+                entries.retain(|entry| !self.entity_mapping.takes(entry));
                 shares.of_type.extend(with_entries(list, &entries, &[]));
+            }
+            ("without_entities", Some((_, entries))) => {
+                let names = entries.iter().filter_map(|entry| entry.path().segments.last());
+                (self.entity_mapping.exempt).extend(names.map(|name| name.ident.clone()));
             }
             ("cfg_attr", Some((list, entries))) if !entries.is_empty() => {
                 let (test, inner) = entries.split_at(1);
                 let earlier = self.serde_derives.len();
+                let earlier_mappings = self.entity_mapping.derives.len();
                 for Shares { of_type, of_code } in inner.iter().map(|inner| self.sort(inner)) {
                     shares.of_type.extend(of_type);
                     shares.of_code.extend(of_code);
                 }
                 for derive in &mut self.serde_derives[earlier..] {
                     derive.conditions.extend_from_slice(test);
+                }
+                for (_, conditions) in &mut self.entity_mapping.derives[earlier_mappings..] {
+                    conditions.extend_from_slice(test);
                 }
                 for share in [&mut shares.of_type, &mut shares.of_code] {
                     if !share.is_empty() {

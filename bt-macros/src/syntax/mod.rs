@@ -10,6 +10,7 @@ mod captures;
 mod claim;
 mod conditions;
 mod derive;
+mod entities;
 mod fingerprint;
 mod forms;
 mod fragments;

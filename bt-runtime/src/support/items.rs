@@ -22,6 +22,14 @@ pub struct Round<T> {
     pub seen: Seen,
 }
 
+impl<T> Round<T> {
+    /// For a change that the list's items get too, which outdates their marks.
+    pub fn item_to_change(&mut self) -> &mut T {
+        (self.seen.item, self.seen.next) = (0, 0);
+        &mut self.item
+    }
+}
+
 /// The list as it was when an item was taken. A mark is 0 where there is no item, or no `Hash`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seen {

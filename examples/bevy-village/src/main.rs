@@ -1,26 +1,28 @@
-//! Ten thousand villagers on `bevy_ecs`, each with a tree as a component.
+//! Ten thousand villagers on `bt-bevy`, who compete for scythes.
 //!
-//! The tree is in `routine.rs`, and the systems that tick and halt it in `systems.rs`.
+//! The tree is in `routine.rs`, and its context in `villager.rs`. With `--cost`, this counts the
+//! instructions of a frame.
 
 mod cost;
 mod game;
 mod routine;
 mod saving;
+mod sheep;
 mod snapshot;
-mod systems;
+mod village;
 mod villager;
 
+use std::env;
 use std::time::Duration;
 
 use bevy_ecs::error::Result;
 
-use game::Game;
-use routine::Routine;
+use game::{Game, Routines};
 use snapshot::Snapshot;
-use systems::Ticking;
 use villager::Deed;
 
 const POPULATION: u32 = 10_000;
+const SCYTHES: usize = 500;
 
 const FRAME: Duration = Duration::from_millis(250);
 
@@ -29,33 +31,43 @@ const FRAME: Duration = Duration::from_millis(250);
 const HALF: u32 = 60;
 
 fn main() -> Result {
-    if saving::is_the_new_process() {
-        return saving::load_play_and_save(|midway| {
-            let mut game = Game::new(midway, Ticking::Due, FRAME);
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => play_every_way(),
+        ["--cost"] => cost::report(),
+        ["--play", way, millis, frames] => cost::play(way, millis, frames),
+        [saving::RESUME] => saving::load_play_and_save(|midway| {
+            let mut game = Game::new(midway, Routines::new().sleep_until_due(), FRAME);
             game.play(HALF);
             game.snapshot()
-        });
+        }),
+        _ => Err("the one option is --cost".into()),
     }
+}
 
-    let founding = Snapshot::founding(POPULATION);
+fn play_every_way() -> Result {
+    let founding = Snapshot::founding(POPULATION, SCYTHES);
 
-    let mut plain = Game::new(&founding, Ticking::All, FRAME);
+    let mut plain = Game::new(&founding, Routines::new(), FRAME);
     plain.play(2 * HALF);
     let end = plain.snapshot();
     assert_eq!(end.villagers.len(), 9_000);
     check_scythes(&end);
     report_deeds(&end);
 
-    let mut game = Game::new(&founding, Ticking::Due, FRAME);
-    game.play(HALF);
-    assert!(game.ticked() < founding.villagers.len(), "nobody is asleep");
+    let mut game = Game::new(&founding, Routines::new().sleep_until_due(), FRAME);
+    game.play(HALF - 1);
+    assert!(
+        game.ticks_in_a_frame() < founding.villagers.len(),
+        "nobody is asleep"
+    );
     let midway = game.snapshot();
     check_scythes(&midway);
     game.play(HALF);
     assert!(game.snapshot() == end, "a sleeper missed something");
     println!("Ticking only those who were due ended in the same state.");
 
-    midway.restore(&mut game.world);
+    game.restore(&midway);
     game.play(HALF);
     assert!(game.snapshot() == end, "the replay went another way");
     println!("So did a rollback to {:?}.", midway.time);
@@ -64,15 +76,13 @@ fn main() -> Result {
     let resumed = saving::resume_in_a_new_process(&save)?;
     assert!(resumed == end, "the loaded game went another way");
     println!("So did a new process, from a save of {} bytes.", save.len());
-
-    report_cost(&founding);
     Ok(())
 }
 
 fn check_scythes(village: &Snapshot) {
     assert_ne!(village.mowers(), 0);
     assert_eq!(
-        village.scythes_out,
+        SCYTHES - village.shed.len(),
         village.mowers(),
         "a scythe went missing"
     );
@@ -93,23 +103,4 @@ fn report_deeds(village: &Snapshot) {
         "{} are mowing, and as many scythes are out.",
         village.mowers()
     );
-}
-
-fn report_cost(start: &Snapshot) {
-    println!(
-        "A frame of {POPULATION} villagers, with {} bytes per tree, in a {} build:",
-        size_of::<Routine>(),
-        if cfg!(debug_assertions) {
-            "dev"
-        } else {
-            "release"
-        },
-    );
-    for frame_length in [FRAME, Duration::from_millis(20)] {
-        let [all, due] = cost::of_all_and_due(start, frame_length);
-        println!(
-            "  every {frame_length:5?}: {:.0?} to tick all {}, and {:.0?} to tick the {} that are due",
-            all.time, all.ticks, due.time, due.ticks
-        );
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bt_runtime::Due;
 use bt_runtime::prelude::*;
@@ -11,10 +12,11 @@ use crate::villager::{Deed, Place, Villager};
 
 bt! {
     /// One villager's mind. It is plain data, so it can be cloned or saved in mid-run.
-    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, MapEntities)]
+    #[without_entities(WalkTo)]
     pub(crate) tree Routine for Villager<'_> {
         reactive_fallback {
-            "shelter": guard(|v| v.village.is_raining()) {
+            "shelter": guard(|v| v.weather.is_raining) {
                 sequence {
                     action(WalkTo(Place::Home)),
                     effect(|v| v.did(Deed::Sheltered)),
@@ -36,9 +38,13 @@ bt! {
                 },
                 |v| v.body.chores => sequence {
                     action(WalkTo(Place::Field)),
-                    effect(|v| v.village.lend_scythe()),
-                    "mow": finally(|v| v.village.return_scythe()) {
-                        sleep(|v| v.seconds(3..=6))
+                    retry(5, pause = 1s) {
+                        on_failure(|v| v.did(Deed::Queued)) {
+                            sequence {
+                                let scythe: Entity = effect(Villager::take_scythe, release = |v| v.return_scythe(*scythe)),
+                                "mow": sleep(|v| v.seconds(3..=6)),
+                            }
+                        }
                     },
                     effect(|v| { v.body.chores = 0.0; v.did(Deed::Mowed) }),
                 },
@@ -86,12 +92,5 @@ impl Action<Villager<'_>> for WalkTo {
     // Without this, a walker would be due in every frame.
     fn next_tick_due(&self, villager: &Villager<'_>) -> Due {
         Due::After(villager.body.next_step.saturating_sub(villager.now()))
-    }
-}
-
-impl Clock for Villager<'_> {
-    // Game time, so that a rollback or a save takes every villager's waits with it.
-    fn now(&self) -> Duration {
-        self.village.time
     }
 }

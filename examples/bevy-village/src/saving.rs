@@ -8,7 +8,7 @@ use bevy_ecs::error::Result;
 
 use crate::snapshot::Snapshot;
 
-const RESUME: &str = "--resume";
+pub(crate) const RESUME: &str = "--resume";
 
 /// Returns the village as the new process left it.
 pub(crate) fn resume_in_a_new_process(save: &[u8]) -> Result<Snapshot> {
@@ -23,10 +23,6 @@ pub(crate) fn resume_in_a_new_process(save: &[u8]) -> Result<Snapshot> {
         return Err(format!("the new process ended with {}", output.status).into());
     }
     Ok(postcard::from_bytes(&output.stdout)?)
-}
-
-pub(crate) fn is_the_new_process() -> bool {
-    env::args_os().any(|argument| argument == RESUME)
 }
 
 /// The new process's side, from standard input to standard output.

@@ -1,21 +1,67 @@
-//! The components of a villager, the resource they share, and the context that borrows them all.
+//! The components of a villager, and the context that borrows them.
 
-use std::ops::{Range, RangeInclusive};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryItem;
+use bevy_ecs::system::SystemParamItem;
+use bt_bevy::{Agent, TreeContext};
+use bt_runtime::Clock;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-const RAIN: Range<Duration> = Duration::from_secs(18)..Duration::from_secs(22);
+use crate::village::{Scythe, Shed, Weather};
 
-/// The tree's context. It is put together from the query for each tick, and owns nothing.
+/// The tree's context. It is put together for each tick, and owns nothing.
 pub(crate) struct Villager<'a> {
+    pub(crate) now: Duration,
+    pub(crate) id: Id,
     pub(crate) body: &'a mut Body,
     pub(crate) dice: &'a mut Rng,
     pub(crate) diary: &'a mut Diary,
-    pub(crate) village: &'a Village,
+    pub(crate) weather: &'a Weather,
+    pub(crate) shed: Mut<'a, Shed>,
+    pub(crate) scythes: Query<'a, 'a, &'static mut Scythe>,
+}
+
+/// It writes to the shed, so villagers take turns, and the first to ask gets the last scythe.
+impl TreeContext for Villager<'_> {
+    type Data = (
+        &'static Id,
+        &'static mut Body,
+        &'static mut Dice,
+        &'static mut Diary,
+    );
+    type Params = (
+        Res<'static, Weather>,
+        ResMut<'static, Shed>,
+        Query<'static, 'static, &'static mut Scythe>,
+    );
+    type Borrowed<'a> = Villager<'a>;
+
+    fn borrow<'a>(
+        agent: Agent<'a>,
+        (&id, body, dice, diary): QueryItem<'a, '_, Self::Data>,
+        (weather, shed, scythes): &'a mut SystemParamItem<'_, '_, Self::Params>,
+    ) -> Villager<'a> {
+        Villager {
+            now: agent.now,
+            id,
+            body: body.into_inner(),
+            dice: &mut dice.into_inner().0,
+            diary: diary.into_inner(),
+            weather,
+            shed: shed.reborrow(),
+            scythes: scythes.reborrow(),
+        }
+    }
+}
+
+impl Clock for Villager<'_> {
+    fn now(&self) -> Duration {
+        self.now
+    }
 }
 
 impl Villager<'_> {
@@ -26,6 +72,23 @@ impl Villager<'_> {
 
     pub(crate) fn did(&mut self, deed: Deed) {
         self.diary.0[deed as usize] += 1;
+    }
+
+    pub(crate) fn take_scythe(&mut self) -> Option<Entity> {
+        let scythe = self.shed.0.pop()?;
+        self.scythes.get_mut(scythe).expect("a scythe").holder = Some(self.id);
+        Some(scythe)
+    }
+
+    pub(crate) fn return_scythe(&mut self, scythe: Entity) {
+        let holder = self
+            .scythes
+            .get_mut(scythe)
+            .expect("a scythe")
+            .holder
+            .take();
+        assert_eq!(holder, Some(self.id), "this is someone else's scythe");
+        self.shed.0.push(scythe);
     }
 }
 
@@ -42,16 +105,18 @@ pub(crate) enum Deed {
     Ate,
     Slept,
     Mowed,
+    Queued,
     Fished,
     Dawdled,
     Sheltered,
 }
 
 impl Deed {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Ate,
         Self::Slept,
         Self::Mowed,
+        Self::Queued,
         Self::Fished,
         Self::Dawdled,
         Self::Sheltered,
@@ -60,14 +125,7 @@ impl Deed {
 
 /// Tells villagers apart across a rollback or a save, which gives them new entities.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[require(Alarm)]
 pub(crate) struct Id(pub(crate) u32);
-
-/// The game time at which the villager's tree next needs a tick.
-///
-/// No snapshot holds it. By default it is due at once, and a tick that comes early does no harm.
-#[derive(Component, Default)]
-pub(crate) struct Alarm(pub(crate) Duration);
 
 /// The village is one street, so a position is one number.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,7 +149,7 @@ impl Body {
     }
 }
 
-/// With a generator each, the order in which threads reach the villagers cannot matter.
+/// With a generator each, it cannot matter to the others whether a villager is ticked.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "u64", into = "u64")]
 pub(crate) struct Dice(pub(crate) Rng);
@@ -111,29 +169,3 @@ impl From<Dice> for u64 {
 /// How often a villager has done each [`Deed`].
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Diary(pub(crate) [u32; Deed::ALL.len()]);
-
-#[derive(Resource, Default)]
-pub(crate) struct Village {
-    pub(crate) time: Duration,
-    /// Atomic, because parallel ticks share the resource. No tree reads it, which would let the
-    /// order of threads decide.
-    pub(crate) scythes_out: AtomicUsize,
-}
-
-impl Village {
-    pub(crate) fn is_raining(&self) -> bool {
-        RAIN.contains(&self.time)
-    }
-
-    pub(crate) fn weather_changed_in_the_last(&self, span: Duration) -> bool {
-        self.is_raining() != RAIN.contains(&self.time.saturating_sub(span))
-    }
-
-    pub(crate) fn lend_scythe(&self) {
-        self.scythes_out.fetch_add(1, Relaxed);
-    }
-
-    pub(crate) fn return_scythe(&self) {
-        self.scythes_out.fetch_sub(1, Relaxed);
-    }
-}
