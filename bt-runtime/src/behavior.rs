@@ -180,6 +180,7 @@ macro_rules! forward_behavior {
                 B::walk(self, visit);
             }
 
+            #[cfg_attr(optimized, inline(always))]
             fn tick_hosted(&mut self, ctx: &mut C, host: Host<'_>) -> (Status, Due) {
                 B::tick_hosted(self, ctx, host)
             }

@@ -119,7 +119,8 @@ impl Emitter<'_> {
             code_at!(ends(&call.source.tokens).0=> __bt::Subtree::<#context>::answer(#value, ctx, #name, caller))
         };
         let node = number(call.node.0);
-        code!(watch.enter(#node, |caller| #answer))
+        // Inlined, it sees which kind of caller this is. An observer's code would bring the source text.
+        code!(watch.enter(#node, #[cfg_attr(not(debug_assertions), inline(always))] |caller| #answer))
     }
 
     /// A request that needs no context.
