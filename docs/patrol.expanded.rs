@@ -299,7 +299,8 @@ const _: () = {
         fn halt_with(&mut self, ctx: &mut Robot, observer: &mut __bt::AnyObserver<'_>) {
             self.__halt(ctx, &mut __bt::Observed::new(__NODES, observer));
         }
-        #[inline]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn tick_hosted(
             &mut self,
             ctx: &mut Robot,
@@ -307,17 +308,21 @@ const _: () = {
         ) -> (__bt::Status, __bt::Due) {
             match __bt::lent_by(host) {
                 (waker, __bt::None) => {
-                    let mut watch = __bt::Hosted::new([], waker);
-                    let status = self.__tick(ctx, &mut watch);
-                    (status, watch.due_after(status))
+                    __bt::identity(|| {
+                        let mut watch = __bt::Hosted::new([], waker);
+                        let status = self.__tick(ctx, &mut watch);
+                        (status, watch.due_after(status))
+                    })()
                 }
                 (waker, __bt::Some(observer)) => {
-                    let mut watch = __bt::Hosted::new(
-                        __bt::Observed::new(__NODES, observer),
-                        waker,
-                    );
-                    let status = self.__tick(ctx, &mut watch);
-                    (status, watch.due_after(status))
+                    __bt::identity(move || {
+                        let mut watch = __bt::Hosted::new(
+                            __bt::Observed::new(__NODES, observer),
+                            waker,
+                        );
+                        let status = self.__tick(ctx, &mut watch);
+                        (status, watch.due_after(status))
+                    })()
                 }
             }
         }
@@ -356,6 +361,13 @@ const _: () = {
                 self.__state.forget(0);
             }
         }
+        __bt::with_trace! {
+            #[inline] fn __traced(& mut self, ctx : & mut Robot, call :
+            __bt::trace::TracedCall < '_ >) -> (__bt::Status, __bt::Due) { let (is_halt,
+            mut watch) = (call.is_halt, call.watch(1518910)); if is_halt { self
+            .__halt(ctx, & mut watch); return (__bt::Success, __bt::Due::OnChange); } let
+            status = self.__tick(ctx, & mut watch); (status, watch.due_after(status)) }
+        }
     }
     impl __bt::Default for Patrol {
         #[inline]
@@ -366,7 +378,8 @@ const _: () = {
     const __FILE: &__bt::str = __bt::file!();
     const __NODES: &[__bt::Node; 9] = &[
         __bt::node((0, 0), (__bt::Role::Composite, 23), "fallback", "", (__FILE, 8))
-            .__places(__bt::Field::Main, 1, 2),
+            .__places(__bt::Field::Main, 1, 2)
+            .__first_of(1518910),
         __bt::node(
                 (1, 0),
                 (__bt::Role::Composite, 23),

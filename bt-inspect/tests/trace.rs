@@ -44,17 +44,17 @@ bt! {
 
 bt! {
     inline tree Fetch for Chip {
-        race { subtree(Move::new(), slow_stop), action(Chip::work) }
+        race { subtree(Move::new()), action(Chip::work) }
     }
 }
 
 bt! {
     tree Mission for Chip {
-        reactive_fallback(halt_first) {
+        reactive_fallback {
             guard(|c| c.now.as_millis() % 11 == 0) { action(Chip::work) },
             sequence {
                 inline(Fetch::new()),
-                subtree(Box::new(Move::new()) as Box<Move>, on = |c| c, slow_stop),
+                subtree(Box::new(Move::new()) as Box<Move>, on = |c| c),
                 subtree(new = |_| Rest::new()),
                 inline(Fetch::new()),
             },
@@ -80,9 +80,9 @@ fn drive(tree: &mut impl Behavior<Chip>, seed: u64, mut after_call: impl FnMut(u
     for call in 1..=100 {
         chip.now = Duration::from_millis(call);
         if call % 17 == 0 {
-            tree.halt(&mut chip)
+            tree.halt(&mut chip);
         } else {
-            _ = tree.tick(&mut chip)
+            tree.tick(&mut chip);
         }
         after_call(call);
     }

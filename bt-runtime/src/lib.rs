@@ -30,7 +30,8 @@
 //!
 //! The crate is `no_std`. The feature `alloc` implements [`Behavior`] and [`Observer`] for `Box`.
 //! With the feature `std` a [`task`](kinds::task) boxes its future, which is all that a tree
-//! allocates, and with `task-storage` it can do without a heap.
+//! allocates, and with `task-storage` it can do without a heap. The feature `trace` adds `Traced`,
+//! which records a tree on a chip.
 //! The feature `tokio` gives each `task` a cooperative budget of its own inside tokio.
 //! The feature `serde` lets a `tree` item derive `Serialize` and `Deserialize`, and needs neither.
 

@@ -99,9 +99,10 @@ impl Emitter<'_> {
             let Callee::Value(Some(ty)) = &call.callee else {
                 return None;
             };
-            let borrow = match call.purpose {
-                Purpose::Control => code!(self.#field.as_mut()),
-                _ => code!(__bt::Some(&mut self.#field)),
+            let borrow = if matches!(call.purpose, Purpose::Control) {
+                code!(self.#field.as_mut())
+            } else {
+                code!(__bt::Some(&mut self.#field))
             };
             Some(Mapped {
                 ty: ty.clone(),

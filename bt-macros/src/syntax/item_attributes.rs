@@ -104,7 +104,9 @@ impl Sorter<'_> {
                 shares.of_type.extend(with_entries(list, &entries, &[]));
             }
             ("without_entities", Some((_, entries))) => {
-                let names = entries.iter().filter_map(|entry| entry.path().segments.last());
+                let names = entries
+                    .iter()
+                    .filter_map(|entry| entry.path().segments.last());
                 (self.entity_mapping.exempt).extend(names.map(|name| name.ident.clone()));
             }
             ("cfg_attr", Some((list, entries))) if !entries.is_empty() => {

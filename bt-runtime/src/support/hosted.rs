@@ -69,14 +69,19 @@ impl<W: Watch> Watch for Hosted<'_, W> {
     #[cfg_attr(not(optimized), inline)]
     fn enter(&mut self, subtree: u32, then: impl FnOnce(Caller<'_>) -> Status) -> Status {
         let (waker, due) = (self.waker, &mut self.due);
-        self.reporter.enter(subtree, #[cfg_attr(optimized, inline(always))] |caller| {
-            let observer = (caller.host.observer).map(|observer| observer as &mut AnyObserver<'_>);
-            then(Caller {
-                #[cfg(feature = "trace")]
-                trace: caller.trace,
-                ..Caller::hosted(Host { waker, observer }, due)
-            })
-        })
+        self.reporter.enter(
+            subtree,
+            #[cfg_attr(optimized, inline(always))]
+            |caller| {
+                let observer =
+                    (caller.host.observer).map(|observer| observer as &mut AnyObserver<'_>);
+                then(Caller {
+                    #[cfg(feature = "trace")]
+                    trace: caller.trace,
+                    ..Caller::hosted(Host { waker, observer }, due)
+                })
+            },
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]

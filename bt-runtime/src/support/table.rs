@@ -140,7 +140,7 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
                     path,
                     running,
                     table,
-                })
+                });
             });
         };
         for (row, node) in nodes.iter().enumerate() {

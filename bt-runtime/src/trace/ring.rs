@@ -36,7 +36,7 @@ impl<const BYTES: usize> TraceRing<BYTES> {
             assert!(
                 BYTES >= 32,
                 "a `TraceRing` of less than 32 bytes has no room for a tick"
-            )
+            );
         };
         Self(Ring {
             read: AtomicUsize::new(0),
