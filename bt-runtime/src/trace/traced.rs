@@ -93,6 +93,7 @@ impl<B, F> Traced<B, F> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<C: ?Sized, B: Behavior<C>, F: FnMut(&C) -> Duration> Behavior<C> for Traced<B, F> {
     fn tick(&mut self, ctx: &mut C) -> Status {
         self.call(ctx, false, None).0
