@@ -1,6 +1,7 @@
 //! Writes the trees that the tests compile but nobody types.
 
 mod conformance;
+mod guide;
 mod mixed;
 mod random;
 mod values;
@@ -30,6 +31,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     fs::write(out.join("values.rs"), values::pairs(seed, 8))?;
     fs::write(out.join("wide.rs"), wide::trees())?;
+
+    println!("cargo::rerun-if-changed=../docs/guide.md");
+    let page = fs::read_to_string("../docs/guide.md")?;
+    fs::write(out.join("guide.md"), guide::as_one_example(&page))?;
     Ok(())
 }
 

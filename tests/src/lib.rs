@@ -34,17 +34,22 @@ macro_rules! manual {
 manual! {
     readme: "README.md",
     runtime_readme: "bt-runtime/README.md",
-    behaviortree_cpp: "docs/behaviortree-cpp.md",
+    behaviortree_cpp: "bt-convert/BEHAVIORTREE-CPP.md",
     checks: "docs/checks.md",
     convert: "bt-convert/MANUAL.md",
     embassy: "bt-runtime/EMBASSY.md",
-    guide: "docs/guide.md",
     inspect: "bt-inspect/MANUAL.md",
     internals: "docs/internals.md",
     language: "docs/language.md",
     nodes: "docs/nodes.md",
     parts: "docs/parts.md",
-    waiting: "docs/waiting.md",
+    stopping: "docs/stopping.md",
+    time: "docs/time.md",
     values: "docs/values.md",
     saving: "docs/saving.md",
 }
+
+/// The guide's examples are one program, which the build script has joined.
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/guide.md"))]
+mod guide {}

@@ -1,5 +1,5 @@
 //! Notes where a tree meets one of the ways in which `bt!` departs from BehaviorTree.CPP on
-//! purpose. `docs/behaviortree-cpp.md` lists them.
+//! purpose. `bt-convert/BEHAVIORTREE-CPP.md` lists them.
 
 use super::tree::Translator;
 use crate::model::{Counted, Hook, Kind, Node, Skips, Timed};

@@ -2,8 +2,7 @@
 
 /// Succeeds if a condition holds, and fails if it does not.
 ///
-/// The condition is a [`Condition`](crate::Condition), or a closure or function from `&C` to
-/// `bool`. With `on = |r| &r.part` it sees a part of the context.
+/// The condition is a [`Condition`](crate::Condition), or a closure from `&C` to `bool`.
 ///
 /// ```text
 /// cond(|r| r.battery > 20)
@@ -12,11 +11,8 @@ pub mod cond {}
 
 /// Does work that is over within the tick.
 ///
-/// The work is an [`Effect`](crate::Effect), or a closure or function from `&mut C` to `()`, `bool`
-/// or a `Result` of those. `false` and `Err` are failure. With `on = |r| &mut r.part` it gets a
-/// part of the context.
-///
-/// As the leaf of a `let` it may have `release = ..`, which gives back each value that it has made.
+/// The work is an [`Effect`](crate::Effect), or a closure from `&mut C` to `()`, `bool` or a
+/// `Result` of those. `false` and `Err` are failure.
 ///
 /// ```text
 /// effect(|r| r.beep())
@@ -25,44 +21,41 @@ pub mod effect {}
 
 /// Does work that may last many ticks, and is halted once if it is interrupted.
 ///
-/// The work is an [`Action`](crate::Action), or a closure or function from `&mut C` to `Status`,
-/// `bool`, `()`, a `Result` of those or `Option<Status>`. A closure may have `start = ..`, called
-/// before the first tick of each run, and `halt = ..`. With `on = |r| &mut r.part` it gets a part of
-/// the context.
+/// The work is an [`Action`](crate::Action), or a closure from `&mut C` to `Status`, `bool`, `()`,
+/// a `Result` of those or `Option<Status>`. `false`, `Err` and `None` are failure. A closure may
+/// have more closures beside it:
 ///
-/// If it takes time to stop, write `slow_stop` after a [`SlowStop`](crate::SlowStop), or give a
-/// closure `stopped = ..`. With `due = ..` a closure says [when it next needs a tick](crate::Due).
+/// - `start = ..` is called just before the first tick of each run, and returns `()`.
+/// - `halt = ..` is called if the run is interrupted, and not if it ends by itself.
+/// - `stopped = ..` says whether the work has stopped after a halt. The tree waits until it has.
+/// - `due = ..` says [when the action next needs a tick](crate::Due).
 ///
-/// In a `tree` item, `new = |r| Go::new(r.goal)` in place of the value builds one when
-/// each run starts, and drops it when that run is over.
+/// An `Action` has methods for those. If it is a [`SlowStop`](crate::SlowStop), write `slow_stop`
+/// after it.
 ///
 /// ```text
 /// action(|r| r.drive(), halt = |r| r.brake())
 /// ```
 pub mod action {}
 
-/// Runs a future as an action. It needs the feature `std` to box the future, or else `storage = ..`
-/// with a `TaskStorage`, from the feature `task-storage`.
+/// Runs a future as an action.
 ///
-/// When a run starts, the closure gets `&mut C` and gives a future that is `Send + 'static`, or with
-/// `local` only `'static`. Its output is `()`, `bool` or a `Result` of those. It is polled on each
-/// tick that reaches it, and wakes a [host](crate::Host) that has given a waker.
+/// When a run starts, the closure gets `&mut C` and gives an `IntoFuture`, whose output is what an
+/// `effect` may return. The future must be `Send + 'static`, so it owns what it takes from the
+/// context. Each tick that reaches the task polls it. A halt drops it, and then calls `halt = ..`
+/// and `stopped = ..` if they are given. A clone of the tree calls the closure again.
 ///
-/// A halt drops the future, and then calls `halt = ..` and `stopped = ..` if they are given. Dropping
-/// does not stop work that the future has spawned or asked of another machine.
+/// The future is boxed, which needs the feature `std`, unless `storage = ..` gives it a
+/// `TaskStorage`. With `local` it need not be `Send`. A tree with a task is not `Copy` or
+/// `PartialEq`, and stays `Send` and `Sync` unless the task has one of those two options.
 ///
 /// ```text
 /// task(|r| { let planner = r.planner.clone(); async move { planner.plan().await } })
 /// ```
 pub mod task {}
 
-/// Ticks another tree, which may be any [`Behavior`](crate::Behavior).
-///
-/// Each use holds its own state. With `on = |r| &mut r.part` it runs on a part of the context. A
-/// halt waits for its slow stops. Below a `pause_while` it needs `restart_after_pause`.
-///
-/// In a `tree` item, `new = |r| Patrol::new(r.laps)` in place of the value builds one when
-/// each run starts, and drops it when that run is over.
+/// Ticks another tree, which may be any [`Behavior`](crate::Behavior). Each use holds its own
+/// state.
 ///
 /// ```text
 /// subtree(Patrol::new())
@@ -71,23 +64,17 @@ pub mod subtree {}
 
 /// Stands for the nodes of an `inline tree`, as if they were written here.
 ///
-/// Unlike a `subtree`, it hides nothing from proofs or from pre-emption. It takes `Name::new(..)` or
-/// `Name::default()`. With `on = |r| &mut r.part` its leaves run on a part of the context.
-///
-/// In a `tree` item, `new = |r| Pick::new(r.force)` in place of the value builds one when
-/// each run starts, and drops it when that run is over.
-///
 /// ```text
 /// inline(Pick::new(3))
 /// ```
 pub mod inline {}
 
-/// Runs until a duration has passed on the [`Clock`](crate::Clock), then succeeds.
+/// Checks a condition on every tick, the first too, and runs until it holds. Then it succeeds.
 ///
 /// ```text
-/// sleep(250ms)
+/// wait_until(|r| r.door_is_open)
 /// ```
-pub mod sleep {}
+pub mod wait_until {}
 
 /// Succeeds at once.
 ///
@@ -109,12 +96,3 @@ pub mod failure {}
 /// running
 /// ```
 pub mod running {}
-
-/// Checks a condition on every tick, the first too, and succeeds when it holds.
-///
-/// It runs until then, and asks a [sleeping host](crate::Due) for no tick of its own.
-///
-/// ```text
-/// wait_until(|r| r.door_is_open)
-/// ```
-pub mod wait_until {}
