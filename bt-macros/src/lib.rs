@@ -1,74 +1,12 @@
-//! The compiler behind `bt!`. Depend on `bt-runtime`, which re-exports it.
-//!
-//! A tree passes through five stages, each in a module of its own and with a type of its own:
-//!
-//! | Stage | Makes | Which is |
-//! |---|---|---|
-//! | `syntax` | `Tree` | what was written: typed nodes, and the Rust inside them as raw tokens |
-//! | `lower` | `Machine` | each node as a small graph of steps; after this no stage knows a kind |
-//! | `check` | `Diagnostics` | the proofs and the warnings |
-//! | `plan` | `Code` | where each bit of state lives, and routines made of jumps |
-//! | `emit` | tokens | Rust |
-//!
-//! No stage fails. A mistake is recorded and replaced by a stand-in, so that one compile reports
-//! every mistake and code that uses the tree still has a type to use.
+//! The procedural macro behind `bt!`. Depend on `bt-runtime`, which re-exports it.
 
-// The tests of saving compile a module of the runtime, which names one of that crate's features.
-#![cfg_attr(test, allow(unexpected_cfgs))]
-
-mod arena;
-mod check;
-mod diagnostics;
-mod emit;
-mod lower;
-mod outcome;
-mod plan;
-mod request;
-mod syntax;
-#[cfg(test)]
-mod tests;
-
-use proc_macro2::TokenStream;
-
-use self::plan::Goal;
+use bt_compiler::Goal;
+use proc_macro::TokenStream;
 
 /// Compiles the input of `bt!`, which comes after one token that names the runtime crate.
 #[proc_macro]
-pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+pub fn compile(input: TokenStream) -> TokenStream {
     // A macro runs inside the compiler, so these are the options of the crate with the tree.
     let options = std::env::args_os().filter_map(|option| option.into_string().ok());
-    expand(input.into(), Goal::under(options)).into()
-}
-
-fn expand(input: TokenStream, goal: Goal) -> TokenStream {
-    let input = syntax::parse(input);
-    let mut output = emit::errors(&input.stray);
-    for waiting in &input.waiting {
-        output.extend(emit::request(&input.runtime, waiting));
-    }
-    for (mut tree, mut diagnostics) in input.trees {
-        let scripted = syntax::take_scripted(&mut tree, &mut diagnostics);
-        syntax::unite_look_alikes(&mut tree, count_errors);
-        let mut machine = lower::lower(&tree);
-        check::check(&tree, &machine, &mut diagnostics);
-        if tree.can_be_saved() {
-            machine = lower::lower_for_saving(&tree);
-        }
-        let code = plan::plan(&tree, &machine, goal);
-        output.extend(emit::tree(
-            &input.runtime,
-            &tree,
-            &machine,
-            &code,
-            &diagnostics,
-            scripted.as_ref(),
-        ));
-    }
-    output
-}
-
-fn count_errors(tree: &syntax::Tree) -> usize {
-    let mut diagnostics = diagnostics::Diagnostics::default();
-    check::check(tree, &lower::lower(tree), &mut diagnostics);
-    diagnostics.errors.len()
+    bt_compiler::expand(input.into(), Goal::under(options)).into()
 }

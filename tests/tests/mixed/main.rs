@@ -1,5 +1,5 @@
 //! Compiled random trees that mix every feature. Much of that is in `emit`, which the interpreters
-//! of `bt-macros` never reach. For a longer hunt:
+//! of `bt-compiler` never reach. For a longer hunt:
 //!
 //! ```sh
 //! BT_SEED=7 BT_TREES=400 cargo test -p bt-tests --test mixed

@@ -66,7 +66,9 @@ fn from_a_git_url() {
 fn from_the_output_of_cargo_package() {
     let target = fresh("packaged");
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args("package --allow-dirty --no-verify -p bt-macros -p bt-runtime".split(' '));
+    cargo.args(
+        "package --allow-dirty --no-verify -p bt-compiler -p bt-macros -p bt-runtime".split(' '),
+    );
     output(
         cargo
             .arg("--target-dir")
@@ -75,7 +77,7 @@ fn from_the_output_of_cargo_package() {
     );
 
     let unpacked = tempfile::tempdir().unwrap();
-    let [macros, runtime] = ["bt-macros", "bt-runtime"].map(|name| {
+    let [compiler, macros, runtime] = ["bt-compiler", "bt-macros", "bt-runtime"].map(|name| {
         let name = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
         let archive = target.join(format!("package/{name}.crate"));
         output(
@@ -94,7 +96,8 @@ fn from_the_output_of_cargo_package() {
         quoted(&root)
     });
 
-    let patch = format!("[patch.crates-io]\nbt-macros.path = {macros}");
+    let patch =
+        format!("[patch.crates-io]\nbt-compiler.path = {compiler}\nbt-macros.path = {macros}");
     assert_works("from-package", &format!("path = {runtime}"), &patch);
 }
 

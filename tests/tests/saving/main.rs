@@ -1,4 +1,4 @@
-//! Saving and restoring compiled trees, as JSON and as postcard. The tests in `bt-macros` do the
+//! Saving and restoring compiled trees, as JSON and as postcard. The tests in `bt-compiler` do the
 //! same to the states of thousands of interpreted ones.
 
 mod damage;

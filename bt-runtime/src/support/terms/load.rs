@@ -62,7 +62,7 @@ impl<'a> Loader<'a> {
             let view = self.view();
             match entry {
                 Entry::Open(bit) if cfg!(panic = "unwind") && view.is_in_use(node) => {
-                    self.state.set(bit, 1)
+                    self.state.set(bit, 1);
                 }
                 Entry::FrozenByAPause(flag)
                     if view.is_running(node) && view.is_below_a_pause(node) =>

@@ -1,0 +1,75 @@
+//! The compiler behind `bt!`. To write trees, depend on `bt-runtime`.
+//!
+//! A tree passes through six stages, each in a module of its own and with a type of its own:
+//!
+//! | Stage | Makes | Which is |
+//! |---|---|---|
+//! | [`parse()`] | [`ast`] | what was written, with every span |
+//! | `syntax` | `Tree` | typed nodes, with their names looked up and their inline trees spliced in |
+//! | `lower` | `Machine` | each node as a small graph of steps; after this no stage knows a kind |
+//! | `check` | `Diagnostics` | the proofs and the warnings |
+//! | `plan` | `Code` | where each bit of state lives, and routines made of jumps |
+//! | `emit` | tokens | Rust |
+//!
+//! No stage fails. A mistake is recorded and replaced by a stand-in, so that one compile reports
+//! every mistake and code that uses the tree still has a type to use.
+
+// The tests of saving compile a module of the runtime, which names one of that crate's features.
+#![cfg_attr(test, allow(unexpected_cfgs))]
+
+mod arena;
+pub mod ast;
+mod check;
+mod diagnostics;
+mod emit;
+mod kinds;
+mod limits;
+mod lower;
+mod outcome;
+mod parse;
+mod plan;
+mod request;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use proc_macro2::TokenStream;
+
+pub use self::parse::parse;
+pub use self::plan::Goal;
+
+/// Compiles the input of `bt!`, which comes after one token that names the runtime crate.
+#[must_use]
+pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
+    let input = syntax::read(input);
+    let mut output = emit::errors(&input.stray);
+    for waiting in &input.waiting {
+        output.extend(emit::request(&input.runtime, waiting));
+    }
+    for (mut tree, mut diagnostics) in input.trees {
+        let scripted = syntax::take_scripted(&mut tree, &mut diagnostics);
+        syntax::unite_look_alikes(&mut tree, count_errors);
+        let mut machine = lower::lower(&tree);
+        check::check(&tree, &machine, &mut diagnostics);
+        if tree.can_be_saved() {
+            machine = lower::lower_for_saving(&tree);
+        }
+        let code = plan::plan(&tree, &machine, goal);
+        output.extend(emit::tree(
+            &input.runtime,
+            &tree,
+            &machine,
+            &code,
+            &diagnostics,
+            scripted.as_ref(),
+        ));
+    }
+    output
+}
+
+fn count_errors(tree: &syntax::Tree) -> usize {
+    let mut diagnostics = diagnostics::Diagnostics::default();
+    check::check(tree, &lower::lower(tree), &mut diagnostics);
+    diagnostics.errors.len()
+}

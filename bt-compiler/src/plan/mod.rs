@@ -1,0 +1,169 @@
+//! From the machine to code: the bits that it keeps, and the routines that work on them.
+
+mod access;
+mod assembler;
+mod causes;
+mod cleanup;
+mod code;
+mod cut;
+mod fast_path;
+mod frame;
+mod halting;
+mod keys;
+mod layout;
+mod packing;
+mod print;
+mod resting;
+mod rooms;
+mod shortcuts;
+mod steps;
+mod stopping;
+pub(crate) mod terms;
+mod ticking;
+mod tidy;
+mod walking;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::assembler::Assembler;
+pub(crate) use self::causes::Cause;
+pub(crate) use self::code::*;
+use self::layout::Layout;
+pub(crate) use self::layout::{Field, Span};
+pub(crate) use self::rooms::{Path, Room, Sharing};
+use self::walking::Walk;
+use crate::lower::{Flow, Machine, Step, Timer, number};
+use crate::syntax::{CallId, Clock, NodeId, ROOT, Tree};
+
+/// What the generated code is tuned for.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// The fewest instructions in a tick.
+    Speed,
+    /// Leaves out the fast path, which copies guards to save instructions.
+    Size,
+}
+
+impl Goal {
+    /// The goal that rustc's command line asks for.
+    #[must_use]
+    pub fn under(options: impl Iterator<Item = String>) -> Self {
+        let levels =
+            options.filter_map(|option| Some(option.split_once("opt-level=")?.1.to_owned()));
+        match levels.last().as_deref() {
+            Some("s" | "z") => Self::Size,
+            _ => Self::Speed,
+        }
+    }
+}
+
+/// With no more places than this, LLVM finds the fast path by itself.
+const FEW_PLACES: u32 = 3;
+
+pub(crate) fn plan(tree: &Tree, machine: &Machine, goal: Goal) -> Code {
+    let mut layout = Layout::new(tree, machine);
+    packing::pack(&mut layout, tree, machine);
+    let mut routines = BTreeMap::new();
+    let mut pending = vec![Job::Tick, Job::Halt];
+    let wraps = |timer: &Timer| timer.clock == Clock::Wrapping;
+    pending.extend(machine.timers.values().any(wraps).then_some(Job::KeepUp));
+    while let Some(job) = pending.pop() {
+        routines.entry(job).or_insert_with(|| {
+            let mut assembler = Assembler::new(tree, machine, &layout);
+            assembler.write(job);
+            pending.append(&mut assembler.callees);
+            assembler.finish()
+        });
+    }
+
+    let greatest = places_of(&layout);
+    let mut has_fast_path = false;
+    if matches!(goal, Goal::Speed)
+        && greatest.values().sum::<u32>() > FEW_PLACES
+        && let Some(tick) =
+            fast_path::add_to(&routines[&Job::Tick], &greatest, &controls_of(machine))
+    {
+        routines.insert(Job::Tick, tick);
+        has_fast_path = true;
+    }
+    let routines = routines.iter().map(|(&job, blocks)| cut::cut(job, blocks));
+    Code {
+        place_type: PlaceType::holding(layout.last_main_place(), has_fast_path),
+        routines: routines.collect(),
+        layout,
+    }
+}
+
+fn controls_of(machine: &Machine) -> BTreeSet<CallId> {
+    let steps = machine.nodes.values().flat_map(Flow::steps);
+    let controls = steps.filter_map(|(_, step)| match *step {
+        Step::Control { call, .. } => Some(call),
+        _ => None,
+    });
+    controls.collect()
+}
+
+fn places_of(layout: &Layout) -> fast_path::Greatest {
+    let mut greatest = BTreeMap::new();
+    for (id, region) in layout.regions.iter() {
+        // Regions that never run together share a field.
+        let known = greatest.entry(region.field).or_insert(0);
+        *known = layout.last_place(id).max(*known);
+    }
+    greatest
+}
+
+impl Assembler<'_> {
+    fn write(&mut self, job: Job) {
+        match job {
+            Job::Tick => {
+                self.ask_if_any_is_stopping();
+                self.keep_timers_up(Walk::KeepUpUnticked);
+                self.tick_and_return(ROOT, None);
+            }
+            Job::Halt => {
+                self.ask_if_any_is_stopping();
+                self.because(Cause::Caller, |assembler| assembler.halt(ROOT));
+                self.sweep_all();
+            }
+            Job::HaltRegion(region) => self.halt_region(region),
+            Job::TickChild(control) | Job::HaltChild(control) => {
+                for (_, step) in self.machine.nodes[control].steps() {
+                    if let Step::Control {
+                        ref halts, waited, ..
+                    } = *step
+                    {
+                        self.for_the_child_asked_for(control, |assembler, position| match job {
+                            Job::HaltChild(_) => {
+                                let cause = Cause::Choice(control);
+                                assembler.halt_all(control, &halts[position..=position], cause);
+                            }
+                            _ => assembler.tick_and_return(
+                                assembler.tree.nodes[control].children[position],
+                                waited,
+                            ),
+                        });
+                    }
+                }
+            }
+            Job::AskStopping => self.ask_stopping(ROOT),
+            Job::Sweep(node) => self.sweep_below(node),
+            Job::KeepUp => self.keep_timers_up(Walk::KeepUpAll),
+            Job::MakeWay(way) => self.make_way_for_hooks(way),
+            Job::Pause(node) => self.walk_children(node, Walk::Pause),
+            Job::Unpause(node) => self.walk_children(node, Walk::Unpause),
+        }
+    }
+
+    fn for_the_child_asked_for(&mut self, control: NodeId, write: impl Fn(&mut Self, usize)) {
+        let children = &self.tree.nodes[control].children;
+        let arms: Vec<_> = (0..children.len())
+            .map(|index| (Span::only(number(index)), self.label()))
+            .collect();
+        self.dispatch(Subject::Slot(Slot::Argument), arms.clone(), None);
+        for (position, (_, label)) in arms.into_iter().enumerate() {
+            self.begin(label);
+            write(self, position);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What is known so far of the tree that is being read. The other files add the methods that read.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::blueprint::Blueprint;
+use super::tree::{Call, CallId, Fragment, Item, Node, NodeId, Part, Value, ValueId};
+use crate::arena::Arena;
+use crate::diagnostics::{Diagnostics, Lint, Warning};
+
+#[derive(Default)]
+pub(super) struct Parser {
+    pub(super) item: Option<Item>,
+    pub(super) names_context: bool,
+    pub(super) nodes: Arena<NodeId, Node>,
+    pub(super) calls: Arena<CallId, Call>,
+    pub(super) values: Arena<ValueId, Value>,
+    pub(super) scope: Scope,
+    pub(super) parts: BTreeMap<NodeId, Part>,
+    pub(super) lookup: Lookup,
+    /// Where the root goes, if this tree is being read as a part of another.
+    pub(super) below: Option<Position>,
+    pub(super) kind_words: Vec<Ident>,
+    pub(super) plain_arguments: Vec<TokenStream>,
+    /// What the patterns of the enclosing `switch` arms bind.
+    pub(super) arm_bindings: Vec<Ident>,
+    /// A `let` had a mistake, so an unknown `self.name` may be no further one.
+    pub(super) lost_a_variable: bool,
+    pub(super) diagnostics: Diagnostics,
+    /// Whether an `#[allow]` covers these is known only once the whole tree is read.
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// The trees that the source which is being read inlines.
+#[derive(Default)]
+pub(super) struct Lookup {
+    /// Each different one, in the order in which they are first named.
+    pub(super) wanted: Vec<syn::Path>,
+    /// In the same order. Empty in the first reading.
+    pub(super) found: Vec<Rc<Blueprint>>,
+}
+
+/// Where a list of nodes stands.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub(super) parent: Option<NodeId>,
+    pub(super) level: usize,
+}
+
+impl Parser {
+    pub(super) fn warn(&mut self, node: NodeId, lint: Lint, span: Span, message: String) {
+        self.warnings.push(Warning {
+            lint,
+            node,
+            span,
+            message,
+        });
+    }
+}
+
+/// What the parser knows about names.
+#[derive(Default)]
+pub(super) struct Scope {
+    /// The values that the node which is being read can see, the innermost last. With each, how many
+    /// bindings of `switch` arms it hides if they have its name.
+    pub(super) visible: Vec<(ValueId, usize)>,
+    /// What closures have named that is not in sight, and may be a value of some other node.
+    pub(super) unresolved: Vec<Ident>,
+    /// The node that is being read comes after `let name: Type =`.
+    pub(super) is_in_let: bool,
+    /// Each `release = ..` that has not been read, since that waits until its value is in sight.
+    pub(super) releases: Vec<(CallId, Fragment)>,
+}
