@@ -8,12 +8,14 @@
 //! | `node` | The context, the node and its parameters |
 //! | `ports` | Publishers, subscriptions, clients and services, and the worker's wait for them |
 //! | `traffic` | Sending and taking |
+//! | `exit` | Stopping the workers of nodes that outlive `main` |
 //!
 //! Every call rests on the same facts. The release is one whose layouts are known. No library is
 //! ever unloaded. What `rcl` keeps a pointer to is in an `Arc`, so it does not move, and whatever
 //! needs it holds a clone. An action is only three services and two topics, so `rcl_action` is not
 //! needed.
 
+mod exit;
 mod layouts;
 mod library;
 mod node;

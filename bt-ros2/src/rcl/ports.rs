@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
+use super::exit::ExitGuard;
 use super::layouts::{
     self, Opaque, rcl_client_t, rcl_node_t, rcl_service_t, rcl_subscription_t, rcl_wait_set_t,
     rmw_qos_profile_t,
@@ -76,6 +77,7 @@ pub(crate) struct Rcl {
     subscriptions: Watched<rcl_subscription_t>,
     clients: Watched<rcl_client_t>,
     services: Watched<rcl_service_t>,
+    exit: ExitGuard,
 }
 
 impl Rcl {
@@ -87,6 +89,7 @@ impl Rcl {
             subscriptions: Watched(Mutex::default()),
             clients: Watched(Mutex::default()),
             services: Watched(Mutex::default()),
+            exit: ExitGuard::new(),
         })
     }
 
@@ -102,6 +105,7 @@ impl Rcl {
         if logged("rcl", self.wait(left.min(LONGEST_SLEEP))).is_none() {
             thread::sleep(LONGEST_SLEEP);
         }
+        self.exit.rest_if_exiting();
     }
 
     fn wait(&self, time: Duration) -> Result<(), Error> {

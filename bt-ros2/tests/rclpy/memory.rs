@@ -47,3 +47,12 @@ fn a_node_talks_to_itself_and_frees_all_that_it_made() {
         [End::Stopped(bt_ros2::Stop::Canceled, Some(ENDLESS))]
     );
 }
+
+/// Only valgrind can fail this: by what the worker touches while the process exits.
+#[test]
+#[ignore = "needs .ci/ros2"]
+fn a_node_that_outlives_main_leaves_ros_alone_at_the_exit() {
+    static KEPT: std::sync::OnceLock<Robot> = std::sync::OnceLock::new();
+    let robot = KEPT.get_or_init(|| Robot::new(&Domain::new().node(), PATIENT));
+    assert!(!robot.client.has_server());
+}
