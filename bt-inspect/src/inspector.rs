@@ -132,8 +132,8 @@ impl<B, T> Inspector<B, T> {
 
     /// Serves the replay's page, which follows the tree as it ticks, and returns the address.
     ///
-    /// The server has a thread of its own, and stops when this inspector is dropped. That waits up
-    /// to 5 s for the pages that are open to get the last ticks.
+    /// The server has a thread of its own, and stops when this inspector is dropped. That waits for
+    /// the pages that are open to get the last ticks: see [`Live::linger`](crate::Live::linger).
     ///
     /// # Errors
     ///

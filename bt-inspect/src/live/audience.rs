@@ -6,15 +6,21 @@ use std::time::{Duration, Instant};
 
 use tokio::time;
 
-/// The longest that the end waits for pages, and the silence after which a page counts as closed.
-const FAREWELL: Duration = Duration::from_secs(5);
 const MAX_VIEWERS: usize = 64;
 
-/// When each page last asked for something, by the number that it was given.
-#[derive(Default)]
-pub(super) struct Audience(Mutex<HashMap<u64, Instant>>);
+pub(super) struct Audience {
+    /// When each page last asked for something, by the number that it was given.
+    viewers: Mutex<HashMap<u64, Instant>>,
+    /// The longest that the end waits for pages, and the silence after which a page counts as closed.
+    linger: Duration,
+}
 
 impl Audience {
+    pub(super) fn new(linger: Duration) -> Self {
+        let viewers = Mutex::default();
+        Self { viewers, linger }
+    }
+
     pub(super) fn hear_from(&self, viewer: u64) {
         let mut viewers = self.present();
         if viewers.len() < MAX_VIEWERS || viewers.contains_key(&viewer) {
@@ -29,14 +35,14 @@ impl Audience {
     /// Returns once every page has left, which each does when it has all of a program that has ended.
     pub(super) async fn see_off(&self) {
         let began = Instant::now();
-        while !self.present().is_empty() && began.elapsed() < FAREWELL {
+        while !self.present().is_empty() && began.elapsed() < self.linger {
             time::sleep(Duration::from_millis(5)).await;
         }
     }
 
     fn present(&self) -> MutexGuard<'_, HashMap<u64, Instant>> {
-        let mut viewers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        viewers.retain(|_, heard| heard.elapsed() < FAREWELL);
+        let mut viewers = self.viewers.lock().unwrap_or_else(PoisonError::into_inner);
+        viewers.retain(|_, heard| heard.elapsed() < self.linger);
         viewers
     }
 }

@@ -10,6 +10,7 @@ mod site;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::time::Duration;
 
 pub(crate) use self::pulse::Pulse;
 pub(crate) use self::server::Server;
@@ -38,6 +39,7 @@ pub struct Live {
     address: SocketAddr,
     title: String,
     host_names: Vec<String>,
+    linger: Duration,
 }
 
 impl Live {
@@ -47,6 +49,7 @@ impl Live {
             address: (Ipv4Addr::LOCALHOST, 7317).into(),
             title: DEFAULT_TITLE.to_owned(),
             host_names: Vec::new(),
+            linger: Duration::from_secs(5),
         }
     }
 
@@ -72,6 +75,14 @@ impl Live {
         self
     }
 
+    /// Sets the longest that dropping the inspector waits for open pages to get the last ticks.
+    ///
+    /// The default is 5 s. A very slow link needs more, and a program that must end at once needs 0.
+    pub fn linger(mut self, limit: Duration) -> Self {
+        self.linger = limit;
+        self
+    }
+
     /// Sets the page's heading.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = title.into();
@@ -79,7 +90,7 @@ impl Live {
     }
 
     pub(crate) fn start(self, history: SharedHistory) -> io::Result<(Server, SocketAddr)> {
-        let site = Site::new(history, self.title, &self.host_names)?;
+        let site = Site::new(history, self.title, &self.host_names, self.linger)?;
         let listener = TcpListener::bind(self.address).map_err(|error| {
             let message = format!("cannot listen at {}: {error}", self.address);
             io::Error::new(error.kind(), message)

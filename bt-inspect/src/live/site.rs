@@ -62,6 +62,7 @@ impl Site {
         history: SharedHistory,
         title: String,
         allowed: &[String],
+        linger: Duration,
     ) -> io::Result<Self> {
         let checked = |name: &String| {
             host_name(name.as_bytes()).ok_or_else(|| {
@@ -74,7 +75,7 @@ impl Site {
             title,
             host_names: allowed.iter().map(checked).collect::<Result<_, _>>()?,
             session: format!("{:x}", random_number()),
-            audience: Audience::default(),
+            audience: Audience::new(linger),
             end: OnceLock::new(),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::time::Duration;
 
 use bt_inspect::{Inspector, Live};
 use bt_runtime::prelude::*;
@@ -141,7 +142,7 @@ fn a_page_is_sent_the_newest_first_and_only_what_it_lacks_in_pieces_of_bounded_s
 
 #[test]
 fn a_page_that_never_leaves_holds_up_the_end_only_for_a_while() {
-    let (tree, address) = served(Live::new());
+    let (tree, address) = served(Live::new().linger(Duration::from_millis(300)));
     assert!(batch_for_page(address, "0", "newest")["program"]["end"].is_null());
     drop(tree);
     TcpListener::bind(address).expect("the port should be free again");

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 use crate::output_path;
 
 /// Only so that a hung browser fails the test.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Chromium wants the pipe on descriptors 3 and 4, which a shell can arrange.
 const LAUNCH: &str = r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;

@@ -1,10 +1,15 @@
 use bt_inspect::{Inspector, Live};
 use bt_runtime::prelude::*;
 
-use crate::browser::Browser;
+use crate::browser::{Browser, PATIENCE};
 use crate::player::{rows, seek, states, tick};
 use crate::slow_link::SlowLink;
 use crate::trees::{Dice, Mission, Rover, Station};
+
+/// For a test of the end, which must wait for a browser however busy the machine is.
+pub(crate) fn patient() -> Live {
+    Live::new().port(0).linger(PATIENCE)
+}
 
 pub(crate) fn wait_for_newest(browser: &mut Browser, tick: u64) {
     browser.wait_for(&format!("scrubber.max === '{tick}'"));
@@ -33,9 +38,7 @@ fn a_page_that_follows_tick_by_tick_ends_with_what_a_replay_has_and_saves_it() {
     let mut tree = Inspector::new(Station::new())
         .with_wall_time()
         .keep_ticks(120);
-    let address = tree
-        .serve(Live::new().port(0).title("Station </script>"))
-        .unwrap();
+    let address = tree.serve(patient().title("Station </script>")).unwrap();
     let browser = &mut Browser::open_live(address);
     let (mut dice, mut random) = (Dice::seeded(2), fastrand::Rng::with_seed(2));
     for round in 0..24 {
@@ -75,7 +78,7 @@ fn a_reader_who_looks_back_is_left_there_through_new_ticks_the_end_and_two_resta
     for _ in 0..20_000 {
         tree.tick(&mut dice);
     }
-    let address = tree.serve(Live::new().port(0).title("Before")).unwrap();
+    let address = tree.serve(patient().title("Before")).unwrap();
     let browser = &mut Browser::open_live(address);
     wait_for_newest(browser, 20_000);
     assert_eq!(browser.all(".card", "dataset.state"), states(&tree));

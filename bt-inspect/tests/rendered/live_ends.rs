@@ -3,11 +3,11 @@
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use bt_inspect::{Inspector, Live};
+use bt_inspect::Inspector;
 use bt_runtime::prelude::*;
 
 use crate::browser::Browser;
-use crate::live::{wait_for_connection, wait_for_newest};
+use crate::live::{patient, wait_for_connection, wait_for_newest};
 use crate::player::{rows, tick};
 use crate::slow_link::SlowLink;
 
@@ -23,7 +23,7 @@ fn the_failing_tick_arrives_though_the_inspector_is_dropped_straight_after_it() 
         let mut tree = Inspector::new(bt! {
             for u32 { "job": action(|n| if *n < 5 { Status::Running } else { Status::Failure }) }
         });
-        let address = tree.serve(Live::new().port(0)).unwrap();
+        let address = tree.serve(patient()).unwrap();
         let browser = &mut Browser::open_live(if is_slow {
             SlowLink::to(address).address
         } else {
@@ -52,7 +52,7 @@ fn the_failing_tick_arrives_though_the_inspector_is_dropped_straight_after_it() 
 fn a_leaf_that_blocks_shows_in_the_age_of_the_last_tick_and_one_that_panics_ends_the_run() {
     let (results, mut receiver) = mpsc::channel();
     let mut tree = Inspector::new(Remote::new());
-    let browser = &mut Browser::open_live(tree.serve(Live::new().port(0)).unwrap());
+    let browser = &mut Browser::open_live(tree.serve(patient()).unwrap());
     let program = thread::spawn(move || while tree.tick(&mut receiver) == Status::Running {});
     results.send(Status::Running).unwrap();
     wait_for_newest(browser, 1);
