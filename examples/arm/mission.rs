@@ -21,7 +21,13 @@ bt! {
                     reactive_fallback {
                         guard(is_person_near) {
                             // A retreat that fails must not fall back to grasping.
-                            sequence { force_success { #[uses(left, right)] action(Cell::retreat) }, running },
+                            sequence {
+                                force_success {
+                                    #[uses(left, right)]
+                                    action(Cell::retreat)
+                                },
+                                running,
+                            }
                         },
                         #[after(is_calibrated)]
                         inline(new = |_| Fetch::new(*item)),
@@ -35,15 +41,22 @@ bt! {
     #[requires(!is_person_near)]
     inline tree Fetch(item: Item) for Cell {
         sequence {
-            let pose: Pose = action(|cell| cell.camera.locate(self.item), halt = |cell| cell.camera.cancel()),
+            let pose: Pose = action(
+                |cell| cell.camera.locate(self.item),
+                halt = |cell| cell.camera.cancel(),
+            ),
             switch(|_| pose.is_on_the_left(), once) {
                 true => sequence {
-                    #[uses(arm = left)] inline(new = |_| Pick::new(*pose), on = |cell| &mut cell.left),
-                    #[uses(arm = left)] inline(Place::new(), on = |cell| &mut cell.left),
+                    #[uses(arm = left)]
+                    inline(new = |_| Pick::new(*pose), on = |cell| &mut cell.left),
+                    #[uses(arm = left)]
+                    inline(Place::new(), on = |cell| &mut cell.left),
                 },
                 false => sequence {
-                    #[uses(arm = right)] inline(new = |_| Pick::new(*pose), on = |cell| &mut cell.right),
-                    #[uses(arm = right)] inline(Place::new(), on = |cell| &mut cell.right),
+                    #[uses(arm = right)]
+                    inline(new = |_| Pick::new(*pose), on = |cell| &mut cell.right),
+                    #[uses(arm = right)]
+                    inline(Place::new(), on = |cell| &mut cell.right),
                 },
             },
             effect(|cell| cell.packed.push(self.item)),

@@ -19,7 +19,8 @@ bt! {
 
     /// Puts what the arm holds into the box.
     pub(crate) inline tree Place for Arm {
-        #[uses(arm)] effect(Arm::place)
+        #[uses(arm)]
+        effect(Arm::place)
     }
 }
 

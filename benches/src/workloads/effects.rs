@@ -9,10 +9,14 @@ bt! {
     #[derive(Clone)]
     tree Effects for Filter {
         sequence {
-            effect(integrate::<1>), effect(integrate::<2>),
-            effect(integrate::<3>), effect(integrate::<4>),
-            effect(integrate::<5>), effect(integrate::<6>),
-            effect(integrate::<7>), effect(integrate::<8>),
+            effect(integrate::<1>),
+            effect(integrate::<2>),
+            effect(integrate::<3>),
+            effect(integrate::<4>),
+            effect(integrate::<5>),
+            effect(integrate::<6>),
+            effect(integrate::<7>),
+            effect(integrate::<8>),
         }
     }
 }

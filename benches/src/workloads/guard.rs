@@ -9,7 +9,12 @@ use crate::{Contender, peers};
 bt! {
     #[derive(Clone)]
     tree Guard for Rover {
-        reactive_sequence { cond(is_charged), cond(is_enabled), cond(is_clear), action(Drive) }
+        reactive_sequence {
+            cond(is_charged),
+            cond(is_enabled),
+            cond(is_clear),
+            action(Drive),
+        }
     }
 }
 

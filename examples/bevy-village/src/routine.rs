@@ -29,24 +29,36 @@ bt! {
                 |v| v.body.hunger => sequence {
                     action(WalkTo(Place::Tavern)),
                     sleep(|v| v.seconds(1..=3)),
-                    effect(|v| { v.body.hunger = 0.0; v.did(Deed::Ate) }),
+                    effect(|v| {
+                        v.body.hunger = 0.0;
+                        v.did(Deed::Ate)
+                    }),
                 },
                 |v| v.body.fatigue => sequence {
                     action(WalkTo(Place::Home)),
                     sleep(|v| v.seconds(4..=8)),
-                    effect(|v| { v.body.fatigue = 0.0; v.did(Deed::Slept) }),
+                    effect(|v| {
+                        v.body.fatigue = 0.0;
+                        v.did(Deed::Slept)
+                    }),
                 },
                 |v| v.body.chores => sequence {
                     action(WalkTo(Place::Field)),
                     retry(5, pause = 1s) {
                         on_failure(|v| v.did(Deed::Queued)) {
                             sequence {
-                                let scythe: Entity = effect(Villager::take_scythe, release = |v| v.return_scythe(*scythe)),
+                                let scythe: Entity = effect(
+                                    Villager::take_scythe,
+                                    release = |v| v.return_scythe(*scythe),
+                                ),
                                 "mow": sleep(|v| v.seconds(3..=6)),
                             }
                         }
                     },
-                    effect(|v| { v.body.chores = 0.0; v.did(Deed::Mowed) }),
+                    effect(|v| {
+                        v.body.chores = 0.0;
+                        v.did(Deed::Mowed)
+                    }),
                 },
                 0.7 => "idle": random_fallback(|v| v.dice.u32(..)) {
                     3.0 => sequence {

@@ -59,7 +59,10 @@ impl Clock for Sheep<'_> {
 bt! {
     pub(crate) tree Graze for Sheep<'_> {
         guard(|s| !s.weather.is_raining) {
-            sequence { sleep(|s| s.appetite.pause), effect(|s| s.appetite.mouthfuls += 1) }
+            sequence {
+                sleep(|s| s.appetite.pause),
+                effect(|s| s.appetite.mouthfuls += 1),
+            }
         }
     }
 }

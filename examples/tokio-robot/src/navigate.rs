@@ -15,10 +15,15 @@ bt! {
             recovery(2) {
                 sequence {
                     // Planning moves nothing, so dropping its future is all that a halt needs.
-                    let path: Path = timeout(1s) { task(|base| base.clone().plan(self.destination)) },
+                    let path: Path = timeout(1s) {
+                        task(|base| base.clone().plan(self.destination))
+                    },
                     timeout(6s) {
                         #[uses(wheels)]
-                        action(new = |base| -> Goal { base.send("drive", path.clone()) }, slow_stop)
+                        action(
+                            new = |base| -> Goal { base.send("drive", path.clone()) },
+                            slow_stop,
+                        )
                     },
                 },
                 #[uses(wheels)]

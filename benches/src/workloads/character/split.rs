@@ -48,11 +48,16 @@ bt! {
             fallback {
                 sequence {
                     cond(Npc::enemy_is_close),
-                    fallback { cooldown(4s) { action(Bash) }, repeat(3) { action(Slash) } },
+                    fallback {
+                        cooldown(4s) { action(Bash) },
+                        repeat(3) { action(Slash) },
+                    },
                 },
                 sequence { cond(Npc::has_arrows), action(Aim), effect(Npc::shoot) },
                 sequence {
-                    force_success { cooldown(10s) { effect(Npc::shout) } },
+                    force_success {
+                        cooldown(10s) { effect(Npc::shout) }
+                    },
                     timeout(1s) { action(Chase) },
                 },
             },

@@ -40,11 +40,17 @@ bt! {
                 },
                 recovery(1) {
                     action(FollowPath),
-                    sequence { cond(Robot::controller_may_recover), action(ClearLocalCostmap) },
+                    sequence {
+                        cond(Robot::controller_may_recover),
+                        action(ClearLocalCostmap),
+                    },
                 },
             },
             sequence {
-                fallback { cond(Robot::controller_may_recover), cond(Robot::planner_may_recover) },
+                fallback {
+                    cond(Robot::controller_may_recover),
+                    cond(Robot::planner_may_recover),
+                },
                 reactive_fallback {
                     cond(Robot::goal_is_new),
                     round_robin(no_wrap) {

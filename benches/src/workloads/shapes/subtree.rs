@@ -29,7 +29,11 @@ bt! {
     #[derive(Clone)]
     tree Batch for Plant {
         guard(|plant| !plant.is_high(0)) {
-            sequence { subtree(Fill::new()), subtree(Heat::new()), subtree(Drain::new()) }
+            sequence {
+                subtree(Fill::new()),
+                subtree(Heat::new()),
+                subtree(Drain::new()),
+            }
         }
     }
 }

@@ -24,7 +24,13 @@ impl Control<Pair> for AnyChild {
 
 bt! {
     tree Inner for Status {
-        "nested label": retry(3) { action(|status| *status, halt = |_| (), stopped = |_| black_box(true)) }
+        "nested label": retry(3) {
+            action(
+                |status| *status,
+                halt = |_| (),
+                stopped = |_| black_box(true),
+            )
+        }
     }
 }
 

@@ -17,7 +17,10 @@ bt! {
         repeat(300, pause = 500ms) {
             parallel {
                 timeout(2s) {
-                    action(|plant| { self.strokes += 1; plant.pump(self.litres, self.strokes) })
+                    action(|plant| {
+                        self.strokes += 1;
+                        plant.pump(self.litres, self.strokes)
+                    })
                 },
                 sleep(1200ms),
             }
