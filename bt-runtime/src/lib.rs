@@ -72,6 +72,8 @@ pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};
 pub use status::Status;
 #[cfg(feature = "task-storage")]
 pub use support::TaskStorage;
+#[cfg(feature = "serde")]
+pub use support::saving::{Lost, OrFresh};
 #[cfg(feature = "trace")]
 pub use trace::{TraceRing, Traced};
 

@@ -94,22 +94,25 @@ impl Emitter<'_> {
             is_inline: false,
             borrow: code!(__bt::Some(&mut self.#name)),
         });
-        let leaves = self.tree.saved_calls().into_iter().filter_map(|id| {
-            let (call, field) = (&self.tree.calls[id], field_name(id, self.span_of(id)));
-            let Callee::Value(Some(ty)) = &call.callee else {
-                return None;
-            };
-            let borrow = if matches!(call.purpose, Purpose::Control) {
-                code!(self.#field.as_mut())
-            } else {
-                code!(__bt::Some(&mut self.#field))
-            };
-            Some(Mapped {
-                ty: ty.clone(),
-                is_inline: is_inline(Some(&call.purpose)),
-                borrow,
-            })
-        });
+        let stored = self.tree.stored_calls().into_iter();
+        let leaves = stored
+            .filter(|&id| !self.tree.is_bare(id))
+            .filter_map(|id| {
+                let (call, field) = (&self.tree.calls[id], field_name(id, self.span_of(id)));
+                let Callee::Value(Some(ty)) = &call.callee else {
+                    return None;
+                };
+                let borrow = if matches!(call.purpose, Purpose::Control) {
+                    code!(self.#field.as_mut())
+                } else {
+                    code!(__bt::Some(&mut self.#field))
+                };
+                Some(Mapped {
+                    ty: ty.clone(),
+                    is_inline: is_inline(Some(&call.purpose)),
+                    borrow,
+                })
+            });
         let values = self.tree.own_values().filter(|(id, _)| self.has_room(*id));
         let values = values.map(|(id, value)| {
             let pattern = self.rooms.pattern(&[(id, code!(ref mut value))]);

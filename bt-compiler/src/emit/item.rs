@@ -7,6 +7,7 @@ use syn::GenericParam;
 use super::closures::{Wrapper, wrapper};
 use super::inlinable::{holder_definition, holder_type, refusal_to_run};
 use super::names::holder_name;
+use super::saving::given_field;
 use super::scopes::without_value;
 use super::storage::{field_name, is_stored};
 use super::{Emitter, ends, ident, lookup};
@@ -164,8 +165,12 @@ impl Emitter<'_> {
             .any(|attribute| attribute.path().is_ident("doc")))
         .then(|| code!(#[doc = "A behavior tree."]));
         let values = self.values_field(&private);
+        let given = self.tree.given_parameters().into_iter().map(|parameter| {
+            let (field, ty) = (given_field(&parameter.name), &parameter.ty);
+            code!(#field: #private::Given<#ty>,)
+        });
         // Fields are dropped in this order, the youngest first.
-        let mut stored = code!(#(#leaves)* #values #(#fields)* #marker);
+        let mut stored = code!(#(#leaves)* #values #(#fields)* #(#given)* #marker);
         let holder = item.inline.is_some().then(|| {
             let ty = holder_type(item, &stored, &private);
             holder_definition(item, &std::mem::replace(&mut stored, code!(__leaves: #ty,)))
@@ -224,7 +229,11 @@ impl Emitter<'_> {
             .then(|| code!(let _ = |tree: &#holder #arguments| { #(let _ = &tree.#fields;)* };));
         let marker = unstored(item).map(|_| code!(__unstored: __bt::unstored(),));
         let values = self.empty_values_field();
-        let fields = code!(#(#leaves)* #(#stored)* #(#names: #made,)* #values #marker);
+        let given = self.tree.given_parameters().into_iter().map(|parameter| {
+            let (field, name) = (given_field(&parameter.name), &parameter.name);
+            code!(#field: __bt::Given(__bt::Some(#name)),)
+        });
+        let fields = code!(#(#leaves)* #(#stored)* #(#given)* #(#names: #made,)* #values #marker);
         if item.inline.is_some() {
             return self.inline_constructors(
                 item,

@@ -13,12 +13,16 @@ impl Emitter<'_> {
         let rows = self.terms.as_ref()?.iter().map(|(node, row)| {
             let parent = number(self.tree.nodes[node].parent.map_or(0, |parent| parent.0));
             let (places, may_stop) = (numbers(row.places), ident(&format!("{:?}", row.may_stop)));
+            let (end, next_lasting) =
+                (number(self.tree.extent(node).end), number(row.next_lasting));
             let entries = row.entries.iter().map(|&each| entry(each));
             code! {
                 __bt::terms::Row {
                     parent: #parent,
                     places: (#places),
                     may_stop: __bt::terms::MayStop::#may_stop,
+                    end: #end,
+                    next_lasting: #next_lasting,
                     entries: &[#(__bt::terms::Entry::#entries),*],
                 }
             }

@@ -10,6 +10,8 @@ use crate::outcome::{Outcome, Outcomes};
 use crate::syntax::{Amount, Clock, NodeId, Tree};
 
 pub(crate) struct Machine {
+    /// Whether it can also be in the states that only loading leads to.
+    pub(crate) is_for_saving: bool,
     pub(crate) nodes: Arena<NodeId, Flow>,
     pub(crate) counters: Arena<CounterId, Counter>,
     pub(crate) timers: Arena<TimerId, Timer>,

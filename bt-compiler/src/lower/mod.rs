@@ -67,6 +67,7 @@ fn lower_until_settled(tree: &Tree, is_for_saving: bool) -> Machine {
 
 fn apply_rules(tree: &Tree, may_wait: &Arena<NodeId, bool>, is_for_saving: bool) -> Machine {
     let mut machine = Machine {
+        is_for_saving,
         nodes: number_slow_stops(tree),
         counters: Arena::default(),
         timers: Arena::default(),

@@ -27,8 +27,10 @@ impl Assembler<'_> {
             self.leave_if(self.rests_within(places), no);
         }
         let is_set = |slot| Condition::Within(slot, vec![Span::at_least(1)]);
-        // A child that has to wait ends the tick before its later siblings are started.
-        let may_be_unstarted = self.machine.nodes[node].can(Outcome::Waiting);
+        // A child that has to wait ends the tick before its later siblings are started. And a
+        // patch may give a child to a node that was running when it was saved.
+        let may_be_unstarted =
+            self.machine.nodes[node].can(Outcome::Waiting) || self.machine.is_for_saving;
         if may_be_unstarted || flow.can(Outcome::Skipped) || flow.can_be_stopping {
             let flag = self.slot(flag);
             self.exit(Exit::If(is_set(flag), yes, no));

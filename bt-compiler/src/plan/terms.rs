@@ -16,6 +16,7 @@ pub(crate) type Terms = Arena<NodeId, Row>;
 pub(crate) struct Row {
     pub(crate) places: (Field, Span),
     pub(crate) may_stop: MayStop,
+    pub(crate) next_lasting: usize,
     pub(crate) entries: Vec<Entry>,
 }
 
@@ -93,6 +94,7 @@ pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
             (layout.regions[places.region].field, places.span)
         }),
         may_stop: may_stop(node, tree, machine),
+        next_lasting: 0,
         entries: Vec::new(),
     });
     let mut writer = Writer {
@@ -124,7 +126,34 @@ pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
             _ => Err(()),
         });
     }
+    let mut next_lasting = tree.nodes.len();
+    for node in tree.nodes.ids().rev() {
+        let (row, parent) = (&mut writer.terms[node], tree.nodes[node].parent);
+        row.next_lasting = next_lasting;
+        if row.entries.iter().any(|entry| entry.outlasts(node, parent)) {
+            next_lasting = node.0;
+        }
+    }
     writer.terms
+}
+
+impl Entry {
+    /// Whether it can mean something while the parent of its node is idle.
+    fn outlasts(self, node: NodeId, parent: Option<NodeId>) -> bool {
+        match self {
+            Self::Place(..) | Self::Implied(..) | Self::FrozenByAPause(_) | Self::MidTick(..) => {
+                false
+            }
+            Self::Open(_) => true,
+            Self::Flag(.., life)
+            | Self::Count(.., life)
+            | Self::Countdown(.., life)
+            | Self::Timer(_, life)
+            | Self::WrappingTimer(_, life) => {
+                !matches!(life, Life::While(owner, _) if owner == node || Some(owner) == parent)
+            }
+        }
+    }
 }
 
 struct Writer<'a> {

@@ -2,7 +2,6 @@
 
 use proc_macro2::Ident;
 use syn::Meta;
-use syn::ext::IdentExt;
 
 use super::attributes::entries;
 use super::attributes::path_text;
@@ -10,7 +9,7 @@ use super::derive::Direction;
 use super::ids::ValueId;
 use super::names::is_same;
 use super::purpose::Purpose;
-use super::tree::{Amount, CallId, Callee, Clock, Context, Item, NodeId, ROOT, Tree};
+use super::tree::{Amount, Call, CallId, Callee, Clock, Context, Item, NodeId, ROOT, Tree};
 use crate::diagnostics::Diagnostics;
 use crate::tokens::bare_path;
 
@@ -33,7 +32,7 @@ pub(super) fn is_for_serde(attribute: &Meta) -> bool {
 
 /// What a call is to its node. A save has a node's values in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Position {
+pub(crate) enum Position {
     Leaf,
     Count,
     Duration,
@@ -41,15 +40,32 @@ pub(super) enum Position {
     Score,
 }
 
+impl Position {
+    /// The runtime's name for the key of such a value.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Leaf => "Leaf",
+            Self::Count => "Count",
+            Self::Duration => "Duration",
+            Self::Inertia => "Inertia",
+            Self::Score => "Score",
+        }
+    }
+}
+
+impl Call {
+    pub(super) fn is_a_stored_value(&self) -> bool {
+        matches!(self.callee, Callee::Value(_)) && self.new.is_none()
+    }
+}
+
 impl Item {
-    /// The parameters that closures name, and the variables. A save has them in this order, by
-    /// name, so that moving a declaration does not change it.
+    /// The parameters that closures name, and the variables.
     pub(crate) fn saved_fields(&self) -> Vec<(&Ident, &syn::Type)> {
         let stored = self.parameters.iter().filter(|parameter| parameter.stored);
-        let mut fields: Vec<_> = stored.map(|it| (&it.name, &it.ty)).collect();
-        fields.extend(self.variables.iter().map(|it| (&it.name, &it.ty)));
-        fields.sort_by_cached_key(|(name, _)| name.unraw().to_string());
-        fields
+        let variables = self.variables.iter().map(|it| (&it.name, &it.ty));
+        let parameters = stored.map(|it| (&it.name, &it.ty));
+        parameters.chain(variables).collect()
     }
 }
 
@@ -59,28 +75,28 @@ impl Tree {
         (self.item.as_ref()).is_some_and(|item| !item.serde_derives.is_empty())
     }
 
-    /// The calls written in this tree whose values are saved, in the order of a save.
-    pub(crate) fn saved_calls(&self) -> Vec<CallId> {
-        let own = self.own_calls().map(|(id, _)| id);
-        let mut calls: Vec<_> = own.filter(|&id| self.is_saved(id)).collect();
+    /// The calls written in this tree whose values it stores, in the order of a save. What
+    /// `new = ..` builds is a slot.
+    pub(crate) fn stored_calls(&self) -> Vec<CallId> {
+        let own = self
+            .own_calls()
+            .filter(|(_, call)| call.is_a_stored_value());
+        let mut calls: Vec<_> = own.map(|(id, _)| id).collect();
         calls.sort_by_key(|&id| (self.calls[id].node, self.position(id)));
         calls
     }
 
-    /// A unit struct that is written as its bare name has nothing to save, and is built again.
-    /// What `new = ..` builds is a slot.
-    pub(super) fn is_saved(&self, id: CallId) -> bool {
+    /// Whether a value is a unit struct or a constant, written as its bare name.
+    pub(crate) fn is_bare(&self, id: CallId) -> bool {
         let call = &self.calls[id];
         let mut parameters = (self.item_of(call.node).into_iter()).flat_map(|it| &it.parameters);
-        let is_parameter = |path: &syn::Path| {
+        let mut is_parameter = |path: &syn::Path| {
             (path.get_ident()).is_some_and(|name| parameters.any(|it| is_same(name, &it.name)))
         };
-        matches!(call.callee, Callee::Value(_))
-            && call.new.is_none()
-            && bare_path(&call.source).is_none_or(is_parameter)
+        bare_path(&call.source).is_some_and(|path| !is_parameter(path))
     }
 
-    pub(super) fn position(&self, id: CallId) -> Position {
+    pub(crate) fn position(&self, id: CallId) -> Position {
         let call = &self.calls[id];
         match (&call.purpose, self.nodes[call.node].score) {
             (Purpose::Score, Some(Amount::Computed(score))) if score == id => Position::Score,

@@ -22,6 +22,7 @@ mod exact;
 pub mod facts;
 #[cfg(feature = "task-storage")]
 mod fixed_task;
+mod given;
 mod hosted;
 mod inline;
 mod items;
@@ -68,6 +69,7 @@ pub use self::choice::*;
 pub use self::closures::*;
 #[cfg(feature = "task-storage")]
 pub use self::fixed_task::*;
+pub use self::given::*;
 pub use self::hosted::*;
 pub use self::inline::*;
 pub use self::items::*;

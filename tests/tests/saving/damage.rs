@@ -4,10 +4,12 @@
 
 use std::collections::HashMap;
 
-use bt_runtime::Status;
+use bt_runtime::{OrFresh, Status};
 use fastrand::Rng;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::kept::saves_of_format_1;
 use crate::trees::{Composites, for_each_tree};
 use crate::world::{Call, Format, Subject, World};
 
@@ -50,6 +52,15 @@ fn damage_value(value: &mut Value, other: &Value, rng: &mut Rng) {
                 1 => items.swap(at, to),
                 2 => items.insert(at, other[at].clone()),
                 _ => damage_value(&mut items[at], &other[at], rng),
+            }
+        }
+        Value::String(digits) if digits.len() > 7 && rng.u8(..8) > 0 => {
+            // With another fingerprint, the tree takes itself for patched and reads the outline.
+            for at in [
+                rng.usize(..digits.len()),
+                rng.usize(..2) * rng.usize(..digits.len()),
+            ] {
+                digits.replace_range(at..=at, &rng.digit(16).to_string());
             }
         }
         Value::Number(_) => {
@@ -107,11 +118,17 @@ fn assert_safe(tree: &mut impl Subject, world: &mut World, what: &str) {
     assert!(phases.values().all(|&phase| phase == Phase::Idle), "{what}");
 }
 
-fn survives_damage<T: Subject>(name: &str) {
+fn survives_damage<T: Subject>(name: &str)
+where
+    OrFresh<T>: DeserializeOwned,
+{
     let hunt = std::env::var("BT_HUNT").map_or(1, |factor| factor.parse().unwrap());
     let (mut refused, mut opened) = (0, 0);
     for (seed, format) in (0..4 * hunt).zip(Format::ALL.into_iter().cycle()) {
-        let (saves, mut rng) = (saves::<T>(format, seed), Rng::with_seed(seed.into()));
+        let (mut saves, mut rng) = (saves::<T>(format, seed), Rng::with_seed(seed.into()));
+        if matches!(format, Format::Json) {
+            saves.extend(saves_of_format_1(name));
+        }
         for round in 0..1000 {
             let [original, other] = [(); 2].map(|()| rng.choice(&saves).unwrap());
             let mut save = original.clone();
@@ -122,7 +139,12 @@ fn survives_damage<T: Subject>(name: &str) {
             } else {
                 damage_bytes(&mut save, other, &mut rng);
             }
-            match format.load::<T>(&save) {
+            let loaded = if round % 4 == 0 {
+                format.load(&save).map(OrFresh::into_inner)
+            } else {
+                format.load::<T>(&save)
+            };
+            match loaded {
                 Err(_) => refused += 1,
                 Ok(_) if save == *original => {}
                 Ok(mut tree) => {
@@ -164,12 +186,16 @@ fn a_save_that_is_cut_anywhere_is_refused() {
 
 fn is_no_other_tree<T: Subject>(name: &str) {
     for format in Format::ALL {
-        let loaded = format.load::<Composites>(&format.save(&T::default()));
+        let (mut tree, mut world) = (T::default(), World::new(1, 0));
+        while !tree.is_running() {
+            world.advance(&mut tree);
+        }
+        let loaded = format.load::<Composites>(&format.save(&tree));
         assert_eq!(loaded.is_ok(), name == "composites");
     }
 }
 
 #[test]
-fn a_foreign_save_is_refused() {
+fn the_save_of_another_running_tree_is_refused() {
     for_each_tree!(is_no_other_tree);
 }

@@ -38,7 +38,7 @@ fn log_of(tree: &mut impl Behavior<Log>, ticks: usize) -> Vec<u32> {
 }
 
 #[test]
-fn saved_values_replace_those_in_the_source() {
+fn what_was_given_or_changed_comes_from_the_save_and_the_rest_from_the_source() {
     bt! {
         #[derive(serde::Serialize)]
         tree Older(step: u32, rounds: u32) for Log {
@@ -60,7 +60,7 @@ fn saved_values_replace_those_in_the_source() {
     }
     let mut old = Older::new(3, 1);
     assert_eq!(log_of(&mut old, 1), [1, 3]);
-    assert_eq!(log_of(&mut converted::<Newer>(&old), 2), [1, 60, 1, 90]);
+    assert_eq!(log_of(&mut converted::<Newer>(&old), 2), [2, 60, 2, 90]);
     assert_eq!(log_of(&mut Newer::new(1, 1), 1), [2, 1010]);
 }
 

@@ -2,18 +2,13 @@
 //! the change has broken users' saves.
 //!
 //! `kept/<tree>.json` and `kept/<tree>.postcard` each hold a list of a seed, a step, and the tree as
-//! it was saved after that step. This writes the files of a tree that has none:
-//!
-//! ```sh
-//! cargo test -p bt-tests --test saving -- --ignored keep
-//! ```
+//! it was saved after that step.
 
 #[path = "../../../examples/firmware/src/bin/save/mission.rs"]
 mod mission;
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -31,6 +26,13 @@ fn path(name: &str) -> PathBuf {
 
 fn path_for(tree: &str, format: Format) -> PathBuf {
     path(&format!("{tree}.{format:?}").to_lowercase())
+}
+
+/// Each as JSON.
+pub(crate) fn saves_of_format_1(tree: &str) -> Vec<Vec<u8>> {
+    let file = fs::read(path_for(tree, Format::Json)).unwrap();
+    let saves: Vec<(u32, u32, Value)> = Format::Json.load(&file).unwrap();
+    saves.iter().map(|it| Format::Json.save(&it.2)).collect()
 }
 
 fn run_to<T: Subject>(seed: u32, step: u32) -> (T, World) {
@@ -53,16 +55,20 @@ fn opens_and_runs_on<T: Subject>(name: &str) {
         let file = fs::read(path_for(name, format)).unwrap();
         let saves: Vec<(u32, u32, T)> = format.load(&file).unwrap();
         assert!(saves.len() > 5, "{name} has too few different saves");
-        for (seed, step, mut loaded) in saves {
-            let (mut steady, mut world) = run_to::<T>(seed, step);
-            let mut new_world = World::new(seed, step);
-            for _ in 0..40 {
-                assert_eq!(
-                    new_world.advance(&mut loaded),
-                    world.advance(&mut steady),
-                    "{name} as {format:?}, with seed {seed} from step {step}"
-                );
-            }
+        assert_each_runs_on(saves, &format!("{name} as {format:?}"));
+    }
+}
+
+fn assert_each_runs_on<T: Subject>(saves: Vec<(u32, u32, T)>, what: &str) {
+    for (seed, step, mut loaded) in saves {
+        let (mut steady, mut world) = run_to::<T>(seed, step);
+        let mut new_world = World::new(seed, step);
+        for _ in 0..40 {
+            assert_eq!(
+                new_world.advance(&mut loaded),
+                world.advance(&mut steady),
+                "{what}, with seed {seed} from step {step}"
+            );
         }
     }
 }
@@ -117,7 +123,8 @@ fn between_them_they_have_every_term_in_the_manual() {
             features(&saves, "", &mut found);
         }
     }
-    let manual = include_str!("../../../docs/saving.md");
+    let manual = include_str!("../../../bt-runtime/SAVE-FORMAT.md");
+    let (_, manual) = manual.split_once("## Terms").unwrap();
     let rows = manual.lines().filter(|line| line.starts_with("| "));
     let rows = rows.filter(|line| line[2..].starts_with(|first: char| first.is_ascii_digit()));
     let names = rows.flat_map(|row| row.split('|').nth(2).unwrap().split(','));
@@ -138,11 +145,10 @@ fn their_trees_have_every_kind() {
             kinds.remove(visit.path.node().kind());
         });
     }
-    let pages = [
-        include_str!("../../../bt-runtime/src/kinds/composites.rs"),
-        include_str!("../../../bt-runtime/src/kinds/decorators.rs"),
-        include_str!("../../../bt-runtime/src/kinds/leaves.rs"),
-    ];
+    let folder = fs::read_dir(path("../../../../bt-runtime/src/kinds")).unwrap();
+    let pages: Vec<_> = folder
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect();
     let lines = pages.iter().flat_map(|page| page.lines());
     let mut kinds: BTreeSet<_> = lines
         .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(" {}"))
@@ -150,36 +156,4 @@ fn their_trees_have_every_kind() {
     assert!(kinds.len() > 50);
     for_each_tree!(strike_out, &mut kinds);
     assert!(kinds.is_empty(), "{kinds:?} need a tree, and saves of it");
-}
-
-/// Keeps each state in which some node knows something that it has not in an earlier one.
-fn keep<T: Subject>(name: &str) {
-    let (mut seen, mut saves) = (BTreeSet::new(), Vec::new());
-    for (seed, step) in (0..40).flat_map(|seed| (1..40).map(move |step| (seed, step))) {
-        let ((tree, _), known) = (run_to::<T>(seed, step), seen.len());
-        features(&serde_json::to_value(&tree).unwrap(), "", &mut seen);
-        if seen.len() > known {
-            saves.push((seed, step, tree));
-        }
-    }
-    let lines: Vec<_> = saves
-        .iter()
-        .map(|save| serde_json::to_string(save).unwrap())
-        .collect();
-    let json = format!("[\n{}\n]\n", lines.join(",\n")).into_bytes();
-    for (format, bytes) in Format::ALL
-        .into_iter()
-        .zip([json, Format::Postcard.save(&saves)])
-    {
-        if !path_for(name, format).exists() {
-            let mut file = File::create_new(path_for(name, format)).unwrap();
-            file.write_all(&bytes).unwrap();
-        }
-    }
-}
-
-#[test]
-#[ignore = "writes files"]
-fn keep_saves_of_each_new_tree() {
-    for_each_tree!(keep);
 }

@@ -4,8 +4,17 @@
 mod damage;
 mod derives;
 mod format;
+mod format_1;
+mod formats;
+mod game;
 mod kept;
+mod or_fresh;
+mod patches;
 mod restart;
 mod round_trip;
+mod settings;
+#[rustfmt::skip]
+#[allow(clippy::all, clippy::pedantic, unreachable_pub, unused_must_use)]
+mod shipped;
 mod trees;
 mod world;

@@ -10,7 +10,7 @@ use crate::syntax::{Direction, Item, is_mark};
 ///
 /// A bound on the parameters themselves would be wrong for one that is only a context. A type that
 /// names the tree gets none, since rustc would go round in a circle to prove it.
-pub(super) fn with_bounds(item: &Item, saved: &[Saved], direction: Direction) -> syn::Generics {
+pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction) -> syn::Generics {
     let (value, part) = match direction {
         Direction::Save => (code!(SaveValue), code!(SaveValues)),
         Direction::Load => (code!(LoadValue<'__de>), code!(LoadValues<'__de>)),
@@ -20,6 +20,7 @@ pub(super) fn with_bounds(item: &Item, saved: &[Saved], direction: Direction) ->
     let parameters: Vec<_> = types.chain(constants).collect();
     let outlined = saved
         .iter()
+        .filter(|it| it.form != Form::Bare)
         .filter_map(|it| Some((it.ty.clone()?, it.form)));
     let outlined: Vec<_> = outlined
         .map(|(ty, form)| (Outline::of(ty.clone()), ty, form))

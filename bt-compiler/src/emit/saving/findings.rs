@@ -1,10 +1,11 @@
-//! Reporting what a tree stores that its state has to agree with: subtrees that run, and empty slots.
+//! Reporting what a tree stores that its state has to agree with: subtrees that run, slots, and the
+//! counts of its loops.
 
 use proc_macro2::TokenStream;
 
 use crate::emit::behavior::type_of_view;
 use crate::emit::{Emitter, ends, number};
-use crate::syntax::{CallId, Callee, Context, Purpose};
+use crate::syntax::{CallId, Callee, Context, Limit, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The body of `Holder::inspect`.
@@ -19,7 +20,14 @@ impl Emitter<'_> {
             } else {
                 code!(NothingGiven)
             };
-            code!(if (#slot).is_none() { report(root + #node, __bt::saving::Finding::#finding); })
+            let owner = number(value.owner.0);
+            code! {
+                if (#slot).is_none() {
+                    report(root + #node, __bt::saving::Finding::#finding);
+                } else {
+                    report(root + #owner, __bt::saving::Finding::Value);
+                }
+            }
         });
         code! {
             use __bt::saving::{KnownTree as _, UnknownTree as _};
@@ -28,7 +36,35 @@ impl Emitter<'_> {
         }
     }
 
-    /// A statement that reports on a subtree, or on all that an inline tree stores.
+    /// The statements of `Holder::total`.
+    pub(super) fn totals(&self) -> TokenStream {
+        let is_wanted = |node| self.tree.limit(node) == Limit::Value;
+        let totals = self.tree.own_calls().filter_map(|(id, call)| {
+            let (node, spans) = (number(call.node.0), ends(&call.source.tokens));
+            if matches!(call.purpose, Purpose::Count) && is_wanted(call.node) {
+                let total = match call.callee {
+                    Callee::Constant => call.source.tokens.clone(),
+                    _ => self.with_leaf("self", id, false, spans, |leaf| code!(*#leaf)),
+                };
+                return Some(code!(if node == #node { return __bt::Some(#total); }));
+            }
+            let extent = self.tree.extent(call.node);
+            let has_one = matches!(call.purpose, Purpose::Inline)
+                && extent.clone().map(NodeId).any(is_wanted);
+            has_one.then(|| {
+                let ask =
+                    |part| code!(return __bt::saving::Holder::total(#part, node - #node - 1););
+                let (ask, end) = (
+                    self.with_leaf("self", id, false, spans, ask),
+                    number(extent.end),
+                );
+                code!(if (#node + 1..#end).contains(&node) { #ask })
+            })
+        });
+        totals.collect()
+    }
+
+    /// A statement that reports on a subtree, a control, or all that an inline tree stores.
     fn findings_in(&self, id: CallId) -> Option<TokenStream> {
         let (call, span) = (&self.tree.calls[id], self.span_of(id));
         let (node, is_slow) = (number(call.node.0), self.tree.says_slow_stop(call.node));
@@ -55,6 +91,12 @@ impl Emitter<'_> {
             };
             code!(if #is_busy { report(root + #node, __bt::saving::Finding::BusySubtree); })
         };
+        if matches!(call.purpose, Purpose::Control) {
+            let control = self.storage.borrow("self", id, false, (span, span));
+            return Some(
+                code!(if (#control).is_none() { report(root + #node, __bt::saving::Finding::LentControl); }),
+            );
+        }
         matches!(call.purpose, Purpose::Subtree | Purpose::Inline)
             .then(|| self.with_leaf("self", id, false, ends(&call.source.tokens), report))
     }

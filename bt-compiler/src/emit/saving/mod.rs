@@ -2,13 +2,17 @@
 
 mod bounds;
 mod findings;
+mod identities;
+mod reading;
 mod values;
+mod writing;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
 use self::bounds::with_bounds;
 use self::values::Saved;
+pub(super) use self::values::given_field;
 use super::names::holder_name;
 use super::{Emitter, ends, number};
 use crate::plan::Slot;
@@ -24,7 +28,7 @@ impl Emitter<'_> {
             let conditions = derives.map(|Derive { conditions, .. }| code!(all(#(#conditions),*)));
             code!(#[cfg(any(#(#conditions),*))])
         };
-        let (either, shared) = (when(&|_| true), self.shared_impls(item));
+        let (either, shared) = (when(&|_| true), self.shared_impls(item, &saved));
         let impls = [Direction::Save, Direction::Load].map(|direction| {
             let impls = match direction {
                 Direction::Save => self.save_impls(item, &saved),
@@ -33,9 +37,7 @@ impl Emitter<'_> {
             let condition = when(&|other| other == direction);
             code!(#condition const _: () = { #impls };)
         });
-        let (name, fingerprint) = (item.name.to_string(), self.tree.fingerprint());
-        let halves = [fingerprint >> 32, fingerprint & u64::from(u32::MAX)];
-        let [high, low] = halves.map(proc_macro2::Literal::u64_unsuffixed);
+        let description = self.description(item);
         let mentions = item.serde_derives.iter().map(mention);
         let refusal = quote_spanned! {ends(&first.path.to_token_stream()).1=>
             ::core::compile_error! {
@@ -49,8 +51,7 @@ impl Emitter<'_> {
             #(#mentions)*
             #either
             __bt::with_serde! {{
-                const __SAVED: __bt::saving::Description =
-                    __bt::saving::Description { name: #name, fingerprint: (#high, #low), table: __TERMS };
+                #description
                 #shared
                 #(#impls)*
             } else {
@@ -69,16 +70,55 @@ impl Emitter<'_> {
     }
 
     /// What both directions need.
-    fn shared_impls(&self, item: &Item) -> TokenStream {
+    fn shared_impls(&self, item: &Item, saved: &[Saved<'_>]) -> TokenStream {
         let (name, holder, has_a_place) = (&item.name, holder_name(item), self.has_a_place());
-        let ((generics, arguments, where_clause), findings) =
-            (item.generics.split_for_impl(), self.findings());
+        let (generics, arguments, where_clause) = item.generics.split_for_impl();
+        let (findings, totals, makers) = (self.findings(), self.totals(), self.makers(item, saved));
+        let (state, rates) = (self.state_type(&code!(__bt), &code!(Self)), self.rates());
+        let nodes = number(self.tree.nodes.len());
+        let [values, values_mut, idle] = match item.inline {
+            Some(_) => [
+                code!(&self.__leaves),
+                code!(&mut self.__leaves),
+                code!(Self {
+                    __state: __bt::State::NEW,
+                    __leaves: values
+                }),
+            ],
+            None => [code!(self), code!(self), code!(values)],
+        };
         code! {
+            impl #generics #holder #arguments #where_clause {
+                #makers
+            }
+
             #[doc(hidden)]
             impl #generics __bt::saving::Holder for #holder #arguments #where_clause {
                 fn inspect(&self, root: __bt::u16, report: &mut __bt::saving::Report<'_>) {
                     #findings
                 }
+
+                fn total(&self, node: __bt::u16) -> __bt::Option<__bt::u32> {
+                    #totals
+                    __bt::None
+                }
+            }
+
+            #[doc(hidden)]
+            impl #generics __bt::saving::SavedTree for #name #arguments #where_clause {
+                type Values = #holder #arguments;
+                type State = #state;
+
+                const DESCRIPTION: &'static __bt::saving::Description = &__SAVED;
+                const IDLE: Self::State = __bt::State::NEW;
+
+                fn rate(clock: __bt::usize) -> __bt::u32 { __bt::identity::<&[__bt::u32]>(#rates)[clock] }
+                fn per_node<__T: __bt::saving::Copy>(blank: __T) -> impl __bt::saving::AsMut<[__T]> { [blank; #nodes] }
+                fn state(&self) -> &Self::State { &self.__state }
+                fn state_mut(&mut self) -> &mut Self::State { &mut self.__state }
+                fn values(&self) -> &Self::Values { #values }
+                fn values_mut(&mut self) -> &mut Self::Values { #values_mut }
+                fn idle_with(values: Self::Values) -> Self { #idle }
             }
 
             #[doc(hidden)]
@@ -90,66 +130,39 @@ impl Emitter<'_> {
         }
     }
 
-    fn save_impls(&self, item: &Item, saved: &[Saved]) -> TokenStream {
-        let (name, holder, rates) = (&item.name, holder_name(item), self.rates());
+    fn save_impls(&self, item: &Item, saved: &[Saved<'_>]) -> TokenStream {
+        let (name, holder, body) = (&item.name, holder_name(item), self.save_values(item, saved));
         let bounded = with_bounds(item, saved, Direction::Save);
         let (generics, arguments, where_clause) = bounded.split_for_impl();
-        let (count, lines) = (
-            number(saved.len()),
-            saved.iter().map(|it| self.write_value(it)),
-        );
-        let values = (item.inline.as_ref()).map_or(code!(self), |_| code!(&self.__leaves));
         code! {
             #[doc(hidden)]
             impl #generics __bt::saving::SaveValues for #holder #arguments #where_clause {
-                const COUNT: __bt::usize = #count;
-
-                fn save<__T: __bt::saving::SerializeTuple>(&self, tuple: &mut __T) -> __bt::saving::Result<(), __T::Error> {
-                    #(#lines)*
-                    __bt::saving::Ok(())
-                }
+                #body
             }
 
             impl #generics __bt::saving::Serialize for #name #arguments #where_clause {
                 fn serialize<__S: __bt::saving::Serializer>(&self, serializer: __S) -> __bt::saving::Result<__S::Ok, __S::Error> {
-                    __bt::saving::save(serializer, &__SAVED, #rates, &self.__state, #values)
+                    __bt::saving::save(self, serializer)
                 }
             }
         }
     }
 
-    fn load_impls(&self, item: &Item, saved: &[Saved]) -> TokenStream {
-        let (name, holder, rates) = (&item.name, holder_name(item), self.rates());
+    fn load_impls(&self, item: &Item, saved: &[Saved<'_>]) -> TokenStream {
+        let (name, holder, body) = (&item.name, holder_name(item), self.load_values(item, saved));
         let mut bounded = with_bounds(item, saved, Direction::Load);
         bounded.params.insert(0, syn::parse_quote!('__de));
         let ((generics, _, where_clause), (_, arguments, _)) =
             (bounded.split_for_impl(), item.generics.split_for_impl());
-        let (text, count, read) = (
-            name.to_string(),
-            number(saved.len()),
-            self.read_values(item, saved),
-        );
-        let tree = if item.inline.is_some() {
-            code! { Self { __state: state, __leaves: values } }
-        } else {
-            code! { { let mut tree: Self = values; tree.__state = state; tree } }
-        };
         code! {
             #[doc(hidden)]
             impl #generics __bt::saving::LoadValues<'__de> for #holder #arguments #where_clause {
-                const NAME: &'static __bt::str = #text;
-                const COUNT: __bt::usize = #count;
-
-                fn load<__A: __bt::saving::SeqAccess<'__de>>(tuple: &mut __bt::saving::Reader<__A>) -> __bt::saving::Result<Self, __A::Error> {
-                    #read
-                }
+                #body
             }
 
             impl #generics __bt::saving::Deserialize<'__de> for #name #arguments #where_clause {
                 fn deserialize<__D: __bt::saving::Deserializer<'__de>>(deserializer: __D) -> __bt::saving::Result<Self, __D::Error> {
-                    let mut state = __bt::State::NEW;
-                    let values = __bt::saving::load(deserializer, &__SAVED, #rates, &mut state)?;
-                    __bt::saving::Ok(#tree)
+                    __bt::saving::load(deserializer)
                 }
             }
         }

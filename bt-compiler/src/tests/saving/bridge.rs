@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
+use super::progress::{
+    self, Bytes, Identity, Link, Listing, Mark, Refusal, Resumption, Shape, Writer,
+};
 use super::terms::{Entry, Fault, Fields, Finding, Life, Loader, MayStop, Row, Table, Term, Wait};
 use crate::lower::{self, Machine};
 use crate::plan::{self, Code, Field, Goal, terms as planned};
-use crate::syntax::Tree;
+use crate::syntax::{self, Tree};
 use crate::tests::processor::{EPOCH, FROZEN, Processor, TIMER_BITS};
 use crate::tests::random::Dice;
+use crate::tests::world::Leaves;
 
 pub(super) type Save = Vec<(u16, Term)>;
 
@@ -18,6 +22,8 @@ pub(super) struct Subject<'a> {
     code: Code,
     planned: planned::Terms,
     pub(super) entries: Vec<Vec<Entry>>,
+    identities: Vec<Identity>,
+    fingerprint: u32,
 }
 
 impl<'a> Subject<'a> {
@@ -27,7 +33,10 @@ impl<'a> Subject<'a> {
         let planned = planned::terms(tree, &machine, &code.layout);
         let rows = planned.values();
         let entries = rows.map(|row| row.entries.iter().map(entry).collect());
+        let identities = tree.identities();
         Self {
+            identities: identities.nodes.values().map(identity).collect(),
+            fingerprint: identities.fingerprint,
             tree,
             machine,
             code,
@@ -37,8 +46,46 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn processor(&self, seed: u64) -> Processor<'_, Dice<'_>> {
-        let dice = Dice::new(self.tree, seed);
-        Processor::new(self.tree, &self.machine, &self.code, dice)
+        self.with_leaves(Dice::new(self.tree, seed))
+    }
+
+    pub(super) fn with_leaves<L: Leaves>(&self, leaves: L) -> Processor<'_, L> {
+        Processor::new(self.tree, &self.machine, &self.code, leaves)
+    }
+
+    fn with_shape<T>(&self, then: impl FnOnce(Shape<'_>) -> T) -> T {
+        let (nodes, fingerprint) = (&self.identities, self.fingerprint);
+        self.with_table(|table| {
+            then(Shape {
+                table,
+                nodes,
+                fingerprint,
+            })
+        })
+    }
+
+    /// The state, as format 2 has it.
+    pub(super) fn progress(&self, processor: &Processor<'_, impl Leaves>) -> Vec<u8> {
+        let (mut buffer, mut listings) =
+            ([0; 1024], vec![Listing::default(); self.identities.len()]);
+        let mut writer = Writer::new(&mut buffer);
+        self.with_shape(|it| it.write(processor, &mut listings, |_| 0, &|_| None, &mut writer));
+        writer.finish(false).unwrap().to_vec()
+    }
+
+    /// Replaces the state by that in the progress of this tree, or of another.
+    pub(super) fn resume(
+        &self,
+        processor: &mut Processor<'_, impl Leaves>,
+        progress: &[u8],
+    ) -> Result<(), Refusal> {
+        processor.state.fill(false);
+        let mut links = vec![Link::default(); self.identities.len()];
+        self.with_shape(|shape| {
+            let mut resumption = Resumption::new(shape, &mut links, |_| 0);
+            resumption.read(Bytes::plain(progress), processor)?;
+            resumption.finish(processor, &|_| None)
+        })
     }
 
     pub(super) fn with_table<T>(&self, then: impl FnOnce(Table<'_>) -> T) -> T {
@@ -51,6 +98,8 @@ impl<'a> Subject<'a> {
                 planned::MayStop::OnceDisplaced => MayStop::OnceDisplaced,
                 planned::MayStop::Always => MayStop::Always,
             },
+            end: short(self.tree.extent(node).end),
+            next_lasting: short(row.next_lasting),
             entries: &self.entries[node.0],
         });
         then(Table(&rows.collect::<Vec<_>>()))
@@ -103,6 +152,40 @@ pub(super) fn short(node: usize) -> u16 {
     node.try_into().unwrap()
 }
 
+fn identity(it: &syntax::Identity) -> Identity {
+    let mut kinds = progress::Kind::ALL.iter();
+    Identity {
+        kind: *kinds.find(|kind| format!("{kind:?}") == it.kind).unwrap(),
+        end: short(it.end),
+        mark: Mark {
+            text: it.text,
+            gist: it.gist,
+        },
+        tag: it.tag,
+        label: it.label.clone().leak(),
+        name: it.name.clone().leak(),
+        is_closure: it.is_closure,
+        heading: it.heading,
+        is_keeper: it.is_keeper,
+        lead: it.lead,
+        surroundings: it.surroundings,
+        limit: match it.limit {
+            syntax::Limit::None => progress::Limit::None,
+            syntax::Limit::Literal(count) => progress::Limit::Literal(count),
+            syntax::Limit::Value => progress::Limit::Value,
+            syntax::Limit::Closure => progress::Limit::Closure,
+        },
+        proves: it.proves,
+        holds_a_proof: it.holds_a_proof,
+        uses: it
+            .uses
+            .iter()
+            .map(|&it| short(it))
+            .collect::<Vec<_>>()
+            .leak(),
+    }
+}
+
 fn entry(entry: &planned::Entry) -> Entry {
     let life = |life| match life {
         planned::Life::Always => Life::Always,
@@ -148,7 +231,7 @@ fn timer(byte: usize) -> Field {
     }
 }
 
-impl Fields for Processor<'_, Dice<'_>> {
+impl<L: Leaves> Fields for Processor<'_, L> {
     fn get(&self, field: Field) -> u32 {
         self.read(field).try_into().unwrap()
     }
@@ -170,8 +253,8 @@ impl Fields for Processor<'_, Dice<'_>> {
 
     fn set_wait(&mut self, byte: usize, wait: Wait) {
         let value = match wait {
-            Wait::Over => 0,
-            Wait::Never => unreachable!("these waits are short"),
+            // The waits of these trees are short, so only a forged one never ends.
+            Wait::Over | Wait::Never => 0,
             Wait::EndsAt(end) => EPOCH + end.as_nanos(),
             Wait::Left(left) => FROZEN + left.as_nanos(),
             Wait::Overdue(late) => FROZEN - late.as_nanos(),

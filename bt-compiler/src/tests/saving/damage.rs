@@ -10,11 +10,13 @@ use super::terms::{Entry, Term};
 use super::{commands, step};
 use crate::outcome::Outcome;
 use crate::syntax::{CallId, Purpose, ROOT, Tree};
+use crate::tests::processor::Processor;
+use crate::tests::random::Dice;
 use crate::tests::world::{Command, Event, Interpreter, Request};
 use crate::tests::{parse, random, seeds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+pub(super) enum Phase {
     Idle,
     Running,
     /// It may be started or halted, but not ticked.
@@ -23,10 +25,10 @@ enum Phase {
 }
 
 /// What each action, subtree and control may be asked next.
-struct Contract<'a>(&'a Tree, HashMap<CallId, Phase>);
+pub(super) struct Contract<'a>(&'a Tree, pub(super) HashMap<CallId, Phase>);
 
 impl<'a> Contract<'a> {
-    fn after_loading(tree: &'a Tree, save: &Save) -> Self {
+    pub(super) fn after_loading(tree: &'a Tree, save: &Save) -> Self {
         let phases = tree.calls.iter().filter_map(|(id, call)| {
             let has = |term| save.contains(&(short(call.node.0), term));
             let below = |wanted: fn(Term) -> bool| {
@@ -50,7 +52,7 @@ impl<'a> Contract<'a> {
         Self(tree, phases.collect())
     }
 
-    fn allows(&mut self, event: Event) -> bool {
+    pub(super) fn allows(&mut self, event: Event) -> bool {
         let Event::Called(id, request, answer) = event else {
             return true;
         };
@@ -137,24 +139,74 @@ fn a_forged_save_is_refused_or_keeps_the_halt_contract() {
             }
             opened += 1;
 
-            let mut contract = Contract::after_loading(&tree, &save);
-            let mut script = commands(dice).take(rng.usize(..8));
-            let last = (Command::Halt, Duration::from_secs(101));
-            while let Some((command, now)) = script
-                .next()
-                .or_else(|| forged.is_running(ROOT).then_some(last))
-            {
-                let (_, events) = step(&mut forged, command, now);
-                let breach = events.iter().find(|&&event| !contract.allows(event));
-                assert_eq!(breach, None, "{save:?} for seed {seed}:\n{source}");
-            }
-            let (_, events) = step(&mut forged, last.0, last.1);
-            assert!(
-                events.into_iter().all(|event| contract.allows(event))
-                    && contract.1.values().all(|&phase| phase == Phase::Idle),
-                "{save:?} loses a halt for seed {seed}:\n{source}"
-            );
+            let story = format!("{save:?} for seed {seed}:\n{source}");
+            assert_safe(&mut forged, &tree, &save, &mut rng, &story);
         }
     }
     assert!(refused > 700 && opened > 700, "{refused} and {opened}");
+}
+
+#[test]
+fn so_does_one_whose_progress_is_forged_byte_by_byte() {
+    let (mut refused, mut opened) = (0, 0);
+    for seed in seeds(150) {
+        let source = random::tree(seed, 2..=16);
+        let (tree, mut rng) = (parse(&source), Rng::with_seed(seed));
+        let subject = Subject::new(&tree);
+        let mut honest = subject.processor(seed);
+        for (command, now) in commands(seed) {
+            step(&mut honest, command, now);
+            let mut progress = subject.progress(&honest);
+            // Only a tree with another fingerprint reads the outline.
+            progress[0] ^= u8::from(rng.u8(..4) > 0);
+            for _ in 0..rng.u8(1..=2) {
+                let (at, byte) = (rng.usize(3..progress.len()), rng.choice(&progress).copied());
+                match rng.u8(..4) {
+                    0 => progress[at] ^= 1 << rng.u8(..8),
+                    1 => progress[at] = rng.u8(..34),
+                    2 if at > 3 => drop(progress.remove(at)),
+                    _ => progress.insert(at, byte.unwrap()),
+                }
+            }
+            let mut forged = subject.processor(seed);
+            if subject.resume(&mut forged, &progress).is_err() {
+                refused += 1;
+                continue;
+            }
+            opened += 1;
+            let (save, story) = (
+                subject.save(&forged),
+                format!("{progress:?} for:\n{source}"),
+            );
+            assert_safe(&mut forged, &tree, &save, &mut rng, &story);
+        }
+    }
+    assert!(refused > 700 && opened > 700, "{refused} and {opened}");
+}
+
+/// Runs a loaded tree for a while, and then halts it.
+fn assert_safe(
+    forged: &mut Processor<'_, Dice<'_>>,
+    tree: &Tree,
+    save: &Save,
+    rng: &mut Rng,
+    story: &str,
+) {
+    let mut contract = Contract::after_loading(tree, save);
+    let mut script = commands(rng.u64(..)).take(rng.usize(..8));
+    let last = (Command::Halt, Duration::from_secs(101));
+    while let Some((command, now)) = script
+        .next()
+        .or_else(|| forged.is_running(ROOT).then_some(last))
+    {
+        let (_, events) = step(forged, command, now);
+        let breach = events.iter().find(|&&event| !contract.allows(event));
+        assert_eq!(breach, None, "{story}");
+    }
+    let (_, events) = step(forged, last.0, last.1);
+    assert!(
+        events.into_iter().all(|event| contract.allows(event))
+            && contract.1.values().all(|&phase| phase == Phase::Idle),
+        "a halt is lost by {story}"
+    );
 }

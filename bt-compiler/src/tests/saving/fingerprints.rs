@@ -28,12 +28,12 @@ repeat 1 forever
 sleep 0 saves=duration
 ";
     assert_eq!(parse(TREE).shape(), expected);
-    assert_eq!(parse(TREE).fingerprint(), 0xaf99_878f_4b0a_8902);
+    assert!(parse(TREE).fingerprints().contains(&0xaf99_878f_4b0a_8902));
 }
 
 fn changes_it(from: &str, to: &str) -> bool {
     assert!(TREE.contains(from), "{from}");
-    parse(&TREE.replace(from, to)).fingerprint() != parse(TREE).fingerprint()
+    parse(&TREE.replace(from, to)).shape() != parse(TREE).shape()
 }
 
 #[test]
@@ -74,4 +74,29 @@ fn another_shape_has_another() {
     ] {
         assert!(changes_it(from, to), "{from} to {to}");
     }
+}
+
+#[test]
+fn a_tree_knows_what_it_was_before_the_steps_of_an_upgrade() {
+    let tree = |words: &[&str]| {
+        let nodes = words.iter().map(|word| {
+            format!("reactive_fallback{word} {{ cond(A), subtree(Inner), action(Act, slow_stop) }}")
+        });
+        format!(
+            "tree T for C {{ sequence {{ {} }} }}",
+            nodes.collect::<Vec<_>>().join(", ")
+        )
+    };
+    let opens = |old: &str, new: &str| {
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        let fingerprint = parse(old).shape().bytes().fold(0xcbf2_9ce4_8422_2325, step);
+        parse(new).fingerprints().contains(&fingerprint)
+    };
+    let (first, few) = ("(halt_first)", tree(&["", "(halt_first)"]));
+    assert!(opens(&few, &tree(&[first, ""])));
+    assert!(opens(&few.replace("(Inner", "(Inner, slow_stop"), &few));
+    assert!(opens(&few.replacen(", slow_stop", "", 1), &few));
+    assert!(opens(&tree(&[first; 9]), &tree(&[""; 9])));
+    assert!(opens(&tree(&[""; 4]), &tree(&["", first, "", ""])));
+    assert!(!opens(&few.replace("Act", "Other"), &few));
 }

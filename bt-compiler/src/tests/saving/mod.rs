@@ -2,7 +2,13 @@
 
 mod bridge;
 mod damage;
+mod editing;
 mod fingerprints;
+mod patching;
+#[path = "../../../../bt-runtime/src/support/saving/progress/mod.rs"]
+#[allow(dead_code, unused_imports, unreachable_pub)]
+mod progress;
+mod steps;
 #[path = "../../../../bt-runtime/src/support/terms/mod.rs"]
 #[allow(dead_code, unused_imports, unreachable_pub)]
 mod terms;
@@ -14,7 +20,7 @@ use std::time::Duration;
 use self::bridge::Subject;
 use super::processor::Processor;
 use super::random::{self, Dice};
-use super::world::{Command, Event, Interpreter, Request};
+use super::world::{Command, Event, Interpreter, Leaves, Request};
 use super::{parse, seeds};
 use crate::lower;
 use crate::plan::{self, Field, Goal};
@@ -27,7 +33,7 @@ fn commands(seed: u64) -> impl Iterator<Item = (Command, Duration)> {
 }
 
 fn step(
-    processor: &mut Processor<'_, Dice<'_>>,
+    processor: &mut Processor<'_, impl Leaves>,
     command: Command,
     now: Duration,
 ) -> (Option<crate::outcome::Outcome>, Vec<Event>) {
@@ -109,7 +115,7 @@ fn a_restart_moves_the_clock_and_turns_one_tick_of_each_action_into_a_start() {
 }
 
 #[test]
-fn a_save_outlives_any_change_to_a_literal_duration_or_score() {
+fn a_save_of_format_1_outlives_any_change_to_a_literal_duration_or_score() {
     for seed in seeds(150) {
         let source = random::tree(seed, 2..=24);
         let swapped =
@@ -119,7 +125,7 @@ fn a_save_outlives_any_change_to_a_literal_duration_or_score() {
             changed = swapped(" 0 =>", " 1.0 =>", &changed);
         }
         let (tree, other) = (parse(&source), parse(&changed));
-        assert_eq!(tree.fingerprint(), other.fingerprint());
+        assert_eq!(tree.shape(), other.shape());
         let (subject, other) = (Subject::new(&tree), Subject::new(&other));
         let (mut old, mut new) = (subject.processor(seed), other.processor(seed));
         for (command, now) in commands(seed) {

@@ -1,14 +1,50 @@
-//! `Serialize` and `Deserialize` for a tree: the record around its [terms](super::terms) and values.
+//! `Serialize` and `Deserialize` for a tree. `bt-runtime/SAVE-FORMAT.md` defines what they write and read.
+//!
+//! | Module | Has |
+//! |---|---|
+//! | [`traits`] | What the compiler implements for each tree |
+//! | [`progress`] | The state, and finding its nodes again after a patch |
+//! | [`mod@save`], [`mod@load`] | The record around that |
+//! | [`offers`], [`entries`], [`forms`] | Writing and reading the list of values |
+//! | [`pack`], [`unpack`] | A value in a binary format, where it must be possible to skip it |
+//! | [`format_1`] | Reading what earlier releases wrote |
 
-mod record;
-mod values;
+#![expect(
+    clippy::missing_errors_doc,
+    reason = "the errors are those of the format"
+)]
 
+mod entries;
+mod format_1;
+mod forms;
+mod keys;
+mod load;
+mod offers;
+mod or_fresh;
+mod pack;
+pub mod progress;
+mod rounds;
+mod save;
+mod traits;
+mod unpack;
+mod ways;
+
+pub use core::convert::AsMut;
+pub use core::marker::Copy;
 pub use core::result::Result::{self, Ok};
 
 pub use serde::de::SeqAccess;
-pub use serde::ser::SerializeTuple;
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::record::*;
-pub use self::values::*;
+pub use self::entries::{Draft, Entries, start_afresh};
+pub use self::format_1::Tuple;
+pub use self::keys::{Key, Name};
+pub use self::load::load;
+pub use self::offers::{Output, can_be_made_again};
+pub use self::or_fresh::{Lost, OrFresh};
+pub use self::rounds::*;
+pub use self::save::save;
+pub use self::traits::*;
+pub use self::ways::*;
+use super::terms;
 pub use super::terms::Finding;

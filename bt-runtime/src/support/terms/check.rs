@@ -31,6 +31,10 @@ pub enum Finding {
     NoValue,
     /// The value that it gives to the nodes after it is not there.
     NothingGiven,
+    /// It has a value that lasts for its run.
+    Value,
+    /// Its control is out of its field, for a call.
+    LentControl,
 }
 
 const INTERRUPTED: &str = "was interrupted by a panic, and the tree has not been halted";
@@ -40,12 +44,10 @@ impl View<'_> {
     ///
     /// If no sequence of ticks and halts could have left the tree as it is.
     pub fn check(self) -> Result<(), Fault> {
-        for (node, &entry) in self.table().entries() {
-            if let Some(problem) = self.problem_with(node, entry) {
-                return Err(Fault::Node(node, problem));
-            }
-        }
-        Ok(())
+        self.try_each_entry(|node, entry| match self.problem_with(node, entry) {
+            Some(problem) => Err(Fault::Node(node, problem)),
+            None => Ok(()),
+        })
     }
 
     /// # Errors
@@ -55,6 +57,8 @@ impl View<'_> {
         let problem = match finding {
             Finding::BusySubtree if !self.is_in_use(node) => "is idle, but its subtree is running",
             Finding::NoValue if self.is_in_use(node) => "is running without its value",
+            Finding::Value if !self.is_in_use(node) => "is idle, but has the value of a run",
+            Finding::LentControl => "is in the middle of a call",
             Finding::NothingGiven if self.has_gone_past(node) => {
                 "has given no value to the nodes that run after it"
             }
@@ -63,7 +67,7 @@ impl View<'_> {
         Err(Fault::Node(node, problem))
     }
 
-    pub(super) fn is_in_use(self, node: u16) -> bool {
+    pub(crate) fn is_in_use(self, node: u16) -> bool {
         self.is_in_a_run(node) || self.is_stopping(node)
     }
 

@@ -1,36 +1,35 @@
 //! From a state to its terms.
 
+use core::convert::Infallible;
+
 use super::load::HALF_RANGE;
 use super::term::time;
+use super::walk::Walk;
 use super::{Entry, Life, Term, View, Wait, WrappingTimer};
 
 impl View<'_> {
     /// Calls `take` with each term and its node: first the places and then the others, each by node.
     pub fn for_each_term(self, take: &mut dyn FnMut(u16, Term)) {
         // Only the lowest places are listed, since each implies that all above it are running.
-        let (mut lowest, mut idle) = (None, u16::MAX);
-        for (node, row) in (0..).zip(self.rows) {
-            // The nodes below an idle one follow it, and need not be looked at.
-            if row.parent >= idle {
+        let (mut lowest, mut walk) = (None, Walk::new(self));
+        while let Some((node, is_running)) = walk.step(self) {
+            if !is_running {
                 continue;
             }
-            if !(row.places.1..=row.places.2).contains(&self.number(node)) {
-                idle = node;
-                continue;
-            }
-            let elsewhere = lowest.filter(|&(last, _)| row.parent != last);
+            let elsewhere = lowest.filter(|&(last, _)| self.table().row(node).parent != last);
             if let Some((last, Some(place))) = elsewhere {
                 take(last, place);
             }
-            (lowest, idle) = (Some((node, self.place(node))), u16::MAX);
+            lowest = Some((node, self.place(node)));
         }
         if let Some((last, Some(place))) = lowest {
             take(last, place);
         }
 
-        for (node, &entry) in self.table().entries() {
+        let Ok(()) = self.try_each_entry::<Infallible>(|node, entry| {
             self.terms_of(entry, &mut |term| take(node, term));
-        }
+            Ok(())
+        });
     }
 
     fn terms_of(self, entry: Entry, take: &mut impl FnMut(Term)) {

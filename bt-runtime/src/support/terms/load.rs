@@ -1,6 +1,7 @@
 //! From terms to a state, one term at a time, since there is nowhere to keep the list.
 
 use super::term::duration;
+use super::walk::Walk;
 use super::{Entry, Fault, Field, Fields, Life, Table, Term, View, Wait, WrappingTimer};
 
 /// What a wrapping timer's `Length` is where a save leaves it out.
@@ -15,6 +16,8 @@ pub struct Loader<'a> {
     /// How many wrapping timers have yet to be given an end. Such a clock has no moment that is
     /// always past, which could stand in.
     timers_wanted: usize,
+    /// Whether some bit follows from the other terms too, and so has to wait for the last of those.
+    has_late_bits: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -26,6 +29,7 @@ impl<'a> Loader<'a> {
             last: None,
             is_placed: false,
             timers_wanted: 0,
+            has_late_bits: false,
         }
     }
 
@@ -58,21 +62,24 @@ impl<'a> Loader<'a> {
         if self.timers_wanted > 0 {
             return Err(Fault::Tree("the end of a wait is missing"));
         }
-        for (node, &entry) in self.table.entries() {
-            let view = self.view();
-            match entry {
-                Entry::Open(bit) if cfg!(panic = "unwind") && view.is_in_use(node) => {
-                    self.state.set(bit, 1);
-                }
-                Entry::FrozenByAPause(flag)
-                    if view.is_running(node) && view.is_below_a_pause(node) =>
-                {
-                    self.state.set(flag, 1);
-                }
-                _ => {}
-            }
+        if self.has_late_bits {
+            self.set_late_bits();
         }
         self.view().check()
+    }
+
+    fn set_late_bits(&mut self) {
+        self.for_each_entry(|loader, node, entry| match entry {
+            Entry::Open(bit) if cfg!(panic = "unwind") && loader.view().is_in_use(node) => {
+                loader.state.set(bit, 1);
+            }
+            Entry::FrozenByAPause(flag)
+                if loader.view().is_running(node) && loader.view().is_below_a_pause(node) =>
+            {
+                loader.state.set(flag, 1);
+            }
+            _ => {}
+        });
     }
 
     fn view(&self) -> View<'_> {
@@ -100,18 +107,27 @@ impl<'a> Loader<'a> {
         if core::mem::replace(&mut self.is_placed, true) {
             return;
         }
-        for (node, &entry) in self.table.entries() {
-            match entry {
-                Entry::Countdown(_, field, greatest, life) if self.view().is_alive(life) => {
-                    self.state.set(field, greatest);
-                }
-                Entry::Implied(field, value) if self.view().is_running(node) => {
-                    self.state.set(field, value);
-                }
-                Entry::WrappingTimer(timer, life) if self.view().is_set(timer, life) => {
-                    self.timers_wanted += 1;
-                }
-                _ => {}
+        self.for_each_entry(|loader, node, entry| match entry {
+            Entry::Countdown(_, field, greatest, life) if loader.view().is_alive(life) => {
+                loader.state.set(field, greatest);
+            }
+            Entry::Implied(field, value) if loader.view().is_running(node) => {
+                loader.state.set(field, value);
+            }
+            Entry::WrappingTimer(timer, life) if loader.view().is_set(timer, life) => {
+                loader.timers_wanted += 1;
+            }
+            Entry::Open(_) | Entry::FrozenByAPause(_) => loader.has_late_bits = true,
+            _ => {}
+        });
+    }
+
+    fn for_each_entry(&mut self, take: impl Fn(&mut Self, u16, Entry)) {
+        let mut walk = Walk::new(self.view());
+        while let Some((node, _)) = walk.step(self.view()) {
+            let row = self.table.row(node);
+            if !row.has_only_places() {
+                (row.entries.iter()).for_each(|&entry| take(self, node, entry));
             }
         }
     }

@@ -7,8 +7,8 @@
 //! ```
 //!
 //! Terms say nothing of bits. The compiler writes a [`Table`] of where this build of the tree keeps
-//! each one, and the code here goes by that table in both directions. `docs/saving.md` defines the
-//! terms, which are a stored format.
+//! each one, and the code here goes by that table in both directions. `bt-runtime/SAVE-FORMAT.md` defines
+//! the terms, which are a stored format.
 //!
 //! The compiler's tests run this module on interpreted trees, so it uses only `core` and `Field`.
 
@@ -18,6 +18,7 @@ mod load;
 mod restart;
 mod table;
 mod term;
+mod walk;
 
 use core::time::Duration;
 

@@ -1,5 +1,6 @@
 //! Where one build of a tree keeps its terms, and the questions about a state that this answers.
 
+use super::load::HALF_RANGE;
 use super::{Field, Fields, Term};
 
 /// A row for each node, in source order, with the nodes of inline trees among them.
@@ -13,6 +14,10 @@ pub struct Row<'a> {
     /// belong to a node below it.
     pub places: (Field, u32, u32),
     pub may_stop: MayStop,
+    /// The first node that is not below it.
+    pub end: u16,
+    /// The first later node that can know something while its parent is idle.
+    pub next_lasting: u16,
     /// In the order of their terms.
     pub entries: &'a [Entry],
 }
@@ -96,18 +101,58 @@ impl<'a> Table<'a> {
         &self.0[usize::from(node)]
     }
 
-    pub(super) fn parent(self, node: u16) -> Option<u16> {
+    pub(crate) fn parent(self, node: u16) -> Option<u16> {
         (node > 0).then(|| self.row(node).parent)
     }
 
-    pub(super) fn ancestors(self, node: u16) -> impl Iterator<Item = u16> {
+    pub(crate) fn ancestors(self, node: u16) -> impl Iterator<Item = u16> {
         core::iter::successors(self.parent(node), move |&node| self.parent(node))
     }
 
-    /// Every node below one. They follow it, up to the first whose parent comes before it.
+    /// Every node below one.
     pub(super) fn below(self, node: u16) -> impl Iterator<Item = u16> {
-        let later = (node + 1..).zip(&self.0[usize::from(node) + 1..]);
-        later.map_while(move |(below, row)| (row.parent >= node).then_some(below))
+        node + 1..self.row(node).end
+    }
+
+    /// Whether a node has somewhere to keep a term.
+    pub(crate) fn keeps(self, node: u16, term: Term) -> bool {
+        self.row(node).entries.iter().any(|entry| match *entry {
+            Entry::Place(own, _)
+            | Entry::Flag(own, ..)
+            | Entry::Count(own, ..)
+            | Entry::Countdown(own, ..) => own.is_like(term),
+            Entry::Timer(..) => term.is_of_a_timer() && !term.is_of_a_wrapping_timer(),
+            Entry::WrappingTimer(timer, _) => {
+                let has_laps = term > Term::Length(HALF_RANGE);
+                term.is_of_a_wrapping_timer() && (timer.length.is_some() || !has_laps)
+            }
+            _ => false,
+        })
+    }
+
+    pub(crate) fn has_a_timer(self, node: u16) -> bool {
+        self.keeps(node, Term::NeverEnds) || self.clock(node).is_some()
+    }
+
+    /// Which of the tree's wrapping clocks a node's timer goes by.
+    pub(crate) fn clock(self, node: u16) -> Option<usize> {
+        self.row(node).entries.iter().find_map(|entry| match entry {
+            Entry::WrappingTimer(timer, _) => Some(timer.clock),
+            _ => None,
+        })
+    }
+
+    /// Where a loop keeps how many rounds or repairs it has left, and the most that it can have.
+    pub(crate) fn budget(self, node: u16) -> Option<(Field, u32, Life)> {
+        self.row(node)
+            .entries
+            .iter()
+            .find_map(|entry| match *entry {
+                Entry::Count(Term::RoundsLeft(_) | Term::RepairsLeft(_), field, greatest, life) => {
+                    Some((field, greatest, life))
+                }
+                _ => None,
+            })
     }
 
     /// The number of one of a node's own places.
@@ -134,7 +179,7 @@ impl<'a> View<'a> {
 
     /// Whether its parent takes a node to be running. Branches that never run together share their
     /// fields, so a node's own is to be believed only if those above it agree.
-    pub(super) fn is_running(self, node: u16) -> bool {
+    pub(crate) fn is_running(self, node: u16) -> bool {
         let mut lineage = [node].into_iter().chain(self.table().ancestors(node));
         lineage.all(|node| {
             let (field, first, last) = self.table().row(node).places;
@@ -156,7 +201,7 @@ impl<'a> View<'a> {
         self.is_running(node) && self.place(node) != Some(Term::ToStart)
     }
 
-    pub(super) fn is_alive(self, life: Life) -> bool {
+    pub(crate) fn is_alive(self, life: Life) -> bool {
         match life {
             Life::Always => true,
             Life::While(node, first, last) => {

@@ -9,7 +9,7 @@ use core::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
+    derive(serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
 pub enum Term {
@@ -58,12 +58,33 @@ pub enum Term {
 }
 
 impl Term {
-    pub(super) fn is_place(self) -> bool {
-        self <= Self::Blocked
+    pub(crate) fn is_place(self) -> bool {
+        matches!(
+            self,
+            Self::Running
+                | Self::ToStart
+                | Self::ToStartAgain
+                | Self::Sleeping
+                | Self::Watching
+                | Self::BetweenRounds
+                | Self::BeforeChild(_)
+                | Self::Blocked
+        ) || self.holds_a_result()
     }
 
-    pub(super) fn holds_a_result(self) -> bool {
-        (Self::HoldsSuccess..=Self::HoldsSkip).contains(&self)
+    pub(crate) fn holds_a_result(self) -> bool {
+        matches!(
+            self,
+            Self::HoldsSuccess | Self::HoldsFailure | Self::HoldsSkip
+        )
+    }
+
+    pub(crate) fn is_of_a_timer(self) -> bool {
+        self >= Self::EndsAt((0, 0, 0))
+    }
+
+    pub(super) fn is_of_a_wrapping_timer(self) -> bool {
+        self >= Self::EndsAtCount(0)
     }
 
     pub(super) fn is_like(self, other: Self) -> bool {

@@ -12,7 +12,7 @@ use panic_semihosting as _;
 #[entry]
 fn main() -> ! {
     let (mission, _) = mission::until_the_save();
-    let mut buffer = [0; 64];
+    let mut buffer = [0; 128];
     let save = postcard::to_slice(&mission, &mut buffer).expect("the save fits");
     mission::assert_goes_on(postcard::from_bytes(save).expect("the save opens"));
     hprintln!("The mission went on from these bytes: {:?}", save);

@@ -1,0 +1,17 @@
+//! How far a `for_each` has come, which a save has beside its item.
+
+use crate::support::{Round, Seen};
+
+/// The index of the item, and what was seen of the list.
+pub type Position = (usize, u32, u32, u32);
+
+pub fn position_of<T>(round: &Round<T>) -> Position {
+    let Seen { length, item, next } = round.seen;
+    (round.index, length, item, next)
+}
+
+pub fn round_at<T>(position: Option<Position>, value: Option<T>) -> Option<Round<T>> {
+    let (index, length, item, next) = position?;
+    let seen = Seen { length, item, next };
+    value.map(|item| Round { index, item, seen })
+}
