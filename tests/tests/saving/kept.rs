@@ -35,7 +35,14 @@ pub(crate) fn saves_of_format_1(tree: &str) -> Vec<Vec<u8>> {
     saves.iter().map(|it| Format::Json.save(&it.2)).collect()
 }
 
-fn run_to<T: Subject>(seed: u32, step: u32) -> (T, World) {
+/// The seed and the step of each save, if the tree is that old.
+pub(crate) fn steps_of_format_1(tree: &str) -> Option<Vec<(u32, u32)>> {
+    let file = fs::read(path_for(tree, Format::Json)).ok()?;
+    let saves: Vec<(u32, u32, Value)> = Format::Json.load(&file).unwrap();
+    Some(saves.iter().map(|it| (it.0, it.1)).collect())
+}
+
+pub(crate) fn run_to<T: Subject>(seed: u32, step: u32) -> (T, World) {
     let (mut tree, mut world) = (T::default(), World::new(seed, 0));
     for _ in 0..step {
         world.advance(&mut tree);
@@ -59,7 +66,7 @@ fn opens_and_runs_on<T: Subject>(name: &str) {
     }
 }
 
-fn assert_each_runs_on<T: Subject>(saves: Vec<(u32, u32, T)>, what: &str) {
+pub(crate) fn assert_each_runs_on<T: Subject>(saves: Vec<(u32, u32, T)>, what: &str) {
     for (seed, step, mut loaded) in saves {
         let (mut steady, mut world) = run_to::<T>(seed, step);
         let mut new_world = World::new(seed, step);

@@ -8,6 +8,7 @@ mod format_1;
 mod formats;
 mod game;
 mod kept;
+mod kept_2;
 mod or_fresh;
 mod patches;
 mod restart;
