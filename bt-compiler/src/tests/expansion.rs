@@ -1,4 +1,4 @@
-//! Keeps `docs/patrol.expanded.rs` true. After changing the emitter, run with `BT_BLESS=1` and read
+//! Keeps `snapshots/patrol.expanded.rs` true. After changing the emitter, run with `BT_BLESS=1` and read
 //! the difference.
 
 use std::fs;
@@ -33,5 +33,5 @@ fn the_patrol_expands_as_the_manual_shows() {
         syn::parse2(crate::expand(quote!(bt_runtime #tree), crate::Goal::Speed)).unwrap();
     let expansion = HEADER.to_owned() + &prettyplease::unparse(&expansion);
 
-    assert_is_kept("../docs/patrol.expanded.rs", &expansion);
+    assert_is_kept("snapshots/patrol.expanded.rs", &expansion);
 }
