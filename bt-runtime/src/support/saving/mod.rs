@@ -2,12 +2,12 @@
 //!
 //! | Module | Has |
 //! |---|---|
-//! | [`traits`] | What the compiler implements for each tree |
-//! | [`progress`] | The state, and finding its nodes again after a patch |
-//! | [`mod@save`], [`mod@load`] | The record around that |
-//! | [`offers`], [`entries`], [`forms`] | Writing and reading the list of values |
-//! | [`pack`], [`unpack`] | A value in a binary format, where it must be possible to skip it |
-//! | [`format_1`] | Reading what earlier releases wrote |
+//! | `traits` | What the compiler implements for each tree |
+//! | `progress` | The state, and finding its nodes again after a patch |
+//! | `save`, `load` | The record around that |
+//! | `offers`, `entries`, `forms` | Writing and reading the list of values |
+//! | `pack`, `unpack` | A value in a binary format, where it must be possible to skip it |
+//! | `format_1` | Reading what earlier releases wrote |
 
 #![expect(
     clippy::missing_errors_doc,
