@@ -7,6 +7,10 @@ use super::verdicts::Verdict;
 use super::{Emitter, ends, ident, values};
 use crate::syntax::{Call, Callee, Purpose, Value, ValueId};
 
+/// How many of the innermost values a closure declares without naming them. With all of them, the time
+/// that rustc takes would grow with the square of their number.
+const MAX_OFFERED: usize = 16;
+
 /// Statements for a wrapper. They are all empty in a tree that has no values.
 #[derive(Default)]
 pub(super) struct Scope {
@@ -133,10 +137,11 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let mut wanted = Vec::from_iter(built.map(|value| (value, code!(ref mut built))));
         let (mut others, mut touched) = (self.stand_ins(call, false, missing), code!());
+        let offered = &values[values.len().saturating_sub(MAX_OFFERED)..];
         for (id, name, ty) in self.named(values.iter().copied()) {
             if !call.may_name(name) {
-                // It costs nothing, and an editor can offer it.
-                others.extend((!is_unused(name)).then(|| {
+                // The variable costs nothing in a tick, and an editor can offer it.
+                others.extend((offered.contains(&id) && !is_unused(name)).then(|| {
                     code! {
                         let #name: &mut #ty;
                         if let __bt::Some(never) = __bt::None { #name = never; let _ = &#name; }

@@ -1,6 +1,8 @@
 //! The values that nodes hand on: `let name: Type = node`, the item of a `for_each`, and a leaf that
 //! is built by `new = ..`. Reading them, and finding which closures can see which.
 
+use std::collections::HashMap;
+
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -203,12 +205,20 @@ impl Parser {
 
     /// The values in sight that no later one hides.
     pub(super) fn values_in_sight(&self) -> Vec<ValueId> {
-        let visible = self.scope.visible.iter();
-        let unhidden = visible.filter(|&&entry| {
-            let name = self.values[entry.0].name.as_ref();
-            name.is_some_and(|name| name != "_" && self.resolve(name) == Some(entry))
+        let mut inner: HashMap<String, Vec<&Ident>> = HashMap::new();
+        let visible = self.scope.visible.iter().rev().map(|&(value, _)| value);
+        let unhidden = visible.filter(|&value| {
+            let Some(name) = self.values[value].name.as_ref().filter(|name| *name != "_") else {
+                return false;
+            };
+            let alike = inner.entry(name.to_string()).or_default();
+            let is_hidden = alike.iter().any(|other| names::is_same(other, name));
+            alike.extend((!is_hidden).then_some(name));
+            !is_hidden
         });
-        unhidden.map(|&(value, _)| value).collect()
+        let mut unhidden: Vec<_> = unhidden.collect();
+        unhidden.reverse();
+        unhidden
     }
 
     /// What the patterns of the enclosing arms bind, but for the names that a value has taken over.
