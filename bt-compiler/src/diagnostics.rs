@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use proc_macro2::Span;
 use quote::ToTokens;
 
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 #[derive(Default)]
 pub(crate) struct Diagnostics {

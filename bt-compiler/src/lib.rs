@@ -5,7 +5,7 @@
 //! | Stage | Makes | Which is |
 //! |---|---|---|
 //! | [`parse()`] | [`ast`] | what was written, with every span |
-//! | `syntax` | `Tree` | typed nodes, with their names looked up and their inline trees spliced in |
+//! | `resolve` | `Tree` | typed nodes, with their names looked up and their inline trees spliced in |
 //! | `lower` | `Machine` | each node as a small graph of steps; after this no stage knows a kind |
 //! | `check` | `Diagnostics` | the proofs and the warnings |
 //! | `plan` | `Code` | where each bit of state lives, and routines made of jumps |
@@ -29,7 +29,7 @@ mod outcome;
 mod parse;
 mod plan;
 mod request;
-mod syntax;
+mod resolve;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -42,14 +42,14 @@ pub use self::plan::Goal;
 /// Compiles the input of `bt!`, which comes after one token that names the runtime crate.
 #[must_use]
 pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
-    let input = syntax::read(input);
+    let input = resolve::read(input);
     let mut output = emit::errors(&input.stray);
     for waiting in &input.waiting {
         output.extend(emit::request(&input.runtime, waiting));
     }
     for (mut tree, mut diagnostics) in input.trees {
-        let scripted = syntax::take_scripted(&mut tree, &mut diagnostics);
-        syntax::unite_look_alikes(&mut tree, count_errors);
+        let scripted = resolve::take_scripted(&mut tree, &mut diagnostics);
+        resolve::unite_look_alikes(&mut tree, count_errors);
         let mut machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if tree.can_be_saved() {
@@ -68,7 +68,7 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
     output
 }
 
-fn count_errors(tree: &syntax::Tree) -> usize {
+fn count_errors(tree: &resolve::Tree) -> usize {
     let mut diagnostics = diagnostics::Diagnostics::default();
     check::check(tree, &lower::lower(tree), &mut diagnostics);
     diagnostics.errors.len()

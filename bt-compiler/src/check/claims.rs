@@ -8,7 +8,7 @@ use super::proof::{Proof, names};
 use super::story::Narrator;
 use crate::diagnostics::{Diagnostics, suggestion};
 use crate::lower::Machine;
-use crate::syntax::{Claim, ConditionName, NodeId, Period, Tree};
+use crate::resolve::{Claim, ConditionName, NodeId, Period, Tree};
 
 /// Finding a story takes a search of the tree, and nobody reads a hundred of them.
 const MAX_STORIES: usize = 20;

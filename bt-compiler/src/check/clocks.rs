@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::diagnostics::Diagnostics;
 use crate::lower::{Machine, is_paused_from_above};
-use crate::syntax::Tree;
+use crate::resolve::Tree;
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     let mut reported = BTreeSet::new();

@@ -4,7 +4,7 @@
 //! can spoil a proof or earn a warning. Nothing is reported twice.
 
 use crate::diagnostics::{Diagnostics, Warning};
-use crate::syntax::{Claim, ConditionName, NodeId, Origin, Tree};
+use crate::resolve::{Claim, ConditionName, NodeId, Origin, Tree};
 
 /// Whether no inlined tree has a mistake in it.
 pub(super) fn parts_are_sound(tree: &Tree) -> bool {

@@ -16,7 +16,7 @@ mod warnings;
 
 use crate::diagnostics::Diagnostics;
 use crate::lower::Machine;
-use crate::syntax::Tree;
+use crate::resolve::Tree;
 
 #[cfg(test)]
 pub(crate) use self::{proof::proves, resources::conflicts};

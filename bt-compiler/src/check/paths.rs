@@ -7,7 +7,7 @@
 use crate::arena::{Arena, id};
 use crate::lower::{Chooser, Machine, Next, OnPause, Place, Step, StepId, Test, Until};
 use crate::outcome::{ByOutcome, Outcome};
-use crate::syntax::{CallId, NodeId, Period, ROOT, Tree};
+use crate::resolve::{CallId, NodeId, Period, ROOT, Tree};
 
 id!(PointId);
 

@@ -6,7 +6,7 @@ use super::facts::{self, Certainties};
 use super::paths::{self, Event, Paths, PointId};
 use crate::arena::Arena;
 use crate::lower::Machine;
-use crate::syntax::{CallId, ConditionName, Fact, NodeId, Period, Tree};
+use crate::resolve::{CallId, ConditionName, Fact, NodeId, Period, Tree};
 
 pub(super) struct Proof<'a> {
     pub(super) paths: Paths,

@@ -10,7 +10,7 @@ use proc_macro2::Ident;
 use crate::diagnostics::Diagnostics;
 use crate::lower::{Machine, Overlap};
 use crate::outcome::Outcome::{Running, Skipped};
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 pub(crate) struct Conflict<'a> {
     pub(crate) resource: &'a Ident,

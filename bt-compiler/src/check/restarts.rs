@@ -17,7 +17,7 @@ use crate::diagnostics::Diagnostics;
 use crate::lower::{Machine, Next, Op, Overlap, Step, Test, Until};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::request::Request;
-use crate::syntax::{Amount, NodeId, Role, Tree};
+use crate::resolve::{Amount, NodeId, Role, Tree};
 
 /// What a run has done so far, on a path that starts no action. The greater one counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

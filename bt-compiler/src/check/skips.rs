@@ -3,7 +3,7 @@
 use crate::diagnostics::Diagnostics;
 use crate::lower::Machine;
 use crate::outcome::Outcome::Skipped;
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     for (id, node) in tree

@@ -7,7 +7,7 @@ use super::proof::Proof;
 use crate::arena::Arena;
 use crate::lower::{Machine, Place, ToCheckAgain};
 use crate::outcome::Outcome;
-use crate::syntax::{CallId, Claim, ConditionName, Fact, NodeId, Period, Role, Tree};
+use crate::resolve::{CallId, Claim, ConditionName, Fact, NodeId, Period, Role, Tree};
 
 /// A longer story keeps its beginning and its end.
 const MAX_LINES: usize = 8;

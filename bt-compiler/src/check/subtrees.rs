@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::resources::conduct;
 use crate::diagnostics::Beside;
 use crate::lower::Machine;
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 pub(super) fn beside_each(tree: &Tree, machine: &Machine) -> BTreeMap<NodeId, Beside> {
     let mut beside = BTreeMap::<NodeId, Beside>::new();

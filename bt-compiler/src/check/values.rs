@@ -7,7 +7,7 @@ use crate::diagnostics::Diagnostics;
 use crate::lower::{Flow, Machine, Next, Step};
 use crate::outcome::Outcome::{Skipped, Success};
 use crate::outcome::Outcomes;
-use crate::syntax::{Tree, Value};
+use crate::resolve::{Tree, Value};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     for (_, value) in tree.own_values() {

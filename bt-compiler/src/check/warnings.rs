@@ -7,7 +7,7 @@ use proc_macro2::{Ident, Span};
 use crate::diagnostics::{Diagnostics, Lint, Warning, nearest};
 use crate::lower::{Machine, Overlap};
 use crate::outcome::Outcome::{Failure, Skipped, Success};
-use crate::syntax::{NodeId, Role, Tree};
+use crate::resolve::{NodeId, Role, Tree};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     let mut warn = |lint, node: NodeId, span: Span, message| {

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::ends;
-use crate::syntax::{Call, Closure, Function, is_mark, is_word, returns_early, unwrapped};
+use crate::resolve::{Call, Closure, Function, is_mark, is_word, returns_early, unwrapped};
 
 pub(super) fn apply(function: &Function, writes: bool) -> TokenStream {
     match function {

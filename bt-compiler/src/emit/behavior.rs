@@ -7,7 +7,7 @@ use super::names::routine_name;
 use super::state::{any_is_open, any_is_stopping};
 use super::{Emitter, ends, number};
 use crate::plan::{Job, Slot};
-use crate::syntax::{CallId, Callee, Closure, Purpose, ROOT, replace_self};
+use crate::resolve::{CallId, Callee, Closure, Purpose, ROOT, replace_self};
 
 impl Emitter<'_> {
     /// The methods that need no context, and so work where its type could not be inferred.

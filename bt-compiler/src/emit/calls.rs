@@ -10,7 +10,7 @@ use super::state::field;
 use super::{Emitter, ends, ident, number};
 use crate::plan::{Field, Job};
 use crate::request::Request;
-use crate::syntax::{CallId, Callee, NodeId, Purpose};
+use crate::resolve::{CallId, Callee, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The method of an item that holds a call's closure or view.

@@ -8,7 +8,7 @@ use super::number;
 use super::state::field;
 use crate::lower::{Lifetime, Machine, TimerId};
 use crate::plan::{Code, Field, Span};
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 /// The rows of the runtime's `Cells::CELLS`.
 pub(super) fn cells(tree: &Tree, machine: &Machine, code: &Code) -> Vec<TokenStream> {

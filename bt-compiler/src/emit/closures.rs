@@ -8,7 +8,7 @@ use super::apply::{apply, apply_closure, bind_view, reader, stopping_closures};
 use super::editor::blaming;
 use super::scopes::Scope;
 use super::{dropped_status, editor, ends, ident, number, tasks};
-use crate::syntax::{Call, Callee, Function, Purpose};
+use crate::resolve::{Call, Callee, Function, Purpose};
 
 /// A function of `ctx`, and of a request for an action or a subtree.
 pub(super) struct Wrapper {

@@ -15,7 +15,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use super::names::holder_name;
 use super::{ends, ident};
 use crate::kinds::is_kind;
-use crate::syntax::{Call, Item, Parameter, Tree, Variable};
+use crate::resolve::{Call, Item, Parameter, Tree, Variable};
 
 /// Whether the macro runs in rust-analyzer, whose expansion is never compiled.
 static IN_EDITOR: LazyLock<bool> = LazyLock::new(|| {

@@ -7,7 +7,7 @@ use super::names::holder_name;
 use super::storage::field_name;
 use super::time::mentions;
 use super::{Emitter, ends};
-use crate::syntax::{Callee, Item, Purpose};
+use crate::resolve::{Callee, Item, Purpose};
 
 /// A stored value that may hold entities.
 struct Mapped {

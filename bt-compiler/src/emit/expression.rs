@@ -12,7 +12,7 @@ use super::closures::{self, Wrapper, is_wrapped, wrapper};
 use super::editor::blaming;
 use super::storage::{Group, Member, is_stored, member_method};
 use super::{Emitter, ends, ident, number};
-use crate::syntax::{Call, CallId, Callee, Context, Function, Purpose};
+use crate::resolve::{Call, CallId, Callee, Context, Function, Purpose};
 
 /// The most leaves for which a better message is worth the time that their bounds take.
 const MAX_BOUNDS: usize = 500;

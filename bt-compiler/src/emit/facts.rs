@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 
 use super::{Emitter, number};
 use crate::lower::Lifetime;
-use crate::syntax::{CallId, Callee, Kind, NodeId, Purpose};
+use crate::resolve::{CallId, Callee, Kind, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The resources that this tree's nodes name.

@@ -15,7 +15,7 @@ use super::storage::field_name;
 use super::time::type_of_reading;
 use super::{Emitter, ends, ident, number, values};
 use crate::request::Request;
-use crate::syntax::{Call, CallId, Callee, NodeId, Part, Purpose};
+use crate::resolve::{Call, CallId, Callee, NodeId, Part, Purpose};
 
 /// Whether a call is an amount that is only read, from a constant or from where it is stored.
 pub(super) fn is_fixed_amount(call: &Call) -> bool {

@@ -10,7 +10,7 @@ use syn::{Meta, Token};
 use super::forward::is_fixed_amount;
 use super::names::{call_number, holder_name};
 use super::{Emitter, ident, number};
-use crate::syntax::{Call, CallId, Callee, Item, Purpose};
+use crate::resolve::{Call, CallId, Callee, Item, Purpose};
 
 /// The derives that look at a tree's fields, and so must hold of its leaves too.
 const STRUCTURAL_DERIVES: [&str; 8] = [

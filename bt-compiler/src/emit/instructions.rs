@@ -9,7 +9,7 @@ use super::{Emitter, number};
 use crate::outcome::Outcome;
 use crate::plan::{Cause, Condition, Instruction, Job, Lead, Slot, Span, Subject};
 use crate::request::Request;
-use crate::syntax::{Amount, CallId, ROOT};
+use crate::resolve::{Amount, CallId, ROOT};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&self, instruction: Instruction) -> TokenStream {

@@ -11,7 +11,7 @@ use super::saving::given_field;
 use super::scopes::without_value;
 use super::storage::{field_name, is_stored};
 use super::{Emitter, ends, ident, lookup};
-use crate::syntax::{CallId, Callee, Context, Item, Parameter, Purpose};
+use crate::resolve::{CallId, Callee, Context, Item, Parameter, Purpose};
 
 impl Emitter<'_> {
     pub(super) fn item(

@@ -8,7 +8,7 @@ use super::names::{call_number, routine_name};
 use super::time::type_of_reading;
 use super::{Emitter, ends, number};
 use crate::plan::Job;
-use crate::syntax::{Call, CallId, Callee, Clock, Item, NodeId, ROOT};
+use crate::resolve::{Call, CallId, Callee, Clock, Item, NodeId, ROOT};
 
 impl Emitter<'_> {
     /// Whether a subtree can be given its context at any time.

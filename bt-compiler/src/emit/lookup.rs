@@ -14,7 +14,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::{editor, ends};
-use crate::syntax::{Blueprint, Item, Waiting};
+use crate::resolve::{Blueprint, Item, Waiting};
 
 /// The macro of an `inline tree`.
 pub(super) fn definition(item: &Item, blueprint: &Blueprint) -> TokenStream {

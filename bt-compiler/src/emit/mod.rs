@@ -65,7 +65,7 @@ use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
 use crate::plan::terms::{Terms, terms};
-use crate::syntax::{Blueprint, Context, Purpose, Scripted, Tree, ValueId};
+use crate::resolve::{Blueprint, Context, Purpose, Scripted, Tree, ValueId};
 
 pub(crate) fn tree(
     runtime: &TokenTree,

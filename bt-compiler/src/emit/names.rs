@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::ident;
 use crate::plan::Job;
 use crate::request::Request;
-use crate::syntax::{CallId, Item};
+use crate::resolve::{CallId, Item};
 
 /// The struct that has the leaves, and whose methods are the closures.
 pub(super) fn holder_name(item: &Item) -> Ident {

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::apply::{apply, bind_view};
 use super::{Emitter, ends, ident};
-use crate::syntax::{Call, ValueId};
+use crate::resolve::{Call, ValueId};
 
 impl Emitter<'_> {
     fn giver(&self, id: ValueId) -> Option<&Call> {

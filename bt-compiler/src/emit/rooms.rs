@@ -11,7 +11,7 @@ use super::tasks::task_type;
 use super::{Emitter, ends, ident, number};
 use crate::lower::Machine;
 use crate::plan::{Path, Room, Sharing};
-use crate::syntax::{Call, CallId, Purpose, Tree, ValueId};
+use crate::resolve::{Call, CallId, Purpose, Tree, ValueId};
 
 pub(super) struct Rooms {
     /// `None` for a tree that has no values.

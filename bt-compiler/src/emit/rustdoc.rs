@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 
 use super::Emitter;
 use crate::diagnostics::any_of;
-use crate::syntax::{Item, Purpose};
+use crate::resolve::{Item, Purpose};
 
 impl Emitter<'_> {
     pub(super) fn outline(&self) -> TokenStream {

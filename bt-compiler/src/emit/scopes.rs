@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::apply::apply_closure;
 use super::verdicts::Verdict;
 use super::{Emitter, ends, ident, values};
-use crate::syntax::{Call, Callee, Purpose, Value, ValueId};
+use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
 
 /// How many of the innermost values a closure declares without naming them. With all of them, the time
 /// that rustc takes would grow with the square of their number.

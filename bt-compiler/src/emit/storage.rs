@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 use super::editor::blaming;
 use super::{ident, number};
-use crate::syntax::{Call, CallId, Callee, Tree};
+use crate::resolve::{Call, CallId, Callee, Tree};
 
 const ARITY: usize = 12;
 

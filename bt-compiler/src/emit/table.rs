@@ -8,7 +8,7 @@ use quote::ToTokens;
 use super::state::field;
 use super::{Emitter, ident, number};
 use crate::outcome::Outcome;
-use crate::syntax::{NodeId, ROOT};
+use crate::resolve::{NodeId, ROOT};
 
 impl Emitter<'_> {
     /// A constant that nothing reads is not in the binary, so plain ticks pay nothing for it.

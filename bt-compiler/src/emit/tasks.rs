@@ -6,7 +6,7 @@ use super::apply::{apply, reader, stopping_closures};
 use super::values::without_cast;
 use super::{Emitter, ends};
 use crate::request::Request;
-use crate::syntax::{Call, Function, FutureHome, Purpose};
+use crate::resolve::{Call, Function, FutureHome, Purpose};
 
 /// What is stored for a call that is a task and hands on a `value`. Only an item knows the type of
 /// a `storage`, and only an item needs it.

@@ -6,7 +6,7 @@ use super::state::field;
 use super::{Emitter, ends, ident, number};
 use crate::plan::terms::{Entry, Life, Term, WrappingTimer};
 use crate::plan::{self, Field};
-use crate::syntax::{Callee, Context, NodeId};
+use crate::resolve::{Callee, Context, NodeId};
 
 impl Emitter<'_> {
     pub(super) fn table_of_terms(&self) -> Option<TokenStream> {

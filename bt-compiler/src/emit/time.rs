@@ -8,7 +8,7 @@ use quote::ToTokens;
 use super::{Emitter, ident, number};
 use crate::lower::{Lifetime, Machine, TimeOp, Timer, TimerId};
 use crate::plan::Slot;
-use crate::syntax::{Amount, Clock, Context, NodeId, ROOT, Tree};
+use crate::resolve::{Amount, Clock, Context, NodeId, ROOT, Tree};
 
 /// What the generated code needs to know about a tree's use of its clock.
 pub(super) struct Timing {

@@ -10,7 +10,7 @@ use super::state::field;
 use super::time::mentions;
 use super::{Emitter, cells, ident, number};
 use crate::lower::{CounterName, Lifetime, Op, Step, TimeOp, Timer, TimerId};
-use crate::syntax::{Amount, Clock, NodeId};
+use crate::resolve::{Amount, Clock, NodeId};
 
 impl Emitter<'_> {
     /// Whether it is a twin, or derives `Hash` or `Debug`, if only under some `cfg_attr`.

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::{Emitter, ends, number};
-use crate::syntax::{Callee, Purpose};
+use crate::resolve::{Callee, Purpose};
 
 impl Emitter<'_> {
     /// A method that an optimized build folds to a constant, and with it every test for a stop.

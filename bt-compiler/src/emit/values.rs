@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::Expr;
 
 use super::{editor, ends};
-use crate::syntax::{Call, Fragment, Purpose, visible};
+use crate::resolve::{Call, Fragment, Purpose, visible};
 
 pub(super) fn value(call: &Call) -> TokenStream {
     let tokens = &call.source.tokens;

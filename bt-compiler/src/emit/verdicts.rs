@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 
 use super::apply::reader;
 use super::{Emitter, ends};
-use crate::syntax::{Call, Purpose};
+use crate::resolve::{Call, Purpose};
 
 /// What becomes of the verdict of one call.
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,7 @@ use super::graph::{Chooser, Graph, Halt, Next, Op, Step, Test, Until};
 use super::machine::{Flow, Machine, Notes};
 use super::state::{Counter, CounterId, CounterName, Lifetime, Place};
 use crate::outcome::{ByOutcome, Outcome};
-use crate::syntax::{Amount, HaltOrder, NodeId, Tree};
+use crate::resolve::{Amount, HaltOrder, NodeId, Tree};
 
 pub(super) struct Builder<'a> {
     /// Complete for everything below this node.

@@ -7,7 +7,7 @@ use super::graph::Next::{self, End};
 use super::graph::{Chooser, Op, Overlap, Test};
 use super::state::{CounterId, CounterName, Keys, Lifetime};
 use crate::outcome::Outcome::{self, Failure, Skipped, Success};
-use crate::syntax::{Amount, CallId, HaltOrder, NodeId};
+use crate::resolve::{Amount, CallId, HaltOrder, NodeId};
 
 impl Builder<'_> {
     pub(super) fn utility(&mut self, inertia: Amount<f32>, order: HaltOrder) -> Next {

@@ -6,7 +6,7 @@ use super::graph::{Chooser, Op, Overlap, Test, Until};
 use super::machine::ToCheckAgain;
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::syntax::{Amount, CallId, HaltOrder};
+use crate::resolve::{Amount, CallId, HaltOrder};
 
 impl Builder<'_> {
     pub(super) fn sequence(&mut self, passes: Outcome, stepwise: bool) -> Next {

@@ -5,7 +5,7 @@ use super::graph::Next::{self, End};
 use super::graph::{Overlap, Test, Trace};
 use super::state::{CounterId, CounterName, Lifetime};
 use crate::outcome::Outcome::{Failure, Running, Skipped, Success, Waiting};
-use crate::syntax::{Amount, NodeId};
+use crate::resolve::{Amount, NodeId};
 
 /// What each child's result does in one pass over the unfinished children.
 struct Pass<F> {

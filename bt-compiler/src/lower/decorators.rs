@@ -6,7 +6,7 @@ use super::graph::{Chooser, Op, Step, Test, TimeOp, Until};
 use super::machine::ToCheckAgain;
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::syntax::{Amount, CallId, Pace, Trigger};
+use crate::resolve::{Amount, CallId, Pace, Trigger};
 
 impl Builder<'_> {
     /// Ticks the only child. A result that is not listed becomes the node's own.

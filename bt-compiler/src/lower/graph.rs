@@ -12,7 +12,7 @@ use super::state::{CounterId, Keys, Place, TimerId};
 use crate::arena::{Arena, id};
 use crate::outcome::{ByOutcome, Outcome};
 use crate::request::Request;
-use crate::syntax::{Amount, CallId, NodeId};
+use crate::resolve::{Amount, CallId, NodeId};
 
 id! {
     /// A step's successors are made before it, so the numbers run against the order of execution.

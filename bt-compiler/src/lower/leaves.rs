@@ -6,7 +6,7 @@ use super::graph::{OnPause, Op, Overlap, Step, Test, Until};
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::ByOutcome;
 use crate::outcome::Outcome::{self, Failure, Running, Success, Waiting};
-use crate::syntax::{CallId, Purpose};
+use crate::resolve::{CallId, Purpose};
 
 impl Builder<'_> {
     pub(super) fn effect(&mut self, effect: CallId) -> Next {

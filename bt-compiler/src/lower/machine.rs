@@ -7,7 +7,7 @@ use super::graph::{Graph, Halt, Next, Op, Overlap, Step, StepId, Test, WayId};
 use super::state::{Counter, CounterId, Lifetime, Place, Timer, TimerId};
 use crate::arena::Arena;
 use crate::outcome::{Outcome, Outcomes};
-use crate::syntax::{Amount, Clock, NodeId, Tree};
+use crate::resolve::{Amount, Clock, NodeId, Tree};
 
 pub(crate) struct Machine {
     /// Whether it can also be in the states that only loading leads to.

@@ -30,7 +30,7 @@ pub(crate) use self::machine::*;
 pub(crate) use self::state::*;
 pub(crate) use self::time::is_paused_from_above;
 use crate::arena::Arena;
-use crate::syntax::{NodeId, ROOT, Tree};
+use crate::resolve::{NodeId, ROOT, Tree};
 
 pub(crate) fn lower(tree: &Tree) -> Machine {
     lower_until_settled(tree, false)

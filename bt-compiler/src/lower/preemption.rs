@@ -19,7 +19,7 @@ use std::ops::Range;
 use super::graph::{Halt, Next, Op, Overlap, Step, WayId};
 use super::machine::{Across, Flow, Machine, Reach, Rival, WayForHooks};
 use crate::outcome::Outcome;
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 pub(super) fn add(machine: &mut Machine, tree: &Tree) {
     let mut pass = Pass {

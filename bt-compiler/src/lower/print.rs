@@ -10,7 +10,7 @@ use super::graph::{Chooser, Halt, Next, OnPause, Op, Step, StepId, Test, TimeOp,
 use super::machine::{Flow, Machine};
 use super::state::CounterId;
 use crate::outcome::{ByOutcome, Outcome};
-use crate::syntax::{Amount, NodeId};
+use crate::resolve::{Amount, NodeId};
 
 impl Display for Machine {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -4,7 +4,7 @@ use super::graph::{Chooser, Graph, Next, OnPause, Op, Step, Test, Until};
 use super::machine::{Flow, Machine, Reach};
 use crate::arena::Arena;
 use crate::outcome::{Outcome, Outcomes};
-use crate::syntax::{NodeId, ROOT, Tree};
+use crate::resolve::{NodeId, ROOT, Tree};
 
 /// How far a run is followed.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::graph::Next::{self, End};
 use super::graph::Test;
 use crate::outcome::Outcome::{Failure, Running, Skipped, Success};
-use crate::syntax::Kind;
+use crate::resolve::Kind;
 
 impl Builder<'_> {
     /// Writes the node's steps, and returns the one that a tick of the idle node comes to.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::arena::id;
 use crate::outcome::Outcome;
-use crate::syntax::{Amount, Clock, NodeId};
+use crate::resolve::{Amount, Clock, NodeId};
 
 id!(CounterId);
 id!(TimerId);

@@ -7,7 +7,7 @@ use super::graph::Next::{self, End};
 use super::graph::{OnPause, Op, Test, TimeOp, Until};
 use super::state::{CounterName, Lifetime, Place, Timer, TimerId};
 use crate::outcome::Outcome::{Failure, Running, Skipped, Success, Waiting};
-use crate::syntax::{Amount, CallId, Callee, Clock, Kind, NodeId, Tree};
+use crate::resolve::{Amount, CallId, Callee, Clock, Kind, NodeId, Tree};
 
 impl Builder<'_> {
     pub(super) fn timer(&mut self, length: Amount<Duration>, lifetime: Lifetime) -> TimerId {

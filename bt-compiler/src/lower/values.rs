@@ -7,7 +7,7 @@ use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::ByOutcome;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success, Waiting};
 use crate::request::Request;
-use crate::syntax::CallId;
+use crate::resolve::CallId;
 
 impl Builder<'_> {
     pub(super) fn for_each(&mut self, items: CallId) -> Next {

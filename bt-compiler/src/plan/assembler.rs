@@ -7,7 +7,7 @@ use super::code::{Block, Blocks, Condition, Exit, Instruction, Job, Label, Name,
 use super::layout::{Layout, Span};
 use super::tidy::{MAX_ARMS, dispatch, tidy};
 use crate::lower::{CounterId, Machine};
-use crate::syntax::{NodeId, Tree};
+use crate::resolve::{NodeId, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Scratch {

@@ -9,7 +9,7 @@ use super::assembler::Assembler;
 use super::code::{Block, Instruction};
 use crate::lower::StepId;
 use crate::outcome::Outcome;
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 /// The twin of the runtime's `Cause`, with the node that halts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

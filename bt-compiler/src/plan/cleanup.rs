@@ -13,7 +13,7 @@ use super::assembler::Assembler;
 use super::code::{Condition, Instruction, Job};
 use super::layout::Span;
 use crate::lower::{Machine, Op, Step};
-use crate::syntax::{NodeId, ROOT, Tree};
+use crate::resolve::{NodeId, ROOT, Tree};
 
 /// They follow the bits of the slow stops, in source order, so any subtree's are one range.
 pub(crate) struct OpenBits {

@@ -8,7 +8,7 @@ use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};
 use crate::outcome::Outcome;
 use crate::request::Request;
-use crate::syntax::{Amount, CallId, NodeId};
+use crate::resolve::{Amount, CallId, NodeId};
 
 id!(Label);
 

@@ -4,7 +4,7 @@ use super::code::Label;
 use crate::arena::Arena;
 use crate::lower::{Next, StepId};
 use crate::outcome::ByOutcome;
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 /// Where to go on after each result.
 pub(super) type Exits = ByOutcome<Label>;

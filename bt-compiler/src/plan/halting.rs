@@ -10,7 +10,7 @@ use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
 use super::layout::{Places, RegionId, Span};
 use crate::lower::{Halt, Place, WayId, number};
-use crate::syntax::{NodeId, Purpose};
+use crate::resolve::{NodeId, Purpose};
 
 /// Up to this many leaves are halted on the spot, and more by a call to their region's routine.
 const MAX_INLINE: u32 = 2;

@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::cleanup::OpenBits;
 use crate::arena::{Arena, id};
 use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
-use crate::syntax::{NodeId, ROOT, Tree};
+use crate::resolve::{NodeId, ROOT, Tree};
 
 id!(RegionId);
 

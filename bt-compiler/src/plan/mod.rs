@@ -33,7 +33,7 @@ pub(crate) use self::layout::{Field, Span};
 pub(crate) use self::rooms::{Path, Room, Sharing};
 use self::walking::Walk;
 use crate::lower::{Flow, Machine, Step, Timer, number};
-use crate::syntax::{CallId, Clock, NodeId, ROOT, Tree};
+use crate::resolve::{CallId, Clock, NodeId, ROOT, Tree};
 
 /// What the generated code is tuned for.
 #[derive(Clone, Copy)]

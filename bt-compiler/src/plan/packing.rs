@@ -4,7 +4,7 @@ use super::layout::{Field, Layout, RegionId};
 use crate::arena::Arena;
 use crate::lower::{Across, CounterId, Lifetime, Machine, Op, Overlap, Place, Step, TimerId};
 use crate::outcome::Outcome;
-use crate::syntax::{NodeId, ROOT, Tree};
+use crate::resolve::{NodeId, ROOT, Tree};
 
 /// Something that needs bits.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::causes::Cause;
 use super::code::{Condition, Exit, Instruction, Label, Slot};
 use super::layout::{Places, RegionId, Span};
 use crate::lower::Place;
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 /// Which tick of a run some code belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]

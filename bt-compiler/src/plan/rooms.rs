@@ -9,7 +9,7 @@
 //! `a` lives beside each of the others, and the room is `Together(a, Shared(b, c))`.
 
 use crate::lower::{Machine, Overlap};
-use crate::syntax::{NodeId, ROOT, Tree, ValueId};
+use crate::resolve::{NodeId, ROOT, Tree, ValueId};
 
 /// How many members the runtime's `Together` and `Shared` have.
 const MAX_MEMBERS: usize = 8;

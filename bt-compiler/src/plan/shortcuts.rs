@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::layout::Span;
 use crate::lower::{Chooser, CounterId, CounterName, Keys, Op, Overlap, Step, number};
 use crate::outcome::Outcome;
-use crate::syntax::{Amount, NodeId};
+use crate::resolve::{Amount, NodeId};
 
 impl Assembler<'_> {
     /// At the start of a run. Children that run together are started only in that tick.

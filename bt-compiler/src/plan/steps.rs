@@ -12,7 +12,7 @@ use crate::lower::{
 };
 use crate::outcome::{ByOutcome, Outcome};
 use crate::request::Request;
-use crate::syntax::{CallId, NodeId};
+use crate::resolve::{CallId, NodeId};
 
 impl Assembler<'_> {
     pub(super) fn step(&mut self, frame: &Frame, id: StepId, step: &Step) {

@@ -8,7 +8,7 @@ use super::assembler::Assembler;
 use super::code::{Condition, Exit, Instruction, Job, Label, Slot};
 use super::layout::stopping_bit;
 use crate::request::Request;
-use crate::syntax::{CallId, NodeId, Purpose, ROOT};
+use crate::resolve::{CallId, NodeId, Purpose, ROOT};
 
 impl Assembler<'_> {
     /// Whether an action at or below a node is stopping.

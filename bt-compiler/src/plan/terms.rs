@@ -9,7 +9,7 @@ use crate::lower::{
     Counter, CounterName, Flow, Lifetime, Machine, OnPause, Overlap, Place, Step, Timer, number,
 };
 use crate::outcome::Outcome;
-use crate::syntax::{Clock, NodeId, Tree};
+use crate::resolve::{Clock, NodeId, Tree};
 
 pub(crate) type Terms = Arena<NodeId, Row>;
 

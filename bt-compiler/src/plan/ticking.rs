@@ -10,7 +10,7 @@ use super::layout::{Places, Span};
 use super::resting::Tick;
 use crate::lower::{CounterId, Next, Place};
 use crate::outcome::Outcome;
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 impl Assembler<'_> {
     /// Writes the tick of the root or of a control's child, which returns its status.

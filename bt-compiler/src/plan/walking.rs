@@ -6,7 +6,7 @@ use super::code::{Condition, Instruction, Job};
 use super::layout::{Places, Span};
 use super::resting::Tick;
 use crate::lower::{Lifetime, OnPause, Place, TimeOp, Timer, TimerId};
-use crate::syntax::{Clock, NodeId, ROOT};
+use crate::resolve::{Clock, NodeId, ROOT};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Walk {

@@ -12,7 +12,7 @@ use super::reference::Reference;
 use super::world::{Event, Interpreter};
 use super::{parse, seeds};
 use crate::outcome::Outcome;
-use crate::syntax::{Kind, NodeId, Tree};
+use crate::resolve::{Kind, NodeId, Tree};
 
 /// The twin of the inspector's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::world::{Command, Due, Interpreter, Leaves, Order, Request, World};
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
-use crate::syntax::{CallId, Purpose, ROOT, Tree};
+use crate::resolve::{CallId, Purpose, ROOT, Tree};
 
 /// Leaves that expect the calls of one line of a case.
 struct Script<'a> {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::input;
 use super::snapshots::assert_is_kept;
-use crate::syntax;
+use crate::resolve;
 
 const REFERENCE: &str = "../docs/nodes.md";
 const BEGIN_FAMILY: &str = "<!-- kinds/";
@@ -106,7 +106,7 @@ fn each_page_has_a_valid_example() {
             !description.is_empty() && example.contains(&word),
             "the page of `{word}` needs a summary, and then an example in a ```text block"
         );
-        let read = syntax::read(input(&format!("tree Example for Robot {{ {example} }}")));
+        let read = resolve::read(input(&format!("tree Example for Robot {{ {example} }}")));
         let found = read
             .trees
             .iter()

@@ -16,7 +16,7 @@ use crate::diagnostics::{Diagnostics, Lint};
 use crate::lower::{self, Machine};
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
-use crate::syntax::{self, Blueprint, CallId, Kind, NodeId, Purpose, Tree};
+use crate::resolve::{self, Blueprint, CallId, Kind, NodeId, Purpose, Tree};
 use crate::{check, count_errors};
 
 struct Checked {
@@ -31,17 +31,17 @@ struct Library(BTreeMap<String, TokenStream>);
 
 impl Library {
     fn check(&mut self, source: &str) -> Checked {
-        let mut read = syntax::read(input(source));
+        let mut read = resolve::read(input(source));
         if let Some(waiting) = read.waiting.pop() {
             let (runtime, source) = (read.runtime, waiting.source);
             let found = waiting
                 .wanted
                 .iter()
                 .map(|path| &self.0[&path.to_token_stream().to_string()]);
-            read = syntax::read(quote!(#runtime @ { #source } #(#found)*));
+            read = resolve::read(quote!(#runtime @ { #source } #(#found)*));
         }
         let (mut tree, mut diagnostics) = read.trees.remove(0);
-        syntax::unite_look_alikes(&mut tree, count_errors);
+        resolve::unite_look_alikes(&mut tree, count_errors);
         let machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if let (Some(item), Some(blueprint)) = (&tree.item, Blueprint::of(&tree, &diagnostics)) {

@@ -8,7 +8,7 @@ use super::{parse, seeds};
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{self, Code, Goal};
-use crate::syntax::NodeId;
+use crate::resolve::NodeId;
 
 /// Compares a tree's code with the reference, and returns the code.
 fn compare(source: &str, seed: u64, goal: Goal) -> Code {

@@ -26,7 +26,7 @@ mod world;
 
 use proc_macro2::TokenStream;
 
-use crate::syntax::{self, Tree};
+use crate::resolve::{self, Tree};
 
 /// The seeds for a test that tries `usual` of them unless it is asked to hunt for longer.
 fn seeds(usual: u64) -> impl Iterator<Item = u64> {
@@ -45,7 +45,7 @@ fn input(source: &str) -> TokenStream {
 
 /// Reads one tree that has no mistake in its syntax.
 fn parse(source: &str) -> Tree {
-    let (tree, diagnostics) = syntax::read(input(source)).trees.remove(0);
+    let (tree, diagnostics) = resolve::read(input(source)).trees.remove(0);
     let errors = diagnostics.errors;
     assert!(errors.is_empty(), "{errors:?} in\n{source}");
     tree

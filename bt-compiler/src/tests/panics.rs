@@ -10,7 +10,7 @@ use crate::arena::Arena;
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
-use crate::syntax::{CallId, Kind, Purpose, ROOT, Tree, Trigger};
+use crate::resolve::{CallId, Kind, Purpose, ROOT, Tree, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Life {

@@ -10,7 +10,7 @@ use crate::plan::{
     Cause, Code, Condition, Exit, Field, Instruction, Job, KeyArray, Label, Lead, Slot, Subject,
 };
 use crate::request;
-use crate::syntax::{CallId, NodeId, Purpose, Tree};
+use crate::resolve::{CallId, NodeId, Purpose, Tree};
 
 const MAIN_BITS: usize = 16;
 pub(super) const TIMER_BITS: usize = 96;

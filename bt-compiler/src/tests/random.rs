@@ -11,7 +11,7 @@ use super::parse;
 use super::world::{Command, Due, Leaves, Order, Request};
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::syntax::{CallId, Kind, Purpose, Tree};
+use crate::resolve::{CallId, Kind, Purpose, Tree};
 
 /// They are few, so that one tree checks the same condition in several places.
 pub(super) const CONDITIONS: [&str; 3] = ["A", "B", "C"];

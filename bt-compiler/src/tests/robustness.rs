@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{random, seeds};
-use crate::syntax::{self, Callee, Function, Purpose, Tree};
+use crate::resolve::{self, Callee, Function, Purpose, Tree};
 
 /// Between them they have every piece of the grammar. Random trees supply the kinds.
 const SAMPLES: &[&str] = &[
@@ -40,7 +40,7 @@ fn survives(source: &TokenStream) -> bool {
     let expansion = std::panic::catch_unwind(|| crate::expand(input(), crate::Goal::Speed));
     let expansion = expansion.unwrap_or_else(|_| panic!("the macro panics on\n{source}"));
 
-    let trees = syntax::read(input()).trees;
+    let trees = resolve::read(input()).trees;
     if mentions_an_error(expansion.clone()) || trees.iter().any(|(tree, _)| is_half_typed(tree)) {
         return false;
     }

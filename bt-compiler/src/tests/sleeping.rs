@@ -11,7 +11,7 @@ use crate::arena::Arena;
 use crate::lower;
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
-use crate::syntax::{CallId, Kind, Purpose, Tree};
+use crate::resolve::{CallId, Kind, Purpose, Tree};
 
 /// Leaves that keep their side of the promise. What they answer depends only on the `world`, which
 /// effects, starts, halts and the host change, and for an action on the time since it started.
@@ -125,7 +125,7 @@ fn sights(
             _ => false,
         };
         let result = status.filter(|&status| status != Outcome::Running);
-        let result = result.map(|result| Event::Returned(crate::syntax::ROOT, result));
+        let result = result.map(|result| Event::Returned(crate::resolve::ROOT, result));
         let events = tree
             .world
             .events

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::parse;
 use crate::lower::lower;
 use crate::plan::{Goal, plan};
-use crate::syntax::{ROOT, Tree};
+use crate::resolve::{ROOT, Tree};
 
 fn path(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(file)

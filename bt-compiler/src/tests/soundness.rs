@@ -13,7 +13,7 @@ use crate::check;
 use crate::diagnostics::{Diagnostics, Lint};
 use crate::lower::{self, Machine};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::syntax::{ConditionName, Fact, Kind, NodeId, Period, ROOT, Tree};
+use crate::resolve::{ConditionName, Fact, Kind, NodeId, Period, ROOT, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Topic {
@@ -310,7 +310,7 @@ fn a_wrong_claim_on_any_other_topic_is_caught() {
     assert_caught("reactive_sequence", sequence(Success), &[Topic::Exclusion]);
     let halts_first = Kind::Reactive {
         passes: Success,
-        order: crate::syntax::HaltOrder::First,
+        order: crate::resolve::HaltOrder::First,
     };
     assert_caught("reactive_sequence", halts_first, &[Topic::AlwaysRestarts]);
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::outcome::Outcome;
 use crate::plan::Cause;
-use crate::syntax::{Amount, CallId, NodeId, Purpose, Tree};
+use crate::resolve::{Amount, CallId, NodeId, Purpose, Tree};
 
 /// One call of a tree's public methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use crate::syntax::{is_mark, is_word};
+use crate::resolve::{is_mark, is_word};
 
 /// Macros that are known to define nothing.
 const PLAIN_MACROS: &[&str] = &["format", "matches", "vec"];

@@ -12,7 +12,7 @@ use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 
 use self::hazards::{defines_a_type, may_lack_a_type, open_locals};
 use crate::diagnostics::Lint;
-use crate::syntax::{is_mark, is_word, regroup, spelling, unwrapped};
+use crate::resolve::{is_mark, is_word, regroup, spelling, unwrapped};
 
 const BRANCHES: &[&str] = &["if", "match"];
 const OTHER_BLOCKS: &[&str] = &["for", "loop", "unsafe", "while"];

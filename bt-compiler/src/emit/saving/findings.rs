@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 
 use crate::emit::behavior::type_of_view;
 use crate::emit::{Emitter, ends, number};
-use crate::syntax::{CallId, Callee, Context, Limit, NodeId, Purpose};
+use crate::resolve::{CallId, Callee, Context, Limit, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The body of `Holder::inspect`.

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 
 use crate::emit::{Emitter, ident, number};
-use crate::syntax::{Identity, Item, Limit};
+use crate::resolve::{Identity, Item, Limit};
 
 impl Emitter<'_> {
     pub(super) fn description(&self, item: &Item) -> TokenStream {

@@ -16,7 +16,7 @@ pub(super) use self::values::given_field;
 use super::names::holder_name;
 use super::{Emitter, ends, number};
 use crate::plan::Slot;
-use crate::syntax::{Derive, Direction, Item};
+use crate::resolve::{Derive, Direction, Item};
 
 impl Emitter<'_> {
     /// Nothing, for an item that derives neither trait.

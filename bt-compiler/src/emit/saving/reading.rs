@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use super::values::{Form, Home, Saved, own_argument};
 use crate::emit::item::unstored;
 use crate::emit::{Emitter, ident, number};
-use crate::syntax::{Direction, Item, Parameter};
+use crate::resolve::{Direction, Item, Parameter};
 
 impl Emitter<'_> {
     pub(super) fn load_values(&self, item: &Item, saved: &[Saved<'_>]) -> TokenStream {

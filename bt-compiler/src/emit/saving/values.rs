@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use crate::emit::storage::field_name;
 use crate::emit::time::mentions;
 use crate::emit::{Emitter, ends, ident, number};
-use crate::syntax::{
+use crate::resolve::{
     CallId, Callee, Direction, Item, Parameter, Purpose, Recipe, ValueId, is_mark,
 };
 

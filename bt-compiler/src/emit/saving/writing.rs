@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::values::{Form, Home, Saved, own_argument};
 use crate::emit::{Emitter, number};
-use crate::syntax::{Direction, FutureHome, Item, Purpose};
+use crate::resolve::{Direction, FutureHome, Item, Purpose};
 
 impl Emitter<'_> {
     pub(super) fn save_values(&self, item: &Item, saved: &[Saved<'_>]) -> TokenStream {

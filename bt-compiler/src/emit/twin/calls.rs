@@ -6,7 +6,7 @@ use syn::Expr;
 
 use crate::emit::number;
 use crate::lower::Machine;
-use crate::syntax::{
+use crate::resolve::{
     Amount, Call, CallId, Callee, Function, Kind, NodeId, Purpose, Tree, spelling, visible,
 };
 

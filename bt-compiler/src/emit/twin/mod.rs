@@ -13,7 +13,7 @@ use super::names::{request_name, routine_name};
 use super::{Emitter, ident, lookup, number};
 use crate::plan::{Condition, Exit, Job, KeyArray, Label, Routine, Subject};
 use crate::request::Request;
-use crate::syntax::{CallId, Clock, Item, Scripted};
+use crate::resolve::{CallId, Clock, Item, Scripted};
 
 impl Emitter<'_> {
     pub(super) fn twin(&self, item: &Item, Scripted { conditions }: &Scripted) -> TokenStream {

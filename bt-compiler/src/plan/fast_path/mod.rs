@@ -33,7 +33,7 @@ use std::collections::BTreeSet;
 pub(super) use self::survey::Greatest;
 use self::survey::Survey;
 use super::code::Blocks;
-use crate::syntax::CallId;
+use crate::resolve::CallId;
 
 /// The tick with its fast path, or `None` if no tick of it is steady.
 pub(super) fn add_to(

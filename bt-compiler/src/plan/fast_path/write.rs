@@ -14,7 +14,7 @@ use crate::plan::code::{
 use crate::plan::cut::MAX_WHOLE;
 use crate::plan::layout::{Field, Span};
 use crate::plan::tidy::{dispatch, tidy};
-use crate::syntax::CallId;
+use crate::resolve::CallId;
 
 /// A tick that ends the tree's run stays on the fast path if it has no more than this left to do.
 const MAX_CONCLUSION: usize = 8;

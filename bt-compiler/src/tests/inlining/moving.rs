@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::syntax::{ConditionName, Fact, NodeId, Period, ROOT, Tree};
+use crate::resolve::{ConditionName, Fact, NodeId, Period, ROOT, Tree};
 use crate::tests::parse;
 use crate::tests::random::{self, CONDITIONS};
 use crate::{check, lower};

@@ -3,7 +3,7 @@
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped};
 use crate::plan::Cause;
-use crate::syntax::{Amount, CallId, NodeId};
+use crate::resolve::{Amount, CallId, NodeId};
 use crate::tests::world::Leaves;
 
 impl<L: Leaves> Reference<'_, L> {

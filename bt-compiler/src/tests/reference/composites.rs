@@ -3,7 +3,7 @@
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::plan::Cause;
-use crate::syntax::{Amount, CallId, Kind, NodeId};
+use crate::resolve::{Amount, CallId, Kind, NodeId};
 use crate::tests::world::{Event, Interpreter, Leaves, Order};
 
 fn unless_all_skipped(skips: usize, children: &[NodeId], outcome: Outcome) -> Outcome {

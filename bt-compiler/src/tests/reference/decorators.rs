@@ -2,7 +2,7 @@
 
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::syntax::{Amount, CallId, NodeId, Pace, Trigger};
+use crate::resolve::{Amount, CallId, NodeId, Pace, Trigger};
 use crate::tests::world::{Leaves, Request};
 
 impl<L: Leaves> Reference<'_, L> {

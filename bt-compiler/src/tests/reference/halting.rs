@@ -3,7 +3,7 @@
 use super::{Debt, Reference};
 use crate::outcome::Outcome;
 use crate::plan::Cause;
-use crate::syntax::{CallId, HaltOrder, Kind, NodeId, Purpose, Trigger};
+use crate::resolve::{CallId, HaltOrder, Kind, NodeId, Purpose, Trigger};
 use crate::tests::world::{Event, Leaves, Request};
 
 impl<L: Leaves> Reference<'_, L> {

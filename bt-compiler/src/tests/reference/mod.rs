@@ -1,6 +1,6 @@
 //! The language as a plain recursive interpreter.
 //!
-//! It is the witness that the compiler is held to, so it uses nothing that comes after `syntax`,
+//! It is the witness that the compiler is held to, so it uses nothing that comes after `resolve`,
 //! except the type in which the two give the cause of a halt.
 
 mod choices;
@@ -14,7 +14,7 @@ use super::world::{Command, Due, Event, Interpreter, Leaves, Request, World};
 use crate::arena::Arena;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::plan::Cause;
-use crate::syntax::{Kind, NodeId, ROOT, Tree};
+use crate::resolve::{Kind, NodeId, ROOT, Tree};
 
 pub(super) struct Reference<'a, L> {
     tree: &'a Tree,

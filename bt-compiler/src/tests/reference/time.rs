@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Reference;
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::plan::Cause;
-use crate::syntax::{Amount, CallId, Kind, NodeId};
+use crate::resolve::{Amount, CallId, Kind, NodeId};
 use crate::tests::world::{Due, Leaves};
 
 /// In nanoseconds. A pause during which the clock goes back can move `began` below zero.

@@ -8,7 +8,7 @@ use super::progress::{
 use super::terms::{Entry, Fault, Fields, Finding, Life, Loader, MayStop, Row, Table, Term, Wait};
 use crate::lower::{self, Machine};
 use crate::plan::{self, Code, Field, Goal, terms as planned};
-use crate::syntax::{self, Tree};
+use crate::resolve::{self, Tree};
 use crate::tests::processor::{EPOCH, FROZEN, Processor, TIMER_BITS};
 use crate::tests::random::Dice;
 use crate::tests::world::Leaves;
@@ -152,7 +152,7 @@ pub(super) fn short(node: usize) -> u16 {
     node.try_into().unwrap()
 }
 
-fn identity(it: &syntax::Identity) -> Identity {
+fn identity(it: &resolve::Identity) -> Identity {
     let mut kinds = progress::Kind::ALL.iter();
     Identity {
         kind: *kinds.find(|kind| format!("{kind:?}") == it.kind).unwrap(),
@@ -170,10 +170,10 @@ fn identity(it: &syntax::Identity) -> Identity {
         lead: it.lead,
         surroundings: it.surroundings,
         limit: match it.limit {
-            syntax::Limit::None => progress::Limit::None,
-            syntax::Limit::Literal(count) => progress::Limit::Literal(count),
-            syntax::Limit::Value => progress::Limit::Value,
-            syntax::Limit::Closure => progress::Limit::Closure,
+            resolve::Limit::None => progress::Limit::None,
+            resolve::Limit::Literal(count) => progress::Limit::Literal(count),
+            resolve::Limit::Value => progress::Limit::Value,
+            resolve::Limit::Closure => progress::Limit::Closure,
         },
         proves: it.proves,
         holds_a_proof: it.holds_a_proof,

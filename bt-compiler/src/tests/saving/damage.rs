@@ -9,7 +9,7 @@ use super::bridge::{Save, Subject, short};
 use super::terms::{Entry, Term};
 use super::{commands, step};
 use crate::outcome::Outcome;
-use crate::syntax::{CallId, Purpose, ROOT, Tree};
+use crate::resolve::{CallId, Purpose, ROOT, Tree};
 use crate::tests::processor::Processor;
 use crate::tests::random::Dice;
 use crate::tests::world::{Command, Event, Interpreter, Request};

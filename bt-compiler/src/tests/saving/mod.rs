@@ -24,7 +24,7 @@ use super::world::{Command, Event, Interpreter, Leaves, Request};
 use super::{parse, seeds};
 use crate::lower;
 use crate::plan::{self, Field, Goal};
-use crate::syntax::Purpose;
+use crate::resolve::Purpose;
 
 /// The commands of a run, on a clock that has room to go back.
 fn commands(seed: u64) -> impl Iterator<Item = (Command, Duration)> {

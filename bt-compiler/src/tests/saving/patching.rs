@@ -12,7 +12,7 @@ use super::editing::{Edit, Sketch, Stock};
 use super::{commands, step};
 use crate::check::proves;
 use crate::outcome::Outcome;
-use crate::syntax::{self, CallId, ConditionName, Fact, Period, ROOT, Tree, spelling};
+use crate::resolve::{self, CallId, ConditionName, Fact, Period, ROOT, Tree, spelling};
 use crate::tests::random::{self, CONDITIONS};
 use crate::tests::world::{Command, Event, Interpreter, Request};
 use crate::tests::{input, parse, seeds};
@@ -73,7 +73,7 @@ fn note(history: &mut History, event: Event, tree: &Tree) {
 
 /// The tree, unless it has more errors than the one that it was made from.
 fn compiled(sketch: &Sketch, errors: usize) -> Option<Tree> {
-    let (tree, diagnostics) = syntax::read(input(&sketch.item())).trees.pop()?;
+    let (tree, diagnostics) = resolve::read(input(&sketch.item())).trees.pop()?;
     (diagnostics.errors.is_empty() && count_errors(&tree) <= errors).then_some(tree)
 }
 

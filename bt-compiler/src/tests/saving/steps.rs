@@ -10,7 +10,7 @@ use super::bridge::Subject;
 use super::editing::{Edit, Sketch, Stock};
 use super::step;
 use crate::outcome::Outcome;
-use crate::syntax::{CallId, Purpose, Tree};
+use crate::resolve::{CallId, Purpose, Tree};
 use crate::tests::processor::Processor;
 use crate::tests::world::{Command, Due, Event, Leaves, Order, Request};
 use crate::tests::{parse, seeds};

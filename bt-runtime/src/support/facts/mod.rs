@@ -4,7 +4,7 @@
 //! `Behavior` must work as `dyn`, and so can have no constants. It has a generic method instead,
 //! `__tell`, which hands a *listener* one type for each *fact*. That method never runs. But to build
 //! a call of it, rustc evaluates the constants of every listener that it reaches, and those in
-//! [`check`] panic if a fact is not as the caller needs it.
+//! `check.rs` panic if a fact is not as the caller needs it.
 //!
 //! A pointer cannot forward such a method, since what it points to may be `dyn`. So it tells only
 //! that something is [`Hidden`].
