@@ -1,4 +1,5 @@
-use crate::support::{ActionResult, Caller, EffectResult, Request};
+use crate::support::leaves::request::{Caller, Request};
+use crate::support::leaves::results::{ActionResult, EffectResult};
 use crate::{Due, Status, StopsAtOnce};
 
 /// A question about the context: the leaf of `cond`, `guard` and the gates.

@@ -43,6 +43,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[doc(hidden)]
+pub mod __private;
 mod behavior;
 mod cause;
 mod clock;
@@ -71,7 +73,7 @@ pub use runner::Runner;
 pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};
 pub use status::Status;
 #[cfg(feature = "task-storage")]
-pub use support::TaskStorage;
+pub use support::leaves::fixed_task::TaskStorage;
 #[cfg(feature = "serde")]
 pub use support::saving::{Lost, OrFresh};
 #[cfg(feature = "trace")]
@@ -82,12 +84,6 @@ pub use trace::{TraceRing, Traced};
 /// [`Children`] and [`Observer`] are left out because Bevy's prelude has the same names.
 pub mod prelude {
     pub use crate::{Action, Behavior, Clock, Condition, Effect, Status, bt};
-}
-
-/// What generated code calls. It is not API, and changes with the compiler.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::support::*;
 }
 
 #[doc = include_str!("bt.md")]

@@ -2,7 +2,8 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::Change;
-use crate::support::{Field, Table};
+use crate::support::observe::table::Table;
+use crate::support::state::fields::Field;
 
 /// One row of a tree's constant table: a node as it is written in the source.
 ///

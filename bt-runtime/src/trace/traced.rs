@@ -2,9 +2,9 @@ use core::task::Waker;
 use core::time::Duration;
 
 use super::{RingWriter, TraceRing};
-use crate::support::facts::Listener;
-use crate::support::trace::format::MAX_QUIET;
-use crate::support::trace::{Frame, TracedCall};
+use crate::support::diagnostics::facts::Listener;
+use crate::support::observe::trace::format::MAX_QUIET;
+use crate::support::observe::trace::{Frame, TracedCall};
 use crate::{Behavior, Due, Host, Status, Visit};
 
 /// A tree that writes its events into a [`TraceRing`], and brings none of its source into the program.

@@ -13,7 +13,7 @@ use super::load::{damaged, lacks, refusal};
 use super::terms::{Fields, Loader, Term};
 use super::traits::agree;
 use super::{Description, LoadValue, LoadValues, SavedTree};
-use crate::support::{Round, Seen};
+use crate::support::leaves::items::{Round, Seen};
 
 /// Those after `format`, in their order.
 #[derive(Clone, Copy)]

@@ -42,9 +42,12 @@ pub use self::keys::{Key, Name};
 pub use self::load::load;
 pub use self::offers::{Output, can_be_made_again};
 pub use self::or_fresh::{Lost, OrFresh};
-pub use self::rounds::*;
+pub use self::rounds::{Position, position_of, round_at};
 pub use self::save::save;
-pub use self::traits::*;
-pub use self::ways::*;
+pub use self::traits::{
+    Description, Holder, KnownTree, LoadValue, LoadValues, Report, SaveValue, SaveValues,
+    SavedTree, UnknownTree,
+};
+pub use self::ways::{AsPart, AsTree, AsValue, Bare, NotAtAll, OtherBare, OtherSubtree, Subtree};
 use super::terms;
 pub use super::terms::Finding;

@@ -1,6 +1,6 @@
 //! How far a `for_each` has come, which a save has beside its item.
 
-use crate::support::{Round, Seen};
+use crate::support::leaves::items::{Round, Seen};
 
 /// The index of the item, and what was seen of the list.
 pub type Position = (usize, u32, u32, u32);

@@ -24,8 +24,8 @@ use core::time::Duration;
 
 pub use self::check::{Fault, Finding};
 pub use self::load::Loader;
-pub use self::table::*;
-pub use self::term::*;
+pub use self::table::{Entry, Life, MayStop, Row, Table, View, WrappingTimer};
+pub use self::term::{Term, Time};
 use super::Field;
 
 /// The bits of a tree's state.

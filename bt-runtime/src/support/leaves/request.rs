@@ -1,0 +1,154 @@
+//! What a tree asks of an action, a subtree or a control, and on whose behalf.
+
+use core::time::Duration;
+
+use crate::{Due, Host, Observer, Status};
+
+/// The answer to each request is a `Status`, which means something only where that is said.
+#[derive(Clone, Copy)]
+pub enum Request {
+    /// The first tick of a run. Answers with the result.
+    Start,
+    /// Any later tick. Answers with the result.
+    Tick,
+    Halt,
+    /// Answers `Running` until the stop is over.
+    HasStopped,
+    /// Of an action that a pause is stopping. Answers `Running` unless it has a result.
+    ResultInPause,
+    /// Of a subtree: answers `Running` if upkeep cannot be done without its context.
+    NeedsContext,
+    /// Of a subtree: answers `Running` unless its `halt` is always over at once.
+    MayStopSlowly,
+    Upkeep(Upkeep),
+    /// Of a task: keeps the caller's waker for later ticks.
+    KeepWaker,
+    /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`: succeeds if
+    /// there is a next one.
+    HasNext,
+    /// Of a `for_each` that has found no item: succeeds if that is because the list has ended.
+    IsIntact,
+    /// Of an inline tree.
+    ReadClock,
+    /// Of a subtree: keeps its timers up with their wrapping clocks.
+    KeepUp {
+        through_pointers: bool,
+    },
+    /// Drops the value that the call has made.
+    Release,
+}
+
+/// Work that reaches every subtree, also the idle ones. A tree made by `bt!` does it without a
+/// context, so that no `on` is evaluated outside of the guards that make it valid.
+#[derive(Clone, Copy)]
+pub enum Upkeep {
+    /// What `reset` does after halting.
+    Forget,
+    /// `after_restart`, with the clock's reading at the save and its reading now.
+    Restart { then: Duration, now: Duration },
+    /// Shows `bt-test` each timer that is in use.
+    VisitTimers(crate::support::time::timers::Visitor),
+}
+
+/// The answer to a request that is a question.
+#[inline(always)]
+pub fn running_if(yes: bool) -> Status {
+    if yes {
+        Status::Running
+    } else {
+        Status::Success
+    }
+}
+
+/// Whether a status that is not `Running` is `Failure`.
+///
+/// LLVM would join this comparison with the one before it into a three-way jump, and then work out
+/// the whole status on every tick. The barrier, which is no instruction, keeps the two apart.
+#[inline(always)]
+pub fn is_failure(status: Status) -> bool {
+    core::hint::black_box(());
+    matches!(status, Status::Failure)
+}
+
+#[inline(always)]
+pub fn succeeded_if(yes: bool) -> Status {
+    if yes {
+        Status::Success
+    } else {
+        Status::Failure
+    }
+}
+
+#[inline(always)]
+pub fn is_success(answer: Status) -> bool {
+    matches!(answer, Status::Success)
+}
+
+/// Whoever called the tree, as a leaf sees them.
+pub struct Caller<'a> {
+    pub host: Host<'a>,
+    /// In a hosted tick, the soonest that anything so far has wanted the next one.
+    pub due: Option<&'a mut Due>,
+    /// Where a subtree writes its events, in place of telling an observer.
+    #[cfg(feature = "trace")]
+    pub trace: Option<&'a mut crate::support::observe::trace::Frame>,
+}
+
+impl<'a> Caller<'a> {
+    #[inline(always)]
+    pub const fn plain() -> Self {
+        Self {
+            host: Host::new(),
+            due: None,
+            #[cfg(feature = "trace")]
+            trace: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn observed(observer: &'a mut dyn Observer) -> Self {
+        Self {
+            host: Host::new().observer(observer),
+            ..Self::plain()
+        }
+    }
+
+    #[inline(always)]
+    pub fn hosted<'b: 'a>(Host { waker, observer }: Host<'b>, due: &'a mut Due) -> Self {
+        // Only a coercion can shorten the lifetime inside `&mut dyn Observer`.
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        Self {
+            host: Host { waker, observer },
+            due: Some(due),
+            #[cfg(feature = "trace")]
+            trace: None,
+        }
+    }
+
+    /// Passes on the result of an action that wants every tick.
+    #[inline(always)]
+    pub fn polls(mut self, status: Status) -> Status {
+        if let Some(wish) = self.listens_after(status) {
+            wish.wants(Due::NextTick);
+        }
+        status
+    }
+
+    /// Where to note what a leaf wants, if it is running and the tick is hosted.
+    #[inline(always)]
+    pub fn listens_after(&mut self, status: Status) -> Option<Wish<'_>> {
+        match (status, &mut self.due) {
+            (Status::Running, Some(due)) => Some(Wish(due)),
+            _ => None,
+        }
+    }
+}
+
+pub struct Wish<'a>(&'a mut Due);
+
+impl Wish<'_> {
+    #[inline(always)]
+    pub fn wants(self, due: Due) {
+        *self.0 = due.min(*self.0);
+    }
+}

@@ -1,0 +1,173 @@
+//! Building a tree's table of nodes, and reading its state against that table.
+//!
+//! Generated code works with one table, which has the nodes of inline trees too. Tools see each of
+//! those trees as they see a subtree: behind its `inline` node, with indices of its own.
+
+use crate::support::state::fields::{Field, State};
+use crate::support::state::place::Place;
+use crate::{Node, Path, Role, Visit};
+
+/// The parameter of `Behavior::walk`.
+pub type Visitor<'a> = dyn FnMut(Visit<'_>) + 'a;
+
+pub const fn node(
+    (index, parent): (u16, u16),
+    (role, changes): (Role, u8),
+    kind: &'static str,
+    arguments: &'static str,
+    (file, line): (&'static str, u32),
+) -> Node {
+    Node {
+        index,
+        parent,
+        role,
+        changes,
+        kind,
+        arguments,
+        label: None,
+        pattern: None,
+        file,
+        line,
+        places: (Field::Empty, 1, 0),
+        slow_stops: None,
+        above: if index == 0 { None } else { Some(parent) },
+        inlined_at: None,
+        tree_id: 0,
+    }
+}
+
+#[doc(hidden)]
+impl Node {
+    pub const fn __label(mut self, label: &'static str) -> Self {
+        self.label = Some(label);
+        self
+    }
+
+    pub const fn __pattern(mut self, pattern: &'static str) -> Self {
+        self.pattern = Some(pattern);
+        self
+    }
+
+    pub const fn __places(mut self, field: Field, first: u16, last: u16) -> Self {
+        self.places = (field, first, last);
+        self
+    }
+
+    pub const fn __slow_stops(mut self, first: u16, last: u16) -> Self {
+        self.slow_stops = Some((first, last));
+        self
+    }
+
+    pub const fn __spliced(mut self, above: u16, inlined_at: Option<u16>) -> Self {
+        (self.above, self.inlined_at) = (Some(above), inlined_at);
+        self
+    }
+
+    pub const fn __first_of(mut self, tree_id: u32) -> Self {
+        self.tree_id = tree_id;
+        self
+    }
+
+    pub const fn __tree_id(&self) -> u32 {
+        self.tree_id
+    }
+}
+
+/// The table that a visited node is in, for the reader of a trace. It follows from the node, so it
+/// is neither shown nor compared.
+#[derive(Clone, Copy, Eq)]
+pub struct Table(&'static [Node]);
+
+impl PartialEq for Table {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl core::fmt::Debug for Table {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("..")
+    }
+}
+
+#[doc(hidden)]
+impl Visit<'_> {
+    pub const fn __table(&self) -> &'static [Node] {
+        self.table.0
+    }
+}
+
+/// Calls `then` with a path that begins at a node of this table, after putting the `inline` nodes
+/// on the way to that node in front of it.
+pub(super) fn from_root(nodes: &'static [Node], path: Path<'_>, then: &mut impl FnMut(Path<'_>)) {
+    match path.first().inlined_at {
+        Some(row) => from_root(nodes, path.inside(&nodes[usize::from(row)]), then),
+        None => then(path),
+    }
+}
+
+impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
+    /// Branches that never run together share their fields, so a node's own is not enough to tell.
+    fn is_running(&self, nodes: &[Node], node: &Node) -> bool {
+        let mut lineage =
+            core::iter::successors(Some(node), |node| nodes.get(usize::from(node.above?)));
+        let is_stopping =
+            (node.slow_stops).is_some_and(|(first, last)| self.any(first.into(), last.into()));
+        is_stopping
+            || lineage.all(|node| {
+                let (field, first, last) = node.places;
+                (first.into()..=last.into()).contains(&self.get(field))
+            })
+    }
+
+    pub fn running_nodes(self, nodes: &'static [Node]) -> RunningNodes<P, BYTES> {
+        RunningNodes {
+            state: self.without_cells(),
+            nodes,
+            unseen: nodes.iter(),
+        }
+    }
+
+    /// Visits each node, and has `walk_subtree` visit what is inside a `subtree`.
+    pub fn walk(
+        &self,
+        nodes: &'static [Node],
+        visit: &mut Visitor<'_>,
+        walk_subtree: impl Fn(usize, &mut Visitor<'_>),
+    ) {
+        let mut visit = |path: Path<'_>, running, table| {
+            from_root(nodes, path, &mut |path| {
+                visit(Visit {
+                    path,
+                    running,
+                    table,
+                });
+            });
+        };
+        for (row, node) in nodes.iter().enumerate() {
+            visit(Path::to(node), self.is_running(nodes, node), Table(nodes));
+            if node.role == Role::Subtree {
+                walk_subtree(row, &mut |inner| {
+                    visit(inner.path.inside(node), inner.running, inner.table);
+                });
+            }
+        }
+    }
+}
+
+/// The nodes of a tree that are in a run, in source order.
+#[derive(Clone, Debug)]
+pub struct RunningNodes<P: Place, const BYTES: usize> {
+    state: State<P, BYTES>,
+    nodes: &'static [Node],
+    unseen: core::slice::Iter<'static, Node>,
+}
+
+impl<P: Place, const BYTES: usize> Iterator for RunningNodes<P, BYTES> {
+    type Item = &'static Node;
+
+    fn next(&mut self) -> Option<&'static Node> {
+        self.unseen
+            .find(|node| node.inlined_at.is_none() && self.state.is_running(self.nodes, node))
+    }
+}

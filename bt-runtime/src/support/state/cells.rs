@@ -1,0 +1,100 @@
+//! Comparing and hashing a state by what its tree still needs of it.
+//!
+//! A tick does not clear a counter or a timer that it is done with. So two trees that would behave
+//! alike can differ in such bits, and these are cleared in a copy before it is compared.
+
+use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
+
+use super::fields::{Field, State};
+use super::place::Place;
+
+/// Some bits of the state, which are needed only while a field holds a number in a range, and
+/// another row's condition holds too.
+pub struct Cell {
+    /// The first bit and the width, which is 0 in a row that is only a condition for others.
+    pub bits: (u32, u8),
+    pub condition: (Field, u32, u32),
+    pub within: Option<usize>,
+}
+
+/// Implemented by each tree that has such bits.
+pub trait Cells {
+    const CELLS: &'static [Cell];
+}
+
+impl Cells for () {
+    const CELLS: &'static [Cell] = &[];
+}
+
+impl Cell {
+    /// `table` is the one that this is a row of, and `get` reads the state.
+    #[inline]
+    pub fn is_needed(&self, table: &[Self], get: impl Fn(Field) -> u32) -> bool {
+        let mut cells = core::iter::successors(Some(self), |cell| table.get(cell.within?));
+        cells.all(|cell| {
+            let (field, first, last) = cell.condition;
+            (first..=last).contains(&get(field))
+        })
+    }
+}
+
+impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
+    /// Clears the bits that the tree is done with. It must not be called during a tick.
+    pub fn clear_stale_bits(&mut self) {
+        self.bytes = self.essence().1;
+    }
+
+    fn essence(&self) -> (u32, [u8; BYTES]) {
+        // Cells share bits, so those that are needed are put back after all have been cleared.
+        let mut essence = *self;
+        for field in T::CELLS.iter().flat_map(fields) {
+            essence.set(field, 0);
+        }
+        let needed = T::CELLS
+            .iter()
+            .filter(|cell| cell.is_needed(T::CELLS, |field| self.get(field)));
+        for field in needed.flat_map(fields) {
+            essence.set(field, self.get(field));
+        }
+        (essence.place.number(), essence.bytes)
+    }
+}
+
+/// A timer is wider than a field can be.
+#[inline]
+fn fields(
+    &Cell {
+        bits: (bit, width), ..
+    }: &Cell,
+) -> impl Iterator<Item = Field> {
+    (0..width)
+        .step_by(32)
+        .map(move |offset| Field::Bits(bit + u32::from(offset), width.min(32)))
+}
+
+impl<P: Place, const BYTES: usize, T: Cells> PartialEq for State<P, BYTES, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.essence() == other.essence()
+    }
+}
+
+impl<P: Place, const BYTES: usize, T: Cells> Eq for State<P, BYTES, T> {}
+
+impl<P: Place, const BYTES: usize, T: Cells> PartialOrd for State<P, BYTES, T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<P: Place, const BYTES: usize, T: Cells> Ord for State<P, BYTES, T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.essence().cmp(&other.essence())
+    }
+}
+
+impl<P: Place, const BYTES: usize, T: Cells> Hash for State<P, BYTES, T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.essence().hash(hasher);
+    }
+}

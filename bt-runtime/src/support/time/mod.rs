@@ -1,0 +1,7 @@
+//! Timers, on a `Clock` and on a `WrappingClock`.
+
+pub(crate) mod exact;
+pub(crate) mod long;
+pub(crate) mod now;
+pub mod timers;
+pub(crate) mod wrapping;
