@@ -1,6 +1,6 @@
 //! The table of node kinds: each one's word, and the children that it takes.
 //!
-//! Each kind also needs an arm in `resolve/readers.rs`, which reads its arguments, and its page in
+//! Each kind also needs an arm in `resolve/nodes/readers.rs`, which reads its arguments, and its page in
 //! `bt-runtime/src/kinds/`. Generated code names that page, so that an editor can show it.
 
 use proc_macro2::{TokenStream, TokenTree};

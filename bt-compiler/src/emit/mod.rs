@@ -18,49 +18,21 @@ macro_rules! code_at {
     };
 }
 
-mod apply;
-mod behavior;
-mod calls;
-mod cells;
-mod closures;
-mod dropped_status;
 mod editor;
-mod entities;
-mod expression;
-mod facts;
-mod forward;
-mod inlinable;
-mod instructions;
-mod item;
-mod jumps;
-mod keeping_up;
-mod lookup;
-mod methods;
+mod forms;
+mod leaves;
+mod lints;
 mod names;
-mod releases;
-mod rooms;
-mod rustdoc;
+mod routines;
 mod saving;
-mod scopes;
-mod state;
-mod storage;
-mod table;
-mod tasks;
-mod terms;
-mod time;
-mod timers;
-mod trace;
-mod twin;
-mod upkeep;
-mod values;
-mod verdicts;
+mod tables;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
-pub(crate) use self::lookup::request;
-use self::rooms::Rooms;
-use self::storage::Storage;
-use self::time::Timing;
+pub(crate) use self::forms::lookup::request;
+use self::leaves::rooms::Rooms;
+use self::leaves::storage::Storage;
+use self::routines::time::Timing;
 use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
@@ -91,7 +63,7 @@ pub(crate) fn tree(
         only_subtrees_stop_slowly: (tree.calls.values())
             .all(|call| !call.stops_slowly || matches!(call.purpose, Purpose::Subtree)),
         timing: Timing::of(tree, machine),
-        cells: cells::cells(tree, machine, code),
+        cells: tables::cells::cells(tree, machine, code),
         terms: (tree.can_be_saved()).then(|| terms(tree, machine, &code.layout)),
         is_twin: false,
     };
@@ -156,7 +128,7 @@ fn warning(
     }
 }
 
-struct Emitter<'a> {
+pub(crate) struct Emitter<'a> {
     runtime: &'a TokenTree,
     tree: &'a Tree,
     machine: &'a Machine,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::causes::Cause;
+use super::build::causes::Cause;
 use super::layout::{Field, Layout, Places, RegionId, Span};
 use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};

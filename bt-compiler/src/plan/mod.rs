@@ -1,37 +1,21 @@
 //! From the machine to code: the bits that it keeps, and the routines that work on them.
 
-mod access;
-mod assembler;
-mod causes;
-mod cleanup;
+mod build;
 mod code;
-mod cut;
-mod fast_path;
-mod frame;
-mod halting;
-mod keys;
 mod layout;
-mod packing;
+mod passes;
 mod print;
-mod resting;
-mod rooms;
-mod shortcuts;
-mod steps;
-mod stopping;
-pub(crate) mod terms;
-mod ticking;
-mod tidy;
-mod walking;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::assembler::Assembler;
-pub(crate) use self::causes::Cause;
+use self::build::assembler::Assembler;
+pub(crate) use self::build::causes::Cause;
+use self::build::walking::Walk;
 pub(crate) use self::code::*;
-use self::layout::Layout;
-pub(crate) use self::layout::{Field, Span};
-pub(crate) use self::rooms::{Path, Room, Sharing};
-use self::walking::Walk;
+pub(crate) use self::layout::rooms::{Path, Room, Sharing};
+pub(crate) use self::layout::{Field, Span, terms};
+use self::layout::{Layout, packing};
+use self::passes::{cut, fast_path};
 use crate::lower::{Flow, Machine, Step, Timer, number};
 use crate::resolve::{CallId, Clock, NodeId, ROOT, Tree};
 

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use super::values::{Form, Saved};
-use crate::emit::time::mentions;
+use super::stored::{Form, Saved};
+use crate::emit::routines::time::mentions;
 use crate::resolve::{Direction, Item, is_mark};
 
 /// The item's generics, with a bound for each saved type that has one of them in it.

@@ -4,15 +4,16 @@ mod bounds;
 mod findings;
 mod identities;
 mod reading;
-mod values;
+mod stored;
+mod terms;
 mod writing;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
 use self::bounds::with_bounds;
-use self::values::Saved;
-pub(super) use self::values::given_field;
+use self::stored::Saved;
+pub(super) use self::stored::given_field;
 use super::names::holder_name;
 use super::{Emitter, ends, number};
 use crate::plan::Slot;

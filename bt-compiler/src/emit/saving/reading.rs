@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use syn::ext::IdentExt;
 
-use super::values::{Form, Home, Saved, own_argument};
-use crate::emit::item::unstored;
+use super::stored::{Form, Home, Saved, own_argument};
+use crate::emit::forms::item::unstored;
 use crate::emit::{Emitter, ident, number};
 use crate::resolve::{Direction, Item, Parameter};
 

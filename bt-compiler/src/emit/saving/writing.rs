@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::values::{Form, Home, Saved, own_argument};
+use super::stored::{Form, Home, Saved, own_argument};
 use crate::emit::{Emitter, number};
 use crate::resolve::{Direction, FutureHome, Item, Purpose};
 

@@ -1,0 +1,237 @@
+//! The public face of a tree, which is the same in both forms.
+
+use proc_macro2::{Ident, TokenStream};
+
+use crate::emit::leaves::apply::bind_view;
+use crate::emit::names::routine_name;
+use crate::emit::routines::state::{any_is_open, any_is_stopping};
+use crate::emit::{Emitter, ends, number};
+use crate::plan::{Job, Slot};
+use crate::resolve::{CallId, Callee, Closure, Purpose, ROOT, replace_self};
+
+impl Emitter<'_> {
+    /// The methods that need no context, and so work where its type could not be inferred.
+    pub(super) fn inherent_methods(&self, visibility: &TokenStream) -> TokenStream {
+        let root = self.code.layout.regions.values().next();
+        let places = root
+            .into_iter()
+            .flat_map(|root| [Some(root.field), root.newcomer])
+            .flatten()
+            .map(|place| self.read(Slot::Field(place)));
+        let open_bits = self.code.layout.open_bits.all();
+        let signs: Vec<_> = (places.map(|place| code!(#place != 0)))
+            .chain(self.any_is_stopping())
+            .chain((!open_bits.is_empty()).then(|| any_is_open(&open_bits)))
+            .collect();
+        let is_running = if signs.is_empty() {
+            code!(false)
+        } else {
+            code!(#(#signs)||*)
+        };
+        let (state, table) = (self.state_arguments(&code!(__bt)), self.own_table());
+        code! {
+            /// Whether a run has started and not ended.
+            #[inline]
+            #visibility fn is_running(&self) -> __bt::bool {
+                #is_running
+            }
+
+            /// The tree's nodes in source order, without those inside its subtrees.
+            #[inline]
+            #visibility fn nodes(&self) -> &'static [__bt::Node] {
+                #table
+            }
+
+            /// Those of [`nodes`](Self::nodes) that are in a run.
+            #[inline]
+            #visibility fn running_nodes(&self) -> __bt::RunningNodes #state {
+                self.__state.running_nodes(__NODES)
+            }
+        }
+    }
+
+    /// The body of `impl Behavior`.
+    pub(super) fn behavior_methods(&self) -> TokenStream {
+        let context = self.context();
+        let [tick, halt] = [Job::Tick, Job::Halt].map(routine_name);
+        let (upkeep, facts) = (self.upkeep_methods(), self.tell_method());
+        let subtrees = if self.tree.is_inlinable() {
+            code!(__bt::Inlined::<#context>::walk(&self.__leaves, __bt::TypeOf::UNKNOWN, node, visit);)
+        } else {
+            self.walk_own_subtrees()
+        };
+        let through_inline = (!self.tree.parts.is_empty())
+            .then(|| code!(let observer = &mut __bt::ThroughInline(__NODES, observer);));
+        let inline_tick = self.inline_tick();
+        let due = self.due_by_the_clock(code!(watch.due_after(status)));
+        let [keep_up, keep_up_hosted] = [code!(__bt::unobserved()), code!(&mut watch)]
+            .map(|watch| self.keep_subtrees_up(&watch));
+        let hosted =
+            code!(#keep_up_hosted let status = self.#tick(ctx, &mut watch); (status, #due));
+        let (share_waker, check) = (self.share_waker(), self.check_facts());
+        let traced = self.traced_method(&code!(#check #share_waker #hosted));
+        code! {
+            #inline_tick
+            fn tick(&mut self, ctx: &mut #context) -> __bt::Status {
+                #check
+                #keep_up
+                self.#tick(ctx, __bt::unobserved())
+            }
+
+            #[inline]
+            fn halt(&mut self, ctx: &mut #context) {
+                self.#halt(ctx, __bt::unobserved());
+            }
+
+            #[inline]
+            fn reset(&mut self, ctx: &mut #context) {
+                self.#halt(ctx, __bt::unobserved());
+                __bt::Behavior::<#context>::__upkeep(self, __bt::Some(ctx), __bt::Upkeep::Forget);
+            }
+
+            #[inline]
+            fn is_running(&self) -> __bt::bool {
+                Self::is_running(self)
+            }
+
+            #[inline]
+            fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
+                #check
+                #keep_up
+                #through_inline
+                self.#tick(ctx, &mut __bt::Observed::new(__NODES, observer))
+            }
+
+            #[inline]
+            fn halt_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) {
+                #through_inline
+                self.#halt(ctx, &mut __bt::Observed::new(__NODES, observer));
+            }
+
+            // Where the caller has no observer, this lets the optimizer drop the table and its text.
+            // The closures keep the ticks themselves from being forced inline too.
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn tick_hosted(&mut self, ctx: &mut #context, host: __bt::Host<'_>) -> (__bt::Status, __bt::Due) {
+                #check
+                match __bt::lent_by(host) {
+                    (waker, __bt::None) => __bt::identity(|| { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted })(),
+                    (waker, __bt::Some(observer)) => __bt::identity(move || { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted })(),
+                }
+            }
+
+            #[inline]
+            fn tick_scheduled(&mut self, ctx: &mut #context) -> (__bt::Status, __bt::Due) {
+                #check
+                let mut watch = __bt::Hosted::new([], __bt::None);
+                #hosted
+            }
+
+            #[inline]
+            fn walk(&self, visit: &mut __bt::Visitor<'_>) {
+                self.__state.walk(__NODES, visit, |node, visit| { #subtrees });
+            }
+
+            #upkeep
+            #facts
+            #traced
+        }
+    }
+
+    fn any_is_stopping(&self) -> Option<TokenStream> {
+        let root = &self.machine.nodes[ROOT];
+        root.can_be_stopping
+            .then(|| any_is_stopping(&root.slow_stops))
+    }
+
+    pub(super) fn cells_impl(
+        &self,
+        generics: &TokenStream,
+        ty: &TokenStream,
+    ) -> Option<TokenStream> {
+        let cells = &self.cells;
+        (!cells.is_empty()).then(|| {
+            code! {
+                #[doc(hidden)]
+                impl #generics __bt::Cells for #ty {
+                    const CELLS: &'static [__bt::Cell] = &[#(#cells),*];
+                }
+            }
+        })
+    }
+
+    pub(crate) fn subtrees(&self) -> impl Iterator<Item = CallId> {
+        let calls = self.tree.calls.iter();
+        calls
+            .filter(|(_, call)| {
+                matches!(
+                    (&call.purpose, &call.callee),
+                    (Purpose::Subtree, Callee::Value(_))
+                )
+            })
+            .map(|(id, _)| id)
+    }
+
+    /// Visits the inside of `node`, if that is a `subtree` which this tree's leaves hold.
+    pub(super) fn walk_own_subtrees(&self) -> TokenStream {
+        let is_own = |id: &CallId| self.tree.nodes[self.tree.calls[*id].node].part().is_none();
+        let own = self.subtrees().filter(is_own);
+        own.map(|id| self.walk_subtree(id))
+            .chain(self.walk_parts())
+            .collect()
+    }
+
+    fn walk_subtree(&self, id: CallId) -> TokenStream {
+        let node = number(self.tree.calls[id].node.0);
+        self.with_tree(id, |tree, named, context| {
+            code_at!(self.span_of(id)=> if node == #node { __bt::Subtree::<#named>::walk(#tree, #context, visit); })
+        })
+    }
+
+    /// Gives `then` a borrow of a subtree or of a part's leaves, and the type of its context twice:
+    /// as far as it can be named, and as a `TypeOf`.
+    pub(crate) fn with_tree(
+        &self,
+        id: CallId,
+        then: impl FnOnce(TokenStream, TokenStream, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (call, context) = (&self.tree.calls[id], self.context());
+        // An expression stores such a tree together with its view.
+        let (named, inferred) = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
+            Some(view) => {
+                let values = self.stand_ins(call, true, &code!());
+                (code!(_), type_of_view(view, &context, Some(&values)))
+            }
+            None => (context, code!(__bt::TypeOf::UNKNOWN)),
+        };
+        let ends = ends(&call.source.tokens);
+        self.with_leaf("self", id, false, ends, |tree| then(tree, named, inferred))
+    }
+}
+
+/// An expression for the type of a view, whose body is type-checked and never run. In a closure,
+/// that body may call what a `const fn` may not. An item names its `values` first.
+pub(crate) fn type_of_view(
+    view: &Closure,
+    context: &TokenStream,
+    values: Option<&TokenStream>,
+) -> TokenStream {
+    let (mut bind, in_item) = (bind_view(view, true), values.is_some());
+    let mut tree = code!(_);
+    if in_item {
+        let renamed = replace_self(bind, &mut |word, _| Ident::new("tree", word.span()));
+        (bind, tree) = (renamed, code!(tree));
+    }
+    let tree_type = if in_item { code!(&mut Self) } else { code!(()) };
+    code! {{
+        let view = __bt::TypeOf::UNKNOWN;
+        let _ = || {
+            if let __bt::Some((ctx, #tree)) = __bt::None::<(&mut #context, #tree_type)> {
+                #values
+                #bind
+                view.is_that_of(ctx);
+            }
+        };
+        view
+    }}
+}

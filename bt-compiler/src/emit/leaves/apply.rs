@@ -1,0 +1,105 @@
+//! Calling the closure or the function that the user wrote, with `ctx`.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+
+use crate::emit::ends;
+use crate::resolve::{Call, Closure, Function, is_mark, is_word, returns_early, unwrapped};
+
+pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
+    match function {
+        Function::Closure(closure) => apply_closure(closure, &closure.body.tokens, writes),
+        Function::Path(path) => {
+            let (first, last) = ends(path);
+            let ctx = reborrowed(first, writes);
+            code_at!(last=> #path(#ctx))
+        }
+    }
+}
+
+/// Calls a closure, with `body` in place of its own.
+pub(super) fn apply_closure(closure: &Closure, body: &TokenStream, writes: bool) -> TokenStream {
+    let (first, last) = (closure.bars[0], ends(&closure.body.tokens).1);
+    let helper = if writes {
+        code_at!(first=> __bt::write)
+    } else {
+        code_at!(first=> __bt::read)
+    };
+    let (ctx, parameter) = (reborrowed(first, writes), &closure.parameter);
+    let [open, close] = closure.bars.map(|span| code_at!(span=> |));
+    let annotation = closure.annotation.as_ref().map(|ty| code!(: #ty));
+    let rest = match &closure.output {
+        Some(output) => code!(-> #output #body),
+        None => enclosed(body),
+    };
+    code_at!(last=> #helper(#ctx, #open #parameter #annotation #close #rest))
+}
+
+fn reborrowed(span: Span, writes: bool) -> TokenStream {
+    if writes {
+        code_at!(span=> &mut *ctx)
+    } else {
+        code_at!(span=> &*ctx)
+    }
+}
+
+/// A closure's body in brackets, at the end of which rustc and editors recover from a syntax error.
+/// Whether it parses makes no difference, so that it stays where it is while it is being typed.
+fn enclosed(body: &TokenStream) -> TokenStream {
+    let is_block = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+    let is_fragment = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
+    let (trees, last): (Vec<_>, _) = (unwrapped(body.clone()).into_iter().collect(), ends(body).1);
+    match &trees[..] {
+        [only] if is_block(only) => body.clone(),
+        // In braces, `match x { .. } < 2` would end after its block, as a statement does.
+        [first, ..]
+            if is_block(first)
+                || is_fragment(first)
+                || is_mark(first, "'#")
+                || is_word(first, BLOCK_WORDS) =>
+        {
+            code_at!(last=> (#body))
+        }
+        [_, bang, input, ..] if is_mark(bang, "!") && is_block(input) => code_at!(last=> (#body)),
+        _ => code_at!(last=> { #body }),
+    }
+}
+
+const BLOCK_WORDS: &[&str] = &["const", "for", "if", "loop", "match", "unsafe", "while"];
+
+/// Makes `ctx` the view. A `let` keeps alive the temporary in `&mut View { .. }`, which a closure
+/// could not return. Only a body with a `return` has to stay a closure.
+pub(crate) fn bind_view(view: &Closure, writes: bool) -> TokenStream {
+    let borrow = if writes { code!(&mut) } else { code!(&) };
+    let output = view
+        .output
+        .as_ref()
+        .map_or_else(|| code_at!(view.bars[0]=> #borrow _), |ty| code!(#ty));
+    if returns_early(&view.body) {
+        let call = apply_closure(view, &view.body.tokens, writes);
+        return code!(let ctx: #output = #call;);
+    }
+    let (parameter, body) = (&view.parameter, enclosed(&view.body.tokens));
+    let annotation = view.annotation.as_ref().map(|ty| code!(: #ty));
+    code!(let ctx: #output = { let #parameter #annotation = ctx; #body };)
+}
+
+/// Statements that answer with `halt = ..` and `stopped = ..`, and return.
+pub(super) fn stopping_closures(call: &Call) -> TokenStream {
+    let halt = call.halt.as_ref().map(|halt| {
+        let halt = apply(halt, true);
+        let halt = code_at!(ends(&halt).0=> __bt::EffectResult::succeeded(#halt));
+        // With a `;`, Clippy would report a `todo!()` in the closure.
+        code!(if let __bt::Request::Halt = request { return __bt::running_if(!#halt) })
+    });
+    let stopped = call.stopped.as_ref().map(|stopped| {
+        let stopped = apply(stopped, true);
+        code!(if let __bt::Request::HasStopped = request { let stopped: __bt::bool = #stopped; return __bt::running_if(!stopped); })
+    });
+    code!(#halt #stopped)
+}
+
+/// A closure that takes the value of a `let` out of the runtime's `Offer`, by one of its methods.
+pub(crate) fn reader(span: Span, method: &str) -> TokenStream {
+    let method = Ident::new(method, Span::mixed_site().located_at(span));
+    code_at!(span=> |offer| { use __bt::Layered as _; offer.#method() })
+}

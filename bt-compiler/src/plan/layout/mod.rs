@@ -1,0 +1,235 @@
+//! The numbers of the places, and which bits remember them.
+//!
+//! Places are numbered from 1 in source order, so a node owns a range of them, and one number says
+//! where the whole tree rests. Only children that run side by side need more: each is a *region*,
+//! with a number of its own, and their parent is a single place in the region around them.
+//!
+//! ```text
+//! sequence { action(A), race { action(B), sleep(1s) }, action(C) }
+//! ```
+//!
+//! The main region has the places 1 (`A`), 2 (the race) and 3 (`C`). `B` and the `sleep` are each
+//! place 1 of a region of their own. A region that holds 0 is idle.
+
+pub(super) mod packing;
+pub(super) mod rooms;
+pub(crate) mod terms;
+
+use std::ops::Range;
+
+use super::build::cleanup::OpenBits;
+use crate::arena::{Arena, id};
+use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
+use crate::resolve::{NodeId, ROOT, Tree};
+
+id!(RegionId);
+
+pub(crate) struct Layout {
+    /// The size of the state, without [`Field::Main`].
+    pub(crate) bytes: usize,
+    /// How many of the first bits a reset leaves alone. They begin with one for each slow stop.
+    pub(crate) kept_bits: usize,
+    pub(crate) open_bits: OpenBits,
+    pub(crate) nodes: Arena<NodeId, Numbers>,
+    /// The root's comes first, if anything can run.
+    pub(crate) regions: Arena<RegionId, Region>,
+    /// `None` for a counter that is not needed between ticks.
+    pub(crate) counters: Arena<CounterId, Option<Field>>,
+    /// The first byte of each timer that can be reached.
+    pub(crate) timers: Arena<TimerId, Option<usize>>,
+}
+
+/// Where a number is kept; the twin of the runtime's `Field`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Field {
+    /// The place of something that never runs.
+    Empty,
+    /// The place of the root's region. It is read on every tick, so it has a type of its own.
+    Main,
+    Bits {
+        bit: usize,
+        width: usize,
+    },
+}
+
+/// The numbers from `first` to `last`. A `last` of `u32::MAX` says that no greater one can occur.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub(crate) first: u32,
+    pub(crate) last: u32,
+}
+
+impl Span {
+    pub(crate) fn only(number: u32) -> Self {
+        Self {
+            first: number,
+            last: number,
+        }
+    }
+
+    pub(crate) fn contains(self, number: u32) -> bool {
+        (self.first..=self.last).contains(&number)
+    }
+
+    pub(super) fn at_least(first: u32) -> Self {
+        Self {
+            first,
+            last: u32::MAX,
+        }
+    }
+}
+
+/// Some neighbouring places.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Places {
+    pub(crate) region: RegionId,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Region {
+    pub(super) top: NodeId,
+    /// What each number stands for, from 1 on.
+    pub(crate) places: Vec<(NodeId, Place)>,
+    /// Where the region rests, or 0 while it is idle.
+    pub(crate) field: Field,
+    /// Holds the place of a node that is starting while a rival that it may displace still runs.
+    /// If the start panics, both must be found and halted.
+    pub(crate) newcomer: Option<Field>,
+}
+
+/// The places of one node.
+#[derive(Default)]
+pub(crate) struct Numbers {
+    /// `None` if it has no places, and neither has anything below it.
+    region: Option<RegionId>,
+    /// Its own, and then those of everything below it in its region. Even where there are none, this
+    /// lies between those of its siblings.
+    all: Range<u32>,
+    own: Vec<Place>,
+}
+
+impl Layout {
+    /// Numbers the places. The fields are left for `packing` to give out.
+    pub(super) fn new(tree: &Tree, machine: &Machine) -> Self {
+        let mut layout = Self {
+            bytes: 0,
+            kept_bits: 0,
+            open_bits: OpenBits::new(tree, machine),
+            nodes: tree.nodes.map(|_| Numbers::default()),
+            regions: Arena::default(),
+            counters: machine.counters.map(|_| None),
+            timers: machine.timers.map(|_| None),
+        };
+        if machine.nodes[ROOT].rests {
+            let region = layout.add_region(ROOT);
+            layout.number(ROOT, region, tree, machine);
+        }
+        layout
+    }
+
+    fn add_region(&mut self, top: NodeId) -> RegionId {
+        self.regions.push(Region {
+            top,
+            places: Vec::new(),
+            field: Field::Main,
+            newcomer: None,
+        })
+    }
+
+    fn number(&mut self, node: NodeId, region: RegionId, tree: &Tree, machine: &Machine) {
+        let (flow, first) = (&machine.nodes[node], self.last_place(region) + 1);
+        let own = flow.places();
+        (self.regions[region].places).extend(own.iter().map(|&place| (node, place)));
+        for &child in &tree.nodes[node].children {
+            if !(machine.nodes[child].reachable && machine.nodes[child].rests) {
+                let next = self.last_place(region) + 1;
+                self.nodes[child].all = next..next;
+                continue;
+            }
+            let region = if flow.forks {
+                self.add_region(child)
+            } else {
+                region
+            };
+            self.number(child, region, tree, machine);
+        }
+        self.nodes[node] = Numbers {
+            region: Some(region),
+            all: first..self.last_place(region) + 1,
+            own,
+        };
+    }
+
+    pub(super) fn last_place(&self, region: RegionId) -> u32 {
+        number(self.regions[region].places.len())
+    }
+
+    pub(super) fn last_main_place(&self) -> u32 {
+        let main = self.regions.ids().next();
+        main.map_or(0, |main| self.last_place(main))
+    }
+
+    /// A node's own places, each with its number.
+    pub(crate) fn own_places(&self, node: NodeId) -> impl Iterator<Item = (u32, Place)> {
+        let numbers = &self.nodes[node];
+        numbers.all.clone().zip(numbers.own.iter().copied())
+    }
+
+    pub(crate) fn number_of(&self, node: NodeId, place: Place) -> Option<u32> {
+        let Numbers { all, own, .. } = &self.nodes[node];
+        Some(all.start + number(own.binary_search(&place).ok()?))
+    }
+
+    /// Those at which its parent takes a node to be running.
+    pub(crate) fn places(&self, node: NodeId) -> Option<Places> {
+        self.places_after(node, |_| false)
+    }
+
+    /// Those at which a node is in a run.
+    pub(crate) fn places_in_a_run(&self, node: NodeId) -> Option<Places> {
+        self.places_after(node, |place| place == Place::Dormant)
+    }
+
+    /// Those at which a node still needs what it keeps for the length of a run.
+    pub(crate) fn places_before_a_result(&self, node: NodeId) -> Option<Places> {
+        self.places_after(node, |place| place < Place::Working)
+    }
+
+    /// Those of a node's children, if they are in its region.
+    pub(super) fn places_below(&self, node: NodeId) -> Option<Places> {
+        self.places_after(node, |_| true)
+    }
+
+    fn places_after(&self, node: NodeId, leaves_out: impl Fn(Place) -> bool) -> Option<Places> {
+        let Numbers { all, own, .. } = &self.nodes[node];
+        let left_out = number(own.partition_point(|&place| leaves_out(place)));
+        self.in_region_of(node, all.start + left_out..all.end)
+    }
+
+    /// The places that a halt covers, if its children share their parent's region.
+    pub(super) fn places_halted(&self, halt: &Halt, tree: &Tree) -> Option<Places> {
+        let children = &tree.nodes[halt.parent].children[halt.children.clone()];
+        let (first, last) = (
+            &self.nodes[*children.first()?],
+            &self.nodes[*children.last()?],
+        );
+        self.in_region_of(halt.parent, first.all.start..last.all.end)
+    }
+
+    fn in_region_of(&self, node: NodeId, numbers: Range<u32>) -> Option<Places> {
+        let region = self.nodes[node].region.filter(|_| !numbers.is_empty())?;
+        let span = Span {
+            first: numbers.start,
+            last: numbers.end - 1,
+        };
+        Some(Places { region, span })
+    }
+}
+
+/// The bit that is set while a slow stop is under way.
+pub(super) fn stopping_bit(slow_stop: usize) -> Field {
+    Field::Bits {
+        bit: slow_stop,
+        width: 1,
+    }
+}

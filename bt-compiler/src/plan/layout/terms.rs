@@ -1,0 +1,334 @@
+//! Where a tree keeps each term of a save: the one link between the stored format and the layout.
+//!
+//! These types are the twins of those in the runtime's `support/terms`, which explains them. A
+//! counter becomes a term by what it means, so `SuccessesLeft` is saved as the successes so far.
+
+use super::{Field, Layout, Span, stopping_bit};
+use crate::arena::Arena;
+use crate::lower::{
+    Counter, CounterName, Flow, Lifetime, Machine, OnPause, Overlap, Place, Step, Timer, number,
+};
+use crate::outcome::Outcome;
+use crate::resolve::{Clock, NodeId, Tree};
+
+pub(crate) type Terms = Arena<NodeId, Row>;
+
+pub(crate) struct Row {
+    pub(crate) places: (Field, Span),
+    pub(crate) may_stop: MayStop,
+    pub(crate) next_lasting: usize,
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum MayStop {
+    AtTheEnd,
+    WhileBlocked,
+    OnceDisplaced,
+    Always,
+}
+
+/// The runtime's `Term` without its timers, in the same order, which is that of a save. A count is
+/// written here with 0, and gets its number when the tree is saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Term {
+    Running,
+    ToStart,
+    ToStartAgain,
+    HoldsSuccess,
+    HoldsFailure,
+    HoldsSkip,
+    Sleeping,
+    Watching,
+    BetweenRounds,
+    BeforeChild(u32),
+    Blocked,
+    Stopping,
+    Finished,
+    Tried,
+    AnyUnskipped,
+    Paused,
+    BeginsAgain,
+    GaveResult,
+    HasRun,
+    HasFailed,
+    RoundsLeft(u32),
+    RepairsLeft(u32),
+    Successes(u32),
+    Failures(u32),
+    Skips(u32),
+    NextChild(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Entry {
+    Place(Term, u32),
+    Flag(Term, Field, u32, Life),
+    Count(Term, Field, u32, Life),
+    Countdown(Term, Field, u32, Life),
+    Timer(usize, Life),
+    WrappingTimer(WrappingTimer, Life),
+    Implied(Field, u32),
+    Open(Field),
+    FrozenByAPause(Field),
+    MidTick(Field, Span),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct WrappingTimer {
+    pub(crate) end: Field,
+    pub(crate) length: Option<Field>,
+    pub(crate) armed: Option<Field>,
+    pub(crate) clock: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Life {
+    Always,
+    While(NodeId, Span),
+}
+
+pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
+    let rows = tree.nodes.ids().map(|node| Row {
+        places: (layout.places(node)).map_or((Field::Empty, Span::only(1)), |places| {
+            (layout.regions[places.region].field, places.span)
+        }),
+        may_stop: may_stop(node, tree, machine),
+        next_lasting: 0,
+        entries: Vec::new(),
+    });
+    let mut writer = Writer {
+        tree,
+        machine,
+        layout,
+        terms: rows.collect(),
+    };
+    writer.places();
+    for (id, counter) in machine.counters.iter() {
+        let life = writer.life(counter.owner, counter.lifetime);
+        if let (Some(field), Some(life)) = (layout.counters[id], life) {
+            writer.counter(counter, field, life);
+        }
+    }
+    for (id, timer) in machine.timers.iter() {
+        let life = writer.life(timer.owner, timer.lifetime);
+        if let (Some(byte), Some(life)) = (layout.timers[id], life) {
+            writer.timer(timer, byte, life);
+        }
+    }
+    for row in writer.terms.values_mut() {
+        // `Ok` sorts before `Err`, so timers come last, as their terms do.
+        row.entries.sort_by_key(|entry| match *entry {
+            Entry::Place(term, _)
+            | Entry::Flag(term, ..)
+            | Entry::Count(term, ..)
+            | Entry::Countdown(term, ..) => Ok(term),
+            _ => Err(()),
+        });
+    }
+    let mut next_lasting = tree.nodes.len();
+    for node in tree.nodes.ids().rev() {
+        let (row, parent) = (&mut writer.terms[node], tree.nodes[node].parent);
+        row.next_lasting = next_lasting;
+        if row.entries.iter().any(|entry| entry.outlasts(node, parent)) {
+            next_lasting = node.0;
+        }
+    }
+    writer.terms
+}
+
+impl Entry {
+    /// Whether it can mean something while the parent of its node is idle.
+    fn outlasts(self, node: NodeId, parent: Option<NodeId>) -> bool {
+        match self {
+            Self::Place(..) | Self::Implied(..) | Self::FrozenByAPause(_) | Self::MidTick(..) => {
+                false
+            }
+            Self::Open(_) => true,
+            Self::Flag(.., life)
+            | Self::Count(.., life)
+            | Self::Countdown(.., life)
+            | Self::Timer(_, life)
+            | Self::WrappingTimer(_, life) => {
+                !matches!(life, Life::While(owner, _) if owner == node || Some(owner) == parent)
+            }
+        }
+    }
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    machine: &'a Machine,
+    layout: &'a Layout,
+    terms: Terms,
+}
+
+impl Writer<'_> {
+    fn add(&mut self, node: NodeId, entry: Entry) {
+        self.terms[node].entries.push(entry);
+    }
+
+    fn places(&mut self) {
+        // The action in `race { action(A), success }` has a place, but no tick leaves it there.
+        let mut outlasts_a_tick = self.tree.nodes.map(|_| false);
+        for (node, flow) in self.machine.nodes.iter() {
+            let parent = self.tree.nodes[node].parent;
+            outlasts_a_tick[node] =
+                flow.can(Outcome::Running) && parent.is_none_or(|parent| outlasts_a_tick[parent]);
+            let field = self.terms[node].places.0;
+            for (number, place) in self.layout.own_places(node) {
+                let term = term_for(place).filter(|_| outlasts_a_tick[node]);
+                let passing = Entry::MidTick(field, Span::only(number));
+                self.add(
+                    node,
+                    term.map_or(passing, |term| Entry::Place(term, number)),
+                );
+            }
+            if let Some(bit) = self.layout.open_bits.of(node) {
+                self.add(node, Entry::Open(Field::Bits { bit, width: 1 }));
+            }
+            if flow.reachable && flow.can_be_stopping && self.tree.nodes[node].children.is_empty() {
+                let bit = stopping_bit(flow.slow_stops.start);
+                self.add(node, Entry::Flag(Term::Stopping, bit, 1, Life::Always));
+            }
+        }
+        for region in self.layout.regions.values() {
+            if let Some(newcomer) = region.newcomer {
+                self.add(region.top, Entry::MidTick(newcomer, Span::at_least(1)));
+            }
+        }
+    }
+
+    /// `None` if no tick can end within the lifetime.
+    fn life(&self, owner: NodeId, lifetime: Lifetime) -> Option<Life> {
+        let span = match lifetime {
+            Lifetime::Tick => return None,
+            Lifetime::Tree | Lifetime::Stop => return Some(Life::Always),
+            Lifetime::At(place) => Span::only(self.layout.number_of(owner, place)?),
+            Lifetime::Run => self.layout.places_before_a_result(owner)?.span,
+        };
+        Some(Life::While(owner, span))
+    }
+
+    fn counter(&mut self, counter: &Counter, field: Field, life: Life) {
+        let (node, children) = (counter.node, &self.tree.nodes[counter.node].children);
+        let flag = |term| Entry::Flag(term, field, 1, life);
+        let count = |term| Entry::Count(term, field, counter.max, life);
+        let countdown = |term| Entry::Countdown(term, field, counter.max, life);
+        match counter.name {
+            CounterName::RoundsLeft => self.add(node, count(Term::RoundsLeft(0))),
+            CounterName::RepairsLeft => self.add(node, count(Term::RepairsLeft(0))),
+            CounterName::NextChild => self.add(node, count(Term::NextChild(0))),
+            CounterName::SuccessesLeft => self.add(node, countdown(Term::Successes(0))),
+            CounterName::FailuresLeft | CounterName::TurnsLeftInRun => {
+                self.add(node, countdown(Term::Failures(0)));
+            }
+            CounterName::SkipsLeft => self.add(node, countdown(Term::Skips(0))),
+            CounterName::AnyUnskipped => self.add(node, flag(Term::AnyUnskipped)),
+            CounterName::Paused => {
+                self.add(node, flag(Term::Paused));
+                if let OnPause::UntilTicked(_) = self.machine.nodes[node].graph.on_pause {
+                    self.add(node, Entry::FrozenByAPause(field));
+                }
+            }
+            CounterName::BeginsAgain => self.add(node, flag(Term::BeginsAgain)),
+            CounterName::GaveResult => self.add(node, flag(Term::GaveResult)),
+            CounterName::Finished(child) => self.add(children[child], flag(Term::Finished)),
+            CounterName::Tried(child) => self.add(children[child], flag(Term::Tried)),
+            CounterName::Result => {
+                for (term, value) in [Term::HasRun, Term::HasFailed].into_iter().zip(1..=counter.max) {
+                    self.add(node, Entry::Flag(term, field, value, life));
+                }
+            }
+            // The furthest child is always the last one that is running.
+            CounterName::Furthest => {
+                let machine = self.machine;
+                let can_run = |child: &&NodeId| machine.nodes[**child].can(Outcome::Running);
+                for (rank, &child) in (0..).zip(children.iter().filter(can_run)) {
+                    self.add(child, Entry::Implied(field, rank));
+                }
+            }
+            // A timer that is not armed is left out of a save.
+            CounterName::Armed
+            // These mean nothing once a tick is over.
+            | CounterName::Waited
+            | CounterName::RoundIsNew
+            | CounterName::TurnsLeftInTick
+            | CounterName::Key(_)
+            | CounterName::AllSkipped
+            | CounterName::AnyRunning
+            | CounterName::Unknown => {}
+        }
+    }
+
+    fn timer(&mut self, timer: &Timer, byte: usize, life: Life) {
+        if timer.clock == Clock::Exact {
+            return self.add(timer.node, Entry::Timer(byte, life));
+        }
+        let part = |node: NodeId| self.tree.nodes[node].part();
+        let clock = (self.tree.wrapping_roots())
+            .position(|root| part(root) == part(timer.node))
+            .expect("a timer wraps because its tree does");
+        let word = |index: usize| Field::Bits {
+            bit: byte * 8 + index * 32,
+            width: 32,
+        };
+        let fields = WrappingTimer {
+            end: word(0),
+            length: timer.is_computed().then(|| word(1)),
+            armed: timer.armed.and_then(|armed| self.layout.counters[armed]),
+            clock,
+        };
+        self.add(timer.node, Entry::WrappingTimer(fields, life));
+    }
+}
+
+fn term_for(place: Place) -> Option<Term> {
+    Some(match place {
+        Place::Working | Place::Forever => Term::Running,
+        Place::Dormant => Term::ToStart,
+        Place::Restarting => Term::ToStartAgain,
+        Place::Holding(Outcome::Success) => Term::HoldsSuccess,
+        Place::Holding(Outcome::Failure) => Term::HoldsFailure,
+        Place::Holding(_) => Term::HoldsSkip,
+        Place::Sleeping => Term::Sleeping,
+        Place::Watching => Term::Watching,
+        Place::BetweenRounds => Term::BetweenRounds,
+        Place::BeforeChild(position) => Term::BeforeChild(number(position)),
+        Place::Blocked => Term::Blocked,
+        Place::Finishing => return None,
+    })
+}
+
+fn may_stop(node: NodeId, tree: &Tree, machine: &Machine) -> MayStop {
+    let Some(parent) = tree.nodes[node].parent else {
+        return MayStop::Always;
+    };
+    let (flow, is_first) = (
+        &machine.nodes[parent],
+        tree.nodes[parent].children[0] == node,
+    );
+    match flow.graph.overlap {
+        Overlap::Free if flow.graph.work.is_some() => MayStop::Always,
+        _ if !waits_for_a_child_to_stop(flow) => MayStop::AtTheEnd,
+        Overlap::Preempts { .. } | Overlap::TestBesideBranch if is_first => MayStop::AtTheEnd,
+        Overlap::Preempts { .. } => MayStop::OnceDisplaced,
+        Overlap::Contends { .. } => MayStop::Always,
+        Overlap::TestBesideBranch if flow.forks => MayStop::Always,
+        _ => MayStop::WhileBlocked,
+    }
+}
+
+/// A node that is blocked by a branch outside of it gives `Waiting` instead.
+fn waits_for_a_child_to_stop(flow: &Flow) -> bool {
+    flow.steps().any(|(_, step)| {
+        matches!(
+            step,
+            Step::Wait {
+                place: Place::Blocked,
+                gives: Outcome::Running,
+                ..
+            }
+        )
+    })
+}

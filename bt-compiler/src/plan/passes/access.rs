@@ -1,0 +1,124 @@
+//! What each instruction reads, writes and does. The passes from code to code ask here, so a new
+//! instruction needs no change in them.
+
+use crate::plan::code::{Block, Condition, Exit, Instruction, Slot, Subject};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+    /// Reads and then writes.
+    Update,
+}
+
+/// What an instruction does, besides reading and writing its slots.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Impact {
+    None,
+    /// Tells whoever watches the tick. Under a plain `tick` it compiles to nothing.
+    Report,
+    /// Calls the user's code, and leaves the state alone.
+    Call,
+    /// Is part of starting or stopping something, and may change any of the state.
+    Transition,
+}
+
+impl Instruction {
+    pub(super) fn impact(&self) -> Impact {
+        match self {
+            Self::Set(..) | Self::SetOpen(..) | Self::Copy { .. } => Impact::None,
+            Self::ReportStart(_) | Self::ReportEnd(..) | Self::Stir => Impact::Report,
+            Self::Load(..)
+            | Self::Score(..)
+            | Self::Favour(..)
+            | Self::Hook(_)
+            | Self::Tell(..) => Impact::Call,
+            Self::ReportHalt { .. }
+            | Self::Swap(..)
+            | Self::ReportStopping(_)
+            | Self::ReportCause(_)
+            | Self::Time(..)
+            | Self::Run(_)
+            | Self::Halt(_)
+            | Self::HaltRegion(..) => Impact::Transition,
+        }
+    }
+
+    fn slots_mut(&mut self) -> Vec<(Access, &mut Slot)> {
+        match self {
+            Self::Set(slot, _) | Self::Load(slot, _) | Self::Score(slot, _) => {
+                vec![(Access::Write, slot)]
+            }
+            Self::Favour(slot, _) => vec![(Access::Update, slot)],
+            Self::Copy { from, to } => vec![(Access::Read, from), (Access::Write, to)],
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn slots(mut self) -> Vec<(Access, Slot)> {
+        copied(self.slots_mut())
+    }
+}
+
+impl Exit {
+    fn slots_mut(&mut self) -> Vec<(Access, &mut Slot)> {
+        match self {
+            Self::Pick {
+                keys, favourite, ..
+            } => keys.iter_mut().chain(favourite).map(read).collect(),
+            Self::If(Condition::Leads(lead), ..) => {
+                vec![read(&mut lead.first_key), read(&mut lead.place)]
+            }
+            Self::If(Condition::TakesNoPart(key), ..) => vec![read(key)],
+            Self::If(Condition::Spend(slot), ..) => vec![(Access::Update, slot)],
+            Self::If(Condition::Within(slot, _), ..) | Self::Match(Subject::Slot(slot), ..) => {
+                vec![(Access::Read, slot)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn slots(&self) -> Vec<(Access, Slot)> {
+        copied(self.clone().slots_mut())
+    }
+
+    /// The slot whose value alone decides where this goes.
+    pub(super) fn tested_slot(&self) -> Option<Slot> {
+        match *self {
+            Self::If(Condition::Within(slot, _), ..) | Self::Match(Subject::Slot(slot), ..) => {
+                Some(slot)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Block {
+    /// In the order in which they are used.
+    pub(super) fn slots_mut(&mut self) -> impl Iterator<Item = (Access, &mut Slot)> {
+        let instructions = self.instructions.iter_mut();
+        (instructions.flat_map(Instruction::slots_mut)).chain(self.exit.slots_mut())
+    }
+
+    pub(super) fn slots(&self) -> impl DoubleEndedIterator<Item = (Access, Slot)> {
+        let instructions = self.instructions.iter();
+        (instructions.flat_map(|instruction| instruction.slots())).chain(self.exit.slots())
+    }
+
+    /// The locals that it reads or writes.
+    pub(crate) fn locals(&self) -> impl Iterator<Item = usize> {
+        self.slots().filter_map(|(_, slot)| match slot {
+            Slot::Local(local) => Some(local),
+            _ => None,
+        })
+    }
+}
+
+fn read(slot: &mut Slot) -> (Access, &mut Slot) {
+    (Access::Read, slot)
+}
+
+fn copied(slots: Vec<(Access, &mut Slot)>) -> Vec<(Access, Slot)> {
+    let slots = slots.into_iter();
+    slots.map(|(access, slot)| (access, *slot)).collect()
+}

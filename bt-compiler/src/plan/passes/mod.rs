@@ -1,0 +1,7 @@
+//! The passes from blocks to better blocks. They know no kind and no step.
+
+mod access;
+pub(super) mod cut;
+pub(super) mod fast_path;
+mod keys;
+pub(super) mod tidy;

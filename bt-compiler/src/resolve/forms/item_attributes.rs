@@ -1,0 +1,187 @@
+//! Sharing out an item's attributes among `bt!`, the type that it defines and that type's code.
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::{Meta, MetaList, Token};
+
+use super::entities::EntityMapping;
+use crate::diagnostics::{Diagnostics, Lint};
+use crate::resolve::nodes::attributes::{NODE_ATTRIBUTES, entries, lint, path_text};
+use crate::resolve::saving::is_for_serde;
+use crate::resolve::tree::Item;
+use crate::resolve::tree::derive::{Derive, Direction};
+
+/// Lints that the code can raise and the type cannot.
+///
+/// To rustc those are two items, and an `#[expect]` on both would have to be met in both. So one of
+/// these is expected of the code, and any other lint is only allowed.
+const LINTS_OF_CODE: &[&str] = &[
+    "path_statements",
+    "unreachable_code",
+    "unreachable_patterns",
+    "unused_assignments",
+    "unused_imports",
+    "unused_labels",
+    "unused_must_use",
+    "unused_mut",
+    "unused_unsafe",
+    "unused_variables",
+];
+
+/// Leaves the item the attributes of its type and of its code, and returns the warnings that they allow.
+pub(super) fn share_out(item: &mut Item, diagnostics: &mut Diagnostics) -> Vec<Lint> {
+    let mut sorter = Sorter {
+        has_parameters: !item.parameters.is_empty(),
+        is_deprecated: false,
+        allowed: Vec::new(),
+        is_left_to_serde: item.attributes.iter().any(|it| is_for_serde(&it.meta)),
+        serde_derives: Vec::new(),
+        entity_mapping: EntityMapping::default(),
+        diagnostics,
+    };
+    for attribute in std::mem::take(&mut item.attributes) {
+        let Shares { of_type, of_code } = sorter.sort(&attribute.meta);
+        let of_type = of_type.into_iter().map(|meta| syn::Attribute {
+            meta,
+            ..attribute.clone()
+        });
+        item.attributes.extend(of_type);
+        item.code_attributes.extend(of_code);
+    }
+    item.is_deprecated = sorter.is_deprecated;
+    item.serde_derives = sorter.serde_derives;
+    item.entity_mapping = sorter.entity_mapping;
+    sorter.allowed
+}
+
+#[derive(Default)]
+struct Shares {
+    of_type: Vec<Meta>,
+    of_code: Vec<Meta>,
+}
+
+struct Sorter<'a> {
+    has_parameters: bool,
+    is_deprecated: bool,
+    allowed: Vec<Lint>,
+    is_left_to_serde: bool,
+    serde_derives: Vec<Derive>,
+    entity_mapping: EntityMapping,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Sorter<'_> {
+    fn sort(&mut self, attribute: &Meta) -> Shares {
+        let mut shares = Shares::default();
+        match (path_text(attribute.path()).as_str(), entries(attribute)) {
+            (level @ ("allow" | "expect"), Some((list, entries))) => {
+                self.allowed.extend(entries.iter().filter_map(lint));
+                let for_rustc = entries.into_iter().filter(|entry| lint(entry).is_none());
+                let (reason, lints): (Vec<_>, Vec<_>) =
+                    for_rustc.partition(|entry| entry.path().is_ident("reason"));
+                let (expected, allowed): (Vec<_>, Vec<_>) = lints.into_iter().partition(|entry| {
+                    level == "expect"
+                        && LINTS_OF_CODE.iter().any(|name| entry.path().is_ident(name))
+                });
+                let allow = MetaList {
+                    path: Ident::new("allow", list.path.segments[0].ident.span()).into(),
+                    ..list.clone()
+                };
+                shares
+                    .of_type
+                    .extend(with_entries(&allow, &allowed, &reason));
+                shares
+                    .of_code
+                    .extend(with_entries(&allow, &allowed, &reason));
+                shares
+                    .of_code
+                    .extend(with_entries(list, &expected, &reason));
+            }
+            ("derive", Some((list, mut entries))) => {
+                entries.retain(|entry| !self.is_default(entry) && !self.takes_from_serde(entry));
+                entries.retain(|entry| !self.entity_mapping.takes(entry));
+                shares.of_type.extend(with_entries(list, &entries, &[]));
+            }
+            ("without_entities", Some((_, entries))) => {
+                let names = entries
+                    .iter()
+                    .filter_map(|entry| entry.path().segments.last());
+                (self.entity_mapping.exempt).extend(names.map(|name| name.ident.clone()));
+            }
+            ("cfg_attr", Some((list, entries))) if !entries.is_empty() => {
+                let (test, inner) = entries.split_at(1);
+                let earlier = self.serde_derives.len();
+                let earlier_mappings = self.entity_mapping.derives.len();
+                for Shares { of_type, of_code } in inner.iter().map(|inner| self.sort(inner)) {
+                    shares.of_type.extend(of_type);
+                    shares.of_code.extend(of_code);
+                }
+                for derive in &mut self.serde_derives[earlier..] {
+                    derive.conditions.extend_from_slice(test);
+                }
+                for (_, conditions) in &mut self.entity_mapping.derives[earlier_mappings..] {
+                    conditions.extend_from_slice(test);
+                }
+                for share in [&mut shares.of_type, &mut shares.of_code] {
+                    if !share.is_empty() {
+                        *share = with_entries(list, test, share).into_iter().collect();
+                    }
+                }
+            }
+            ("deprecated", _) => {
+                self.is_deprecated = true;
+                shares.of_type.push(attribute.clone());
+            }
+            ("cfg" | "allow" | "warn" | "deny" | "forbid", _) => {
+                shares.of_type.push(attribute.clone());
+                shares.of_code.push(attribute.clone());
+            }
+            (name, _) if NODE_ATTRIBUTES.contains(&name) => self.diagnostics.error(
+                attribute.path(),
+                format!("`#[{name}]` goes on a node, not on an item"),
+                "move it inside the braces",
+            ),
+            _ => shares.of_type.push(attribute.clone()),
+        }
+        shares
+    }
+
+    /// Serde's derives would store the bytes of the state, so `bt!` implements their traits itself.
+    fn takes_from_serde(&mut self, derived: &Meta) -> bool {
+        let direction = Direction::of(derived.path()).filter(|_| !self.is_left_to_serde);
+        self.serde_derives.extend(direction.map(|direction| Derive {
+            direction,
+            path: derived.path().clone(),
+            conditions: Vec::new(),
+        }));
+        direction.is_some()
+    }
+
+    /// `bt!` implements `Default` itself where it can.
+    fn is_default(&mut self, derived: &Meta) -> bool {
+        let path = path_text(derived.path());
+        let is_default = matches!(
+            path.trim_start_matches("::"),
+            "Default" | "core::default::Default" | "std::default::Default"
+        );
+        if is_default && self.has_parameters {
+            let problem = "a tree with parameters cannot derive `Default`";
+            self.diagnostics
+                .error(derived, problem, "implement it by calling `new`");
+        }
+        is_default
+    }
+}
+
+/// The same attribute with other entries, or `None` if `first` is empty.
+fn with_entries(list: &MetaList, first: &[Meta], then: &[Meta]) -> Option<Meta> {
+    let entries: Punctuated<&Meta, Token![,]> = first.iter().chain(then).collect();
+    let tokens = entries.into_token_stream();
+    (!first.is_empty()).then(|| {
+        Meta::List(MetaList {
+            tokens,
+            ..list.clone()
+        })
+    })
+}

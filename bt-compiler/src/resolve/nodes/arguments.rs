@@ -1,0 +1,380 @@
+//! Reading what is between a node's parentheses.
+//!
+//! A row of the table asks for the arguments that its kind takes. Whatever it does not ask for is
+//! a mistake, and what it did ask for is the list of alternatives to offer.
+
+use std::time::Duration;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::Expr;
+use syn::parse::ParseStream;
+
+use crate::ast::Argument;
+use crate::outcome::Outcome;
+use crate::resolve::parser::Parser;
+use crate::resolve::rust::literals::{self, Mistake};
+use crate::resolve::tree::purpose::Purpose;
+use crate::resolve::tree::{Amount, Call, CallId, Callee, Fragment, HaltOrder, NodeId, Pace};
+use crate::tokens::{bare_path, visible};
+
+impl Argument {
+    pub(crate) fn word(&self) -> Option<&Ident> {
+        self.name
+            .as_ref()
+            .or_else(|| bare_path(&self.value)?.get_ident())
+    }
+
+    fn is_flag(&self, flag: &str) -> bool {
+        self.name.is_none() && self.word().is_some_and(|word| word == flag)
+    }
+}
+
+pub(super) struct Arguments<'a> {
+    pub(crate) parser: &'a mut Parser,
+    pub(crate) node: NodeId,
+    pub(crate) unread: Vec<Argument>,
+    /// The patterns of a `switch`, each with its guard.
+    pub(crate) arms: Vec<TokenStream>,
+    /// How each optional argument that was asked for is written.
+    pub(super) offered: Vec<String>,
+}
+
+impl<'a> Arguments<'a> {
+    /// For reading what belongs to a node and is written outside of its parentheses.
+    pub(super) fn none(parser: &'a mut Parser, node: NodeId) -> Self {
+        Self {
+            parser,
+            node,
+            unread: Vec::new(),
+            arms: Vec::new(),
+            offered: Vec::new(),
+        }
+    }
+
+    pub(super) fn flag(&mut self, flag: &str) -> bool {
+        self.flag_as_written(flag).is_some()
+    }
+
+    /// A flag of a kind that also needs an argument, which may be a name of the same spelling.
+    pub(super) fn flag_beside_argument(&mut self, flag: &str) -> Option<Fragment> {
+        let stands_for_it = |it: &&Argument| it.name.as_ref().is_none_or(|name| name == "new");
+        if self.unread.iter().filter(stands_for_it).count() < 2 {
+            self.offered.push(flag.to_owned());
+            return None;
+        }
+        self.flag_as_written(flag)
+    }
+
+    fn flag_as_written(&mut self, flag: &str) -> Option<Fragment> {
+        self.unsaved_flag(flag).inspect(|_| self.note(flag))
+    }
+
+    /// A flag that is no part of the fingerprint, so that writing it refuses no save.
+    pub(super) fn unsaved_flag(&mut self, flag: &str) -> Option<Fragment> {
+        self.offered.push(flag.to_owned());
+        let argument = self.take(|argument| argument.is_flag(flag))?;
+        Some(argument.value)
+    }
+
+    /// `halt_first` or `halt_after`. Only that of a reactive node `is_in_fingerprint`.
+    pub(super) fn halt_order(&mut self, is_in_fingerprint: bool) -> HaltOrder {
+        let [first, after] = ["halt_first", "halt_after"].map(|word| self.unsaved_flag(word));
+        if first.is_some() && is_in_fingerprint {
+            self.note("halt_first");
+        }
+        match (first, after) {
+            (None, None) => HaltOrder::Unsaid,
+            (Some(_), None) => HaltOrder::First,
+            (None, Some(_)) => HaltOrder::After,
+            (Some(_), Some(after)) => {
+                let problem = "a node cannot halt both first and after";
+                self.refuse::<()>(&after, problem, "remove `halt_first` or `halt_after`");
+                HaltOrder::After
+            }
+        }
+    }
+
+    pub(super) fn forever(&mut self) -> bool {
+        let argument = self.take(|argument| argument.is_flag("forever"));
+        argument.inspect(|_| self.note("forever")).is_some()
+    }
+
+    /// `success` or `failure`.
+    pub(crate) fn result(&mut self) -> Option<Outcome> {
+        let argument = self.required("a result", "failure")?;
+        let word = bare_path(&argument)
+            .and_then(syn::Path::get_ident)
+            .map(Ident::to_string);
+        self.note(word.as_deref().unwrap_or_default());
+        match word.as_deref() {
+            Some("success") => Some(Outcome::Success),
+            Some("failure") => Some(Outcome::Failure),
+            _ => self.refuse(
+                &argument,
+                "expected a result",
+                "write `success` or `failure`",
+            ),
+        }
+    }
+
+    pub(crate) fn count(&mut self) -> Option<Amount<u32>> {
+        let count = self.required("a count", "3")?;
+        if bare_path(&count).is_some_and(|path| path.is_ident("forever")) {
+            let fix =
+                "write a count, or put `retry(forever)` around it, which waits for the next tick";
+            let problem = "`recovery` starts over within one tick, so `forever` could hang";
+            return self.refuse(&count, problem, fix);
+        }
+        if is_negative(&count) {
+            return self.refuse(
+                &count,
+                "a count cannot be negative",
+                "`repeat` and `retry` take `forever` for no limit",
+            );
+        }
+        let count = self.amount(&count, Purpose::Count, literals::count)?;
+        if let Amount::Literal(count) = count {
+            self.note(&format!("count={count}"));
+        }
+        Some(count)
+    }
+
+    pub(crate) fn duration(&mut self) -> Option<Amount<Duration>> {
+        let duration = self.required("a duration", "250ms")?;
+        self.duration_in(&duration)
+    }
+
+    /// `pause = ..`, or else `every = ..` where that is allowed.
+    pub(crate) fn pace(&mut self, allows_every: bool) -> Pace {
+        let pause = self.named("pause");
+        let pace = match (pause, allows_every.then(|| self.named("every")).flatten()) {
+            (None, None) => None,
+            (Some(pause), None) => self.duration_in(&pause).map(Pace::Pause),
+            (None, Some(every)) => self.duration_in(&every).map(Pace::Every),
+            (Some(pause), Some(_)) => {
+                let fix =
+                    "`every` counts from the start of a round, and `pause` from its end; keep one";
+                self.refuse(&pause, "a `repeat` with `every` takes no `pause`", fix)
+            }
+        };
+        pace.unwrap_or(Pace::Free)
+    }
+
+    pub(crate) fn inertia(&mut self) -> Option<Amount<f32>> {
+        let Some(inertia) = self.named("inertia") else {
+            return Some(Amount::Literal(0.0));
+        };
+        if is_negative(&inertia) {
+            return self.refuse(&inertia, "`inertia` cannot be negative", "remove the `-`");
+        }
+        self.score_in(&inertia)
+    }
+
+    pub(super) fn refuse_inertia(&mut self) {
+        if let Some(inertia) = self.named("inertia") {
+            let problem = "`utility(once)` lets a chosen child run on, so it takes no `inertia`";
+            self.refuse::<()>(&inertia, problem, "remove `inertia` or `once`");
+        }
+    }
+
+    pub(super) fn score_in(&mut self, score: &Fragment) -> Option<Amount<f32>> {
+        if is_negative(score) {
+            return Some(Amount::Literal(0.0));
+        }
+        self.amount(score, Purpose::Score, literals::score)
+    }
+
+    /// The closure that gives a choice its random number.
+    pub(crate) fn draw(&mut self) -> Option<CallId> {
+        let draw = self.required(
+            "a closure that gives a random `u32`",
+            "|ctx| ctx.rng.next_u32()",
+        )?;
+        let function = self
+            .parser
+            .function(&draw, "the source of random numbers")?;
+        Some(self.register(Purpose::Count, Callee::Function(function), &draw))
+    }
+
+    pub(super) fn threshold(&mut self, name: &str) -> Option<u32> {
+        let threshold = self.value_of(name)?;
+        let children = self.parser.nodes[self.node].children.len();
+        let number = literal(&threshold).and_then(|number| literals::count(number).ok());
+        let problem = match number {
+            Some(0) => format!("a `{name}` threshold of 0 is met before any child has run"),
+            Some(number) if children > 0 && number as usize > children => {
+                format!(
+                    "a `{name}` threshold of {number} is more than the number of children, {children}"
+                )
+            }
+            Some(number) => {
+                self.note(&format!("{name}={number}"));
+                return Some(number);
+            }
+            None => {
+                format!("the `{name}` threshold must be a positive number, written as a literal")
+            }
+        };
+        self.refuse(
+            &threshold,
+            &problem,
+            &format!("write a number from 1 to {}", children.max(1)),
+        )
+    }
+
+    /// The closure of a `switch`, and whether it is called only `once`.
+    pub(crate) fn selector(&mut self) -> Option<(CallId, bool)> {
+        let (selector, once) = (
+            self.required("a closure to match on", "|ctx| ctx.mode"),
+            self.flag("once"),
+        );
+        let function = self
+            .parser
+            .function(selector.as_ref()?, "what a `switch` matches on")?;
+        let purpose = Purpose::Selector {
+            arms: std::mem::take(&mut self.arms),
+            writes: once,
+        };
+        Some((
+            self.register(purpose, Callee::Function(function), &selector?),
+            once,
+        ))
+    }
+
+    pub(crate) fn call(&mut self, purpose: Purpose) -> Option<CallId> {
+        let (what, example) = purpose.signature().wanted;
+        let fragment = self.required(what, example)?;
+        let callee = self.parser.callee(&fragment, &purpose)?;
+        Some(self.register(purpose, callee, &fragment))
+    }
+
+    fn duration_in(&mut self, duration: &Fragment) -> Option<Amount<Duration>> {
+        if is_negative(duration) {
+            return self.refuse(duration, "a duration cannot be negative", "remove the `-`");
+        }
+        let spaced =
+            |input: ParseStream<'_>| Ok((input.parse::<syn::Lit>()?, input.parse::<Ident>()?));
+        if let Ok((number, unit)) = syn::parse::Parser::parse2(spaced, duration.tokens.clone()) {
+            let fix = format!("write `{}{unit}`", number.to_token_stream());
+            return self.refuse(
+                duration,
+                "a unit of time follows its number without a space",
+                &fix,
+            );
+        }
+        self.amount(duration, Purpose::Duration, literals::duration)
+    }
+
+    fn amount<T>(
+        &mut self,
+        amount: &Fragment,
+        purpose: Purpose,
+        read: fn(&syn::Lit) -> Result<T, Mistake>,
+    ) -> Option<Amount<T>> {
+        match literal(amount).map(read) {
+            Some(Ok(value)) => Some(Amount::Literal(value)),
+            Some(Err(Mistake(problem, fix))) => self.refuse(amount, &problem, &fix),
+            None => {
+                let callee = self.parser.callee(amount, &purpose)?;
+                Some(Amount::Computed(self.register(purpose, callee, amount)))
+            }
+        }
+    }
+
+    pub(super) fn register(
+        &mut self,
+        purpose: Purpose,
+        callee: Callee,
+        source: &Fragment,
+    ) -> CallId {
+        let sees = self.parser.values_in_sight();
+        self.parser.calls.push(Call {
+            node: self.node,
+            purpose,
+            callee,
+            source: source.clone(),
+            view: None,
+            start: None,
+            halt: None,
+            may_drop_a_status: false,
+            names: Vec::new(),
+            mentions: Vec::new(),
+            look_alikes: Vec::new(),
+            stopped: None,
+            due: None,
+            release: None,
+            shared_captures: Vec::new(),
+            stops_slowly: false,
+            may_restart: false,
+            new: None,
+            gives: None,
+            sees,
+        })
+    }
+
+    /// The first argument that has no name.
+    pub(crate) fn required(&mut self, what: &str, example: &str) -> Option<Fragment> {
+        let found =
+            self.take(|argument| argument.name.is_none() && !argument.value.tokens.is_empty());
+        if found.is_none() {
+            let kind = &self.parser.nodes[self.node].word;
+            self.parser.diagnostics.error(
+                kind,
+                format!("`{kind}` needs {what}"),
+                format!("write `{kind}({example})`, for example"),
+            );
+        }
+        found.map(|argument| argument.value)
+    }
+
+    fn note(&mut self, option: &str) {
+        self.parser.nodes[self.node].options.push(option.into());
+    }
+
+    pub(crate) fn named(&mut self, name: &str) -> Option<Fragment> {
+        self.value_of(name).inspect(|_| self.note(name))
+    }
+
+    /// The same, for an option that is no part of the fingerprint.
+    pub(super) fn value_of(&mut self, name: &str) -> Option<Fragment> {
+        self.offered.push(format!("{name} = .."));
+        let argument = self.take(|argument| {
+            argument
+                .name
+                .as_ref()
+                .is_some_and(|written| written == name)
+        })?;
+        if argument.value.tokens.is_empty() {
+            self.parser.diagnostics.error(
+                argument.name,
+                format!("`{name}` has no value"),
+                "write one after the `=`",
+            );
+            return None;
+        }
+        Some(argument.value)
+    }
+
+    fn take(&mut self, wanted: impl Fn(&Argument) -> bool) -> Option<Argument> {
+        let position = self.unread.iter().position(wanted)?;
+        Some(self.unread.remove(position))
+    }
+
+    pub(super) fn refuse<T>(&mut self, at: &Fragment, problem: &str, fix: &str) -> Option<T> {
+        self.parser.diagnostics.error(&at.tokens, problem, fix);
+        None
+    }
+}
+
+fn literal(fragment: &Fragment) -> Option<&syn::Lit> {
+    match visible(fragment.parsed.as_ref()?) {
+        Expr::Lit(literal) => Some(&literal.lit),
+        _ => None,
+    }
+}
+
+fn is_negative(fragment: &Fragment) -> bool {
+    let parsed = fragment.parsed.as_ref().map(visible);
+    matches!(parsed, Some(Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. })) if matches!(visible(expr), Expr::Lit(_)))
+}

@@ -1,0 +1,155 @@
+//! Reading the options of a leaf.
+
+use quote::ToTokens;
+
+use super::arguments::Arguments;
+use crate::resolve::rust::callee::{is_closure, starts_in_lower_case};
+use crate::resolve::rust::value_type;
+use crate::resolve::tree::purpose::Purpose;
+use crate::resolve::tree::{CallId, Callee, Fragment, Function};
+use crate::tokens::bare_path;
+
+/// What may come with an action that is a closure, and the method that a value has in its place.
+const ACTION_OPTIONS: [(&str, &str); 4] = [
+    ("start", "Action::start"),
+    ("halt", "Action::halt"),
+    ("stopped", "SlowStop::has_stopped"),
+    ("due", "Action::next_tick_due"),
+];
+
+const RESTART: &str = "restart_after_pause";
+
+impl Arguments<'_> {
+    pub(crate) fn control(&mut self) -> Option<CallId> {
+        let may_restart = self.unsaved_flag(RESTART).is_some();
+        let id = self.call(Purpose::Control)?;
+        self.parser.calls[id].may_restart = may_restart;
+        Some(id)
+    }
+
+    /// The closure of a `for_each`, whose item has been declared.
+    pub(crate) fn items(&mut self) -> Option<CallId> {
+        let (what, example) = Purpose::Items.signature().wanted;
+        let items = self.required(what, example)?;
+        let function = self.parser.function(&items, "what follows `in`")?;
+        let id = self.register(Purpose::Items, Callee::Function(function), &items);
+        let item = *self.parser.nodes[self.node].values.first()?;
+        self.parser.link(item, id);
+        Some(id)
+    }
+
+    /// A leaf that the closure after `new =` builds for each run.
+    fn built(&mut self, purpose: Purpose, new: &Fragment) -> Option<CallId> {
+        if !self.parser.is_item_or_refuse(&new.tokens) {
+            return None;
+        }
+        if !is_closure(new) {
+            let problem =
+                "`new` must be a closure written in place, because the type is read from it";
+            return self.refuse(new, problem, "write `new = |ctx| Type::new(..)`");
+        }
+        let closure = self.parser.closure(new)?;
+        let ty = match &closure.output {
+            Some(ty) => Some(ty.to_token_stream()),
+            None => value_type::of_result(&closure.body),
+        };
+        let callee = match ty {
+            Some(ty) if matches!(purpose, Purpose::Inline) => self.parser.inlined_by_type(&ty)?,
+            Some(ty) => Callee::Value(Some(ty)),
+            None => {
+                self.parser.diagnostics.error(
+                    &closure.body.tokens,
+                    "an item must name the type of each value that it stores, and cannot read this one's",
+                    "write `new = |ctx| -> Type { .. }`",
+                );
+                Callee::HalfTyped
+            }
+        };
+        let id = self.register(purpose, callee, &closure.body);
+        self.parser.calls[id].new = Some(closure);
+        if let Callee::Value(Some(ty)) = &self.parser.calls[id].callee {
+            let value = self
+                .parser
+                .add_value(None, ty.clone(), self.node, self.node);
+            self.parser.link(value, id);
+        }
+        Some(id)
+    }
+
+    /// A call that may have `on`, and the options of an action or a subtree.
+    pub(super) fn leaf(&mut self, purpose: Purpose) -> Option<CallId> {
+        let is_action = matches!(purpose, Purpose::Action);
+        let is_task = matches!(purpose, Purpose::Task { .. });
+        let is_subtree = matches!(purpose, Purpose::Subtree);
+        let may_restart = is_subtree && self.unsaved_flag(RESTART).is_some();
+        let slow_stop = (is_action || is_subtree)
+            .then(|| self.flag_beside_argument("slow_stop"))
+            .flatten();
+        let id = match purpose.can_be_new().then(|| self.named("new")).flatten() {
+            Some(new) => self.built(purpose, &new),
+            None => self.call(purpose),
+        };
+        let view = self.named("on").and_then(|view| {
+            if is_closure(&view) {
+                return self.parser.closure(&view);
+            }
+            let problem =
+                "`on` must be a closure written in place, because its body is copied into the call";
+            self.refuse(&view, problem, "write `on = |ctx| &mut ctx.part`")
+        });
+        let [start, halt, stopped, due] = ACTION_OPTIONS.map(|(option, method)| {
+            let is_taken = is_action || is_task && matches!(option, "halt" | "stopped");
+            is_taken.then(|| self.action_option(option, method, id))?
+        });
+        // Outside of a `let` it is not offered, but is taken so that the error can say why.
+        let is_written = self
+            .unread
+            .iter()
+            .any(|it| it.name.as_ref().is_some_and(|name| name == "release"));
+        let can_give =
+            self.parser.scope.is_in_let && self.parser.nodes[self.node].children.is_empty();
+        let release = (is_written || can_give).then(|| self.value_of("release"));
+        self.parser.scope.releases.extend(id.zip(release.flatten()));
+        if let (Some(flag), Callee::Function(_)) = (&slow_stop, &self.parser.calls[id?].callee) {
+            let problem = "`slow_stop` goes with a value, and this action is a closure";
+            return self.refuse(flag, problem, "write `stopped = |ctx| ..` in its place");
+        }
+
+        let call = &mut self.parser.calls[id?];
+        call.stops_slowly = is_subtree || slow_stop.is_some() || stopped.is_some();
+        call.may_restart = may_restart;
+        (call.view, call.start, call.halt) = (view, start, halt);
+        (call.stopped, call.due) = (stopped, due);
+        id
+    }
+
+    fn action_option(
+        &mut self,
+        phase: &str,
+        method: &str,
+        action: Option<CallId>,
+    ) -> Option<Function> {
+        let fragment = self.named(phase)?;
+        let action = &mut self.parser.calls[action?];
+        if let Callee::Value(_) = action.callee {
+            // In the expression form a lower-case name was kept as a value in case it is one.
+            let is_lower_case = bare_path(&action.source).is_some_and(starts_in_lower_case);
+            if self.parser.item.is_some() || !is_lower_case {
+                let problem =
+                    format!("`{phase} = ..` goes with a closure, and this action is a value");
+                let flag = if phase == "stopped" {
+                    ", and write `slow_stop`"
+                } else {
+                    ""
+                };
+                return self.refuse(
+                    &fragment,
+                    &problem,
+                    &format!("implement `{method}` for its type{flag}"),
+                );
+            }
+            action.callee = Callee::Function(Function::Path(action.source.tokens.clone()));
+        }
+        self.parser.function(&fragment, &format!("`{phase}`"))
+    }
+}

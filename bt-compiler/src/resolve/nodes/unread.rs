@@ -1,0 +1,68 @@
+//! What to say of an argument that its kind did not ask for.
+
+use proc_macro2::Ident;
+
+use super::arguments::Arguments;
+use crate::diagnostics::{any_of, suggestion};
+
+impl Arguments<'_> {
+    /// Reports each argument that nothing asked for.
+    pub(crate) fn finish(mut self) {
+        let kind = self.parser.nodes[self.node].word.clone();
+        for argument in std::mem::take(&mut self.unread) {
+            let word = argument.word().map(Ident::to_string).unwrap_or_default();
+            let takes = match self.offered.as_slice() {
+                [] => "remove it".to_owned(),
+                offered => format!("`{kind}` may have {}", any_of(offered)),
+            };
+            let written = if argument.name.is_some() {
+                format!("{word} = ..")
+            } else {
+                word.clone()
+            };
+            let (problem, fix) = match word.as_str() {
+                "" => (format!("`{kind}` does not take this argument"), takes),
+                _ if self.offered.contains(&written) => {
+                    (format!("`{word}` is given twice"), "remove one".into())
+                }
+                _ if self.offered.contains(&word) => (
+                    format!("`{word}` takes no value"),
+                    format!("write only `{word}`"),
+                ),
+                "start" | "due" if kind == "task" => (
+                    format!("a `task` has no `{word}`"),
+                    "its closure is called when a run starts, and its future wakes the host".into(),
+                ),
+                "halt" | "start" | "stopped" | "slow_stop" | "due"
+                    if kind == "effect" || kind == "cond" =>
+                {
+                    (
+                        format!("`{kind}` is done within the tick, so it has no `{word}`"),
+                        "use `action(..)`".into(),
+                    )
+                }
+                "new" if kind == "effect" || kind == "cond" || kind == "task" => (
+                    format!("`{kind}` has no value to build for each run"),
+                    format!("write `{kind}(|ctx| ..)`, which is called each time"),
+                ),
+                _ => (
+                    format!("`{kind}` has no argument `{word}`"),
+                    suggestion(&written, &self.offered, takes),
+                ),
+            };
+            match (&argument.name, argument.value.tokens.is_empty()) {
+                (Some(name), _) => self.parser.diagnostics.error(name, problem, fix),
+                (None, true) => self.parser.diagnostics.error(
+                    &kind,
+                    "an argument is empty",
+                    "remove the extra `,`",
+                ),
+                (None, false) => {
+                    self.parser
+                        .diagnostics
+                        .error(&argument.value.tokens, problem, fix);
+                }
+            }
+        }
+    }
+}

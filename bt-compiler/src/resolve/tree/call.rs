@@ -1,0 +1,100 @@
+//! The user's Rust, as the nodes of a tree hold it.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::claim::ConditionName;
+use super::ids::{NodeId, ValueId};
+use super::purpose::Purpose;
+use crate::ast::Fragment;
+
+/// A piece of the user's Rust that the tree calls.
+pub(crate) struct Call {
+    pub(crate) node: NodeId,
+    pub(crate) purpose: Purpose,
+    pub(crate) callee: Callee,
+    /// The callee as written, which type errors should point at.
+    pub(crate) source: Fragment,
+    pub(crate) view: Option<Closure>,
+    pub(crate) start: Option<Function>,
+    pub(crate) halt: Option<Function>,
+    /// `#[allow(dropped_status)]` covers it.
+    pub(crate) may_drop_a_status: bool,
+    /// What a claim can call it. Only conditions have names.
+    pub(crate) names: Vec<ConditionName>,
+    /// Its path as each claim has written it, for an editor to find.
+    pub(crate) mentions: Vec<TokenStream>,
+    /// Paths from other macros that a proof took to be this one, which rustc must confirm.
+    pub(crate) look_alikes: Vec<TokenStream>,
+    pub(crate) stopped: Option<Function>,
+    pub(crate) due: Option<Function>,
+    /// Is called for each value that it has made, where that is dropped.
+    pub(crate) release: Option<Function>,
+    /// It has `slow_stop` or `stopped = ..`, or is a subtree, which may have those inside.
+    pub(crate) stops_slowly: bool,
+    /// It has `restart_after_pause`.
+    pub(crate) may_restart: bool,
+    /// Builds the callee for each run. `source` is then its body.
+    pub(crate) new: Option<Closure>,
+    /// The value that it makes.
+    pub(crate) gives: Option<ValueId>,
+    /// The values that its closures can name.
+    pub(crate) sees: Vec<ValueId>,
+    /// In an expression, the variables that it must not change, since other nodes have copies.
+    pub(crate) shared_captures: Vec<Ident>,
+}
+
+impl Call {
+    /// The value that is its callee, if `new = ..` builds that.
+    pub(crate) fn built(&self) -> Option<ValueId> {
+        self.gives.filter(|_| self.new.is_some())
+    }
+
+    /// Whether it is a value that implements `SlowStop`.
+    pub(crate) fn is_slow_action(&self) -> bool {
+        self.stops_slowly
+            && matches!(
+                (&self.purpose, &self.callee),
+                (Purpose::Action, Callee::Value(_))
+            )
+    }
+
+    pub(crate) fn is_task(&self) -> bool {
+        matches!(self.purpose, Purpose::Task { .. })
+    }
+}
+
+pub(crate) enum Callee {
+    Function(Function),
+    /// Built once and stored. An item knows the type of each one that is not an amount.
+    Value(Option<TokenStream>),
+    /// An amount that an item can read from a constant, and so need not store.
+    Constant,
+    /// A value in an item that does not parse, and so has no type to be stored as. The tree has an
+    /// error, and the tokens are passed on only for an editor to complete.
+    HalfTyped,
+}
+
+pub(crate) enum Function {
+    Closure(Box<Closure>),
+    Path(TokenStream),
+}
+
+impl Function {
+    /// The path, or the closure's body.
+    pub(crate) fn tokens(&self) -> &TokenStream {
+        match self {
+            Self::Closure(closure) => &closure.body.tokens,
+            Self::Path(path) => path,
+        }
+    }
+}
+
+/// The parts of `|parameter: annotation| -> output body`.
+pub(crate) struct Closure {
+    pub(crate) says_move: bool,
+    pub(crate) bars: [proc_macro2::Span; 2],
+    pub(crate) parameter: TokenStream,
+    pub(crate) annotation: Option<syn::Type>,
+    pub(crate) output: Option<syn::Type>,
+    pub(crate) body: Fragment,
+}

@@ -1,0 +1,65 @@
+//! What a `tree` item declares besides its nodes.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::claim::Claim;
+use super::derive::Derive;
+use crate::resolve::forms::entities::EntityMapping;
+
+pub(crate) struct Item {
+    /// For the type.
+    pub(crate) attributes: Vec<syn::Attribute>,
+    /// For the type's code: what decides whether it exists, and which lints apply.
+    pub(crate) code_attributes: Vec<syn::Meta>,
+    pub(crate) is_deprecated: bool,
+    pub(crate) serde_derives: Vec<Derive>,
+    pub(crate) entity_mapping: EntityMapping,
+    pub(crate) visibility: syn::Visibility,
+    pub(crate) constness: Option<syn::Token![const]>,
+    pub(crate) inline: Option<Inlinable>,
+    pub(crate) name: Ident,
+    pub(crate) generics: syn::Generics,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) variables: Vec<Variable>,
+    /// Where one of those is used, with or without `self.`, for an editor to rename.
+    pub(crate) field_uses: Vec<Ident>,
+    pub(crate) clock: Clock,
+}
+
+/// The trait that tells the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clock {
+    Exact,
+    /// `#[wrapping_clock]`.
+    Wrapping,
+}
+
+impl Item {
+    /// Everything that may follow `self.`.
+    pub(crate) fn field_names(&self) -> impl Iterator<Item = &Ident> {
+        let parameters = self.parameters.iter().map(|parameter| &parameter.name);
+        parameters.chain(self.variables.iter().map(|variable| &variable.name))
+    }
+}
+
+pub(crate) struct Parameter {
+    pub(crate) name: Ident,
+    pub(crate) ty: syn::Type,
+    /// Whether a closure names it, as `self.name`.
+    pub(crate) stored: bool,
+}
+
+pub(crate) struct Variable {
+    pub(crate) name: Ident,
+    pub(crate) ty: syn::Type,
+    pub(crate) initial: TokenStream,
+}
+
+/// What only an `inline tree` has.
+pub(crate) struct Inlinable {
+    /// That of the word `inline`.
+    pub(crate) span: proc_macro2::Span,
+    pub(crate) source: TokenStream,
+    /// The names in `#[requires(..)]`.
+    pub(crate) requires: Vec<Claim>,
+}
