@@ -128,7 +128,7 @@ const _: () = {
                                                         }
                                                         _ => {}
                                                     }
-                                                    watch.stir();
+                                                    watch.tick_again();
                                                     watch.report(4, __bt::Started);
                                                     self.__state.place = 1;
                                                     match __bt::Action::<
@@ -189,14 +189,14 @@ const _: () = {
                                     break 'failure_of_5;
                                 }
                                 watch.report(6, __bt::Succeeded);
-                                watch.stir();
+                                watch.tick_again();
                                 watch.report(7, __bt::Started);
                                 if !self.__effect_7(ctx) {
                                     watch.report(7, __bt::Failed);
                                     break 'failure_of_5;
                                 }
                                 watch.report(7, __bt::Succeeded);
-                                watch.stir();
+                                watch.tick_again();
                                 watch.report(8, __bt::Started);
                                 self.__state.place = 2;
                                 match self

@@ -139,7 +139,7 @@ pub enum Prefix {
     /// In a `switch`: the pattern with its `if` guard.
     Arm(Box<Arm>),
     /// In a `utility` or a choice by chance.
-    Score(Fragment),
+    Score(Box<Fragment>),
 }
 
 /// `pattern if guard`.

@@ -11,7 +11,7 @@
 //! | `plan` | `Code` | where each bit of state lives, and routines made of jumps |
 //! | `emit` | tokens | Rust |
 //!
-//! No stage fails. A mistake is recorded and replaced by a stand-in, so that one compile reports
+//! No stage fails. A mistake is recorded and replaced by a placeholder, so that one compile reports
 //! every mistake and code that uses the tree still has a type to use.
 
 // The tests of saving compile a module of the runtime, which names one of that crate's features.
@@ -44,8 +44,8 @@ pub use self::plan::Goal;
 pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
     let input = resolve::read(input);
     let mut output = emit::errors(&input.stray);
-    for waiting in &input.waiting {
-        output.extend(emit::request(&input.runtime, waiting));
+    for pending in &input.pending {
+        output.extend(emit::request(&input.runtime, pending));
     }
     for (mut tree, mut diagnostics) in input.trees {
         let scripted = resolve::take_scripted(&mut tree, &mut diagnostics);

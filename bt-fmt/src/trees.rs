@@ -276,7 +276,7 @@ fn mistake_in(fragment: &Fragment) -> Option<syn::Error> {
 fn mistake_below(nodes: &[Node]) -> Option<syn::Error> {
     nodes.iter().find_map(|node| {
         let score = match &node.prefix {
-            Some(Prefix::Score(score)) => Some(score),
+            Some(Prefix::Score(score)) => Some(&**score),
             _ => None,
         };
         let arguments = node

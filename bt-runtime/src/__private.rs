@@ -75,7 +75,7 @@ pub use crate::support::state::given::Given;
 pub use crate::support::state::place::{
     Below8, Below16, Below32, Below64, Below128, Below256, Place,
 };
-pub use crate::support::state::rooms::{Room, Shared, Together, Turn};
+pub use crate::support::state::value_stores::{Shared, Together, Turn, ValueStore};
 pub use crate::support::terms;
 pub use crate::support::time::long::Long;
 pub use crate::support::time::now::Now;

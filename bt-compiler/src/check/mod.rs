@@ -4,6 +4,7 @@ mod claims;
 mod clocks;
 mod facts;
 mod inlined;
+mod lets;
 mod paths;
 mod proof;
 mod resources;
@@ -11,7 +12,6 @@ mod restarts;
 mod skips;
 mod story;
 mod subtrees;
-mod values;
 mod warnings;
 
 use crate::diagnostics::Diagnostics;
@@ -37,7 +37,7 @@ pub(crate) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
     }
     skips::check(tree, machine, diagnostics);
     clocks::check(tree, machine, diagnostics);
-    values::check(tree, machine, diagnostics);
+    lets::check(tree, machine, diagnostics);
     claims::check(tree, machine, diagnostics);
     resources::check(tree, machine, diagnostics);
     diagnostics.deferred.beside = subtrees::beside_each(tree, machine);

@@ -30,8 +30,8 @@ mod tables;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
 pub(crate) use self::forms::lookup::request;
-use self::leaves::rooms::Rooms;
 use self::leaves::storage::Storage;
+use self::leaves::value_stores::ValueStores;
 use self::routines::time::Timing;
 use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
@@ -56,7 +56,7 @@ pub(crate) fn tree(
         deferred: &diagnostics.deferred,
         blueprint: blueprint.as_ref(),
         storage: Storage::new(tree),
-        rooms: Rooms::new(tree, machine),
+        stores: ValueStores::new(tree, machine),
         misused: (tree.own_values().filter(|(_, value)| value.is_misused))
             .map(|(id, _)| id)
             .collect(),
@@ -137,7 +137,7 @@ pub(crate) struct Emitter<'a> {
     /// For an `inline tree`.
     blueprint: Option<&'a Blueprint>,
     storage: Storage,
-    rooms: Rooms,
+    stores: ValueStores,
     /// The values that are named where they cannot be seen.
     misused: Vec<ValueId>,
     /// All that can be stopping is subtrees, whose types may rule that out.

@@ -19,7 +19,7 @@ use crate::tokens::{self, next_token};
 pub(super) fn roots(input: ParseStream<'_>) -> Vec<Node> {
     let roots = NodeParser::default().list(
         input,
-        Position {
+        Nesting {
             level: 1,
             is_angled: false,
         },
@@ -40,20 +40,20 @@ struct NodeParser {
 
 /// Where a list of nodes stands.
 #[derive(Clone, Copy)]
-struct Position {
+struct Nesting {
     level: usize,
     /// Whether a `>` ends the list, rather than the end of a group.
     is_angled: bool,
 }
 
-impl Position {
+impl Nesting {
     fn ends(self, input: ParseStream<'_>) -> bool {
         input.is_empty() || (self.is_angled && input.peek(Token![>]))
     }
 }
 
 impl NodeParser {
-    fn list(&mut self, input: ParseStream<'_>, at: Position, shape: Shape) -> Vec<Node> {
+    fn list(&mut self, input: ParseStream<'_>, at: Nesting, shape: Shape) -> Vec<Node> {
         let mut nodes = Vec::new();
         while !at.ends(input) && !self.is_too_large {
             let mut node = self.up_to_the_word(input, shape);
@@ -79,9 +79,9 @@ impl NodeParser {
         let (start, mut attributes) = (input.span(), self.attributes(input));
         let prefix = match shape {
             Shape::Arms => prefixes::arm(input).map(|arm| Prefix::Arm(Box::new(arm))),
-            Shape::Scored(scores) => {
-                prefixes::score(input, scores, &mut self.diagnostics).map(Prefix::Score)
-            }
+            Shape::Scored(scores) => prefixes::score(input, scores, &mut self.diagnostics)
+                .map(Box::new)
+                .map(Prefix::Score),
             _ => None,
         };
         if shape == Shape::Arms && prefix.is_none() {
@@ -117,7 +117,7 @@ impl NodeParser {
         }
     }
 
-    fn word_and_after(&mut self, input: ParseStream<'_>, at: Position, node: &mut Node) {
+    fn word_and_after(&mut self, input: ParseStream<'_>, at: Nesting, node: &mut Node) {
         let shape = if node.has_word {
             let _ = input.call(Ident::parse_any);
             node.arguments = self.parentheses(input, &node.word);
@@ -140,7 +140,7 @@ impl NodeParser {
         node.children = shape.and_then(|shape| self.children(input, at.level + 1, shape));
     }
 
-    fn not_a_node(&mut self, input: ParseStream<'_>, at: Position) {
+    fn not_a_node(&mut self, input: ParseStream<'_>, at: Nesting) {
         let first = next_token(input);
         let fix = match first {
             _ if at.ends(input) || input.peek(Token![,]) => {
@@ -159,7 +159,7 @@ impl NodeParser {
     }
 
     /// Reports a word that is no kind. If children follow, says how they were probably meant.
-    fn unknown(&mut self, input: ParseStream<'_>, at: Position, word: &Ident) -> Option<Shape> {
+    fn unknown(&mut self, input: ParseStream<'_>, at: Nesting, word: &Ident) -> Option<Shape> {
         let has_children =
             input.peek(Token![<]) || (input.peek(syn::token::Brace) && !is_struct_literal(input));
         let guess = unknown_kind::guess(&word.to_string(), has_children);
@@ -210,7 +210,7 @@ impl NodeParser {
     /// `None` if there are no brackets at all.
     fn children(&mut self, input: ParseStream<'_>, level: usize, shape: Shape) -> Option<Children> {
         let is_angled = input.peek(Token![<]);
-        let at = Position { level, is_angled };
+        let at = Nesting { level, is_angled };
         if let Ok(open) = input.parse::<Token![<]>() {
             let nodes = self.list(input, at, shape);
             let close = input.span();
@@ -239,7 +239,7 @@ impl NodeParser {
         })
     }
 
-    fn separator(&mut self, input: ParseStream<'_>, at: Position) -> Option<Span> {
+    fn separator(&mut self, input: ParseStream<'_>, at: Nesting) -> Option<Span> {
         if at.ends(input) {
             return None;
         }
@@ -326,7 +326,7 @@ fn brackets(input: ParseStream<'_>) -> Option<(DelimSpan, syn::parse::ParseBuffe
         .map(|(_, span, inside)| (span, inside))
 }
 
-fn skip_node(input: ParseStream<'_>, at: Position) {
+fn skip_node(input: ParseStream<'_>, at: Nesting) {
     tokens::until(input, |input| at.ends(input) || input.peek(Token![,]));
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::build::causes::Cause;
-use super::layout::{Field, Layout, Places, RegionId, Span};
+use super::layout::{Field, Interval, Layout, Places, RegionId};
 use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};
 use crate::outcome::Outcome;
@@ -54,14 +54,17 @@ impl Code {
     }
 
     /// The field and the numbers that say that a node is in a run.
-    pub(crate) fn places_in_a_run(&self, node: NodeId) -> Option<(Field, Span)> {
+    pub(crate) fn places_in_a_run(&self, node: NodeId) -> Option<(Field, Interval)> {
         self.layout
             .places_in_a_run(node)
-            .map(|places| self.field_and_span(places))
+            .map(|places| self.field_and_interval(places))
     }
 
-    pub(crate) fn field_and_span(&self, Places { region, span }: Places) -> (Field, Span) {
-        (self.layout.regions[region].field, span)
+    pub(crate) fn field_and_interval(
+        &self,
+        Places { region, interval }: Places,
+    ) -> (Field, Interval) {
+        (self.layout.regions[region].field, interval)
     }
 }
 
@@ -72,7 +75,7 @@ pub(crate) struct Routine {
     pub(crate) functions: Vec<Function>,
     /// The runs of functions that share a loop or some locals. These do not call one another, but
     /// return where to go next to a small function that holds the loop and the locals.
-    pub(crate) relays: Vec<Range<usize>>,
+    pub(crate) trampolines: Vec<Range<usize>>,
     /// The length of the array of [`Slot::Key`].
     pub(crate) keys: usize,
 }
@@ -100,13 +103,13 @@ impl Routine {
         (self.blocks.values()).any(|block| matches!(block.exit, Exit::HandOver(..)))
     }
 
-    /// What can be called: each relay, and each function that is in none.
+    /// What can be called: each trampoline, and each function that is in none.
     pub(crate) fn units(&self) -> Vec<Range<usize>> {
-        let (mut units, mut relays) = (Vec::new(), self.relays.iter().peekable());
+        let (mut units, mut trampolines) = (Vec::new(), self.trampolines.iter().peekable());
         let mut next = 0;
         while next < self.functions.len() {
-            let relay = relays.next_if(|relay| relay.start == next);
-            let end = relay.map_or(next + 1, |relay| relay.end);
+            let trampoline = trampolines.next_if(|trampoline| trampoline.start == next);
+            let end = trampoline.map_or(next + 1, |trampoline| trampoline.end);
             units.push(next..end);
             next = end;
         }
@@ -214,7 +217,7 @@ pub(crate) enum Instruction {
     /// Says why the halts that follow are made.
     ReportCause(Cause),
     /// Tells a host that sleeps between ticks that this one may have left more to do.
-    Stir,
+    TickAgain,
     Set(Slot, u32),
     Copy {
         from: Slot,
@@ -242,7 +245,7 @@ pub(crate) enum Instruction {
 pub(crate) enum Exit {
     Goto(Label),
     If(Condition, Label, Label),
-    Match(Subject, Vec<(Span, Label)>, Label),
+    Match(Subject, Vec<(Interval, Label)>, Label),
     /// Starts or ticks an action, a subtree or a control. The targets are in the order of
     /// [`Outcome::STATUSES`].
     Call {
@@ -286,7 +289,7 @@ pub(crate) enum Condition {
     TakesNoPart(Slot),
     Leads(Lead),
     Spend(Slot),
-    Within(Slot, Vec<Span>),
+    Within(Slot, Vec<Interval>),
 }
 
 /// The test of whether a running child takes part, and with its inertia has no key above it.
@@ -298,7 +301,7 @@ pub(crate) struct Lead {
     pub(crate) inertia: Amount<f32>,
     pub(crate) place: Slot,
     /// The places of each child that can run, with its position.
-    pub(crate) children: Vec<(Span, usize)>,
+    pub(crate) children: Vec<(Interval, usize)>,
 }
 
 #[derive(Clone, Copy)]

@@ -12,8 +12,8 @@ use self::build::assembler::Assembler;
 pub(crate) use self::build::causes::Cause;
 use self::build::walking::Walk;
 pub(crate) use self::code::*;
-pub(crate) use self::layout::rooms::{Path, Room, Sharing};
-pub(crate) use self::layout::{Field, Span, terms};
+pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
+pub(crate) use self::layout::{Field, Interval, terms};
 use self::layout::{Layout, packing};
 use self::passes::{cut, fast_path};
 use crate::lower::{Flow, Machine, Step, Timer, number};
@@ -142,7 +142,7 @@ impl Assembler<'_> {
     fn for_the_child_asked_for(&mut self, control: NodeId, write: impl Fn(&mut Self, usize)) {
         let children = &self.tree.nodes[control].children;
         let arms: Vec<_> = (0..children.len())
-            .map(|index| (Span::only(number(index)), self.label()))
+            .map(|index| (Interval::only(number(index)), self.label()))
             .collect();
         self.dispatch(Subject::Slot(Slot::Argument), arms.clone(), None);
         for (position, (_, label)) in arms.into_iter().enumerate() {

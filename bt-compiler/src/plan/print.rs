@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Formatter};
 use super::code::{
     Block, Code, Condition, Distance, Exit, Instruction, Job, Label, Routine, Slot, Subject,
 };
-use super::layout::{Field, Span};
+use super::layout::{Field, Interval};
 use crate::outcome::Outcome;
 use crate::request::Request;
 
@@ -25,9 +25,16 @@ impl Display for Routine {
         writeln!(f, "{}", self.job)?;
         for (index, function) in self.functions.iter().enumerate() {
             if self.functions.len() > 1 {
-                let is_relayed = self.relays.iter().any(|relay| relay.contains(&index));
-                let relay = if is_relayed { ", in a relay" } else { "" };
-                writeln!(f, "  function {index}{relay}")?;
+                let is_in_trampoline = self
+                    .trampolines
+                    .iter()
+                    .any(|trampoline| trampoline.contains(&index));
+                let trampoline = if is_in_trampoline {
+                    ", in a trampoline"
+                } else {
+                    ""
+                };
+                writeln!(f, "  function {index}{trampoline}")?;
             }
             for label in function.blocks.clone().map(Label) {
                 writeln!(f, "    {label}: {}", self.blocks[label])?;
@@ -85,7 +92,7 @@ impl Display for Instruction {
             Self::Swap(a, b) => write!(f, "swap {} and {}", Slot::Field(a), Slot::Field(b)),
             Self::ReportStopping(node) => write!(f, "report n{} stopping", node.0),
             Self::ReportCause(cause) => write!(f, "report that {cause}"),
-            Self::Stir => write!(f, "stir"),
+            Self::TickAgain => write!(f, "tick again"),
             Self::Score(key, score) => write!(f, "{key} = key of {score}"),
             Self::Favour(key, inertia) => write!(f, "favour {key} by {inertia}"),
             Self::Time(timer, op) => write!(f, "timer {} {op}", timer.0),
@@ -108,8 +115,8 @@ impl Display for Exit {
                     Subject::Slot(slot) => write!(f, "match {slot} {{ ")?,
                     Subject::Arm(selector) => write!(f, "match c{} {{ ", selector.0)?,
                 }
-                for (span, target) in arms {
-                    write!(f, "{} => {target}, ", Numbers(*span))?;
+                for (interval, target) in arms {
+                    write!(f, "{} => {target}, ", Numbers(*interval))?;
                 }
                 write!(f, "_ => {default} }}")
             }
@@ -164,9 +171,11 @@ impl Display for Condition {
             Self::TakesNoPart(key) => write!(f, "{key} takes no part"),
             Self::Leads(lead) => write!(f, "the child at {} leads", lead.place),
             Self::Spend(slot) => write!(f, "{slot} can spend 1"),
-            Self::Within(slot, spans) => {
-                let spans = spans.iter().map(|&span| Numbers(span).to_string());
-                write!(f, "{slot} is {}", spans.collect::<Vec<_>>().join(" | "))
+            Self::Within(slot, intervals) => {
+                let intervals = intervals
+                    .iter()
+                    .map(|&interval| Numbers(interval).to_string());
+                write!(f, "{slot} is {}", intervals.collect::<Vec<_>>().join(" | "))
             }
         }
     }
@@ -191,15 +200,15 @@ impl Display for Label {
     }
 }
 
-/// A span, written as Rust's pattern for it.
-struct Numbers(Span);
+/// A interval, written as Rust's pattern for it.
+struct Numbers(Interval);
 
 impl Display for Numbers {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Span { first, last } if first == last => write!(f, "{first}"),
-            Span { first, last } if last == u32::MAX => write!(f, "{first}.."),
-            Span { first, last } => write!(f, "{first}..={last}"),
+            Interval { first, last } if first == last => write!(f, "{first}"),
+            Interval { first, last } if last == u32::MAX => write!(f, "{first}.."),
+            Interval { first, last } => write!(f, "{first}..={last}"),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod forms;
 mod inline;
 mod nodes;
-mod parser;
+mod resolver;
 mod rust;
 mod saving;
 mod tree;
@@ -12,10 +12,10 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::forms::scripted::{Scripted, take_scripted};
 pub(crate) use self::inline::blueprint::Blueprint;
-pub(crate) use self::inline::parts::Waiting;
+pub(crate) use self::inline::parts::PendingTree;
 use self::inline::splice;
 pub(crate) use self::nodes::task::FutureHome;
-use self::parser::Parser;
+use self::resolver::Resolver;
 pub(crate) use self::rust::conditions::unite_look_alikes;
 use self::rust::fragments;
 pub(crate) use self::rust::names::returns_early;
@@ -35,7 +35,7 @@ pub(crate) struct Input {
     /// Any number of items, or one expression.
     pub(crate) trees: Vec<(Tree, Diagnostics)>,
     /// Those that inline trees which have yet to be looked up.
-    pub(crate) waiting: Vec<Waiting>,
+    pub(crate) pending: Vec<PendingTree>,
     /// Mistakes that left nothing to define.
     pub(crate) stray: Diagnostics,
 }
@@ -53,7 +53,7 @@ pub(crate) fn read(input: TokenStream) -> Input {
     let mut read = Input {
         runtime,
         trees: Vec::new(),
-        waiting: Vec::new(),
+        pending: Vec::new(),
         stray: Diagnostics::default(),
     };
     // Bracketing goes by recursion, so it leaves input that is too deep for the parser to refuse.
@@ -64,23 +64,23 @@ pub(crate) fn read(input: TokenStream) -> Input {
     let parsed = crate::parse(bracketed.unwrap_or(input));
     read.stray.errors = parsed.mistakes;
     for written in parsed.trees {
-        let (mut parser, source) = (Parser::default(), written.tokens.clone());
-        parser.lookup.found.clone_from(&blueprints);
-        let context = forms::tree(&mut parser, written);
-        if parser.lookup.found.is_empty() && !parser.lookup.wanted.is_empty() {
-            let (wanted, item) = (parser.lookup.wanted, parser.item);
-            read.waiting.push(Waiting {
+        let (mut resolver, source) = (Resolver::default(), written.tokens.clone());
+        resolver.lookup.found.clone_from(&blueprints);
+        let context = forms::tree(&mut resolver, written);
+        if resolver.lookup.found.is_empty() && !resolver.lookup.wanted.is_empty() {
+            let (wanted, item) = (resolver.lookup.wanted, resolver.item);
+            read.pending.push(PendingTree {
                 source,
                 wanted,
                 item,
             });
         } else {
-            read.trees.push(parser.finish(context));
+            read.trees.push(resolver.finish(context));
         }
     }
     // After any other mistake, tokens are unread only because the parser gave up on them.
     let is_flawless = read.trees.iter().all(|(_, found)| found.errors.is_empty());
-    if is_flawless && read.waiting.is_empty() && read.stray.errors.is_empty() {
+    if is_flawless && read.pending.is_empty() && read.stray.errors.is_empty() {
         read.stray.errors.extend(parsed.unread);
     }
     read

@@ -32,9 +32,9 @@ struct Library(BTreeMap<String, TokenStream>);
 impl Library {
     fn check(&mut self, source: &str) -> Checked {
         let mut read = resolve::read(input(source));
-        if let Some(waiting) = read.waiting.pop() {
-            let (runtime, source) = (read.runtime, waiting.source);
-            let found = waiting
+        if let Some(pending) = read.pending.pop() {
+            let (runtime, source) = (read.runtime, pending.source);
+            let found = pending
                 .wanted
                 .iter()
                 .map(|path| &self.0[&path.to_token_stream().to_string()]);

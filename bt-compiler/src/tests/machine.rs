@@ -92,7 +92,7 @@ fn so_does_a_pipeline_that_never_reaches_its_last_action() {
 
 #[test]
 fn so_do_wide_ones_that_are_cut_for_length() {
-    let (mut trees, mut cut, mut relayed) = (0, 0, 0);
+    let (mut trees, mut cut, mut in_trampoline) = (0, 0, 0);
     for seed in seeds(24) {
         let routines = compare(&random::tree(seed, 400..=800), seed, Goal::Speed).routines;
         for routine in &routines {
@@ -105,8 +105,15 @@ fn so_do_wide_ones_that_are_cut_for_length() {
         trees += 1;
         let mut functions = routines.iter().flat_map(|routine| &routine.functions);
         cut += usize::from(functions.any(|function| !function.may_be_inlined));
-        relayed += usize::from(routines.iter().any(|routine| !routine.relays.is_empty()));
+        in_trampoline += usize::from(
+            routines
+                .iter()
+                .any(|routine| !routine.trampolines.is_empty()),
+        );
     }
     assert!(cut * 4 >= trees, "only {cut} of {trees} trees were cut");
-    assert!(relayed * 12 >= trees, "only {relayed} had a relay");
+    assert!(
+        in_trampoline * 12 >= trees,
+        "only {in_trampoline} had a trampoline"
+    );
 }

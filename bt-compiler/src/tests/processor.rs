@@ -71,8 +71,8 @@ impl<L: Leaves> Interpreter<L> for Processor<'_, L> {
         self.any_is_set(&self.machine.nodes[node].slow_stops)
             || lineage.all(|node| {
                 let places = self.code.places_in_a_run(node);
-                places.is_some_and(|(field, span)| {
-                    span.contains(self.read(field).try_into().unwrap())
+                places.is_some_and(|(field, interval)| {
+                    interval.contains(self.read(field).try_into().unwrap())
                 })
             })
     }
@@ -111,7 +111,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
         let units = routine.units();
         let (mut at, mut unit) = (Label(0), 0..0);
         loop {
-            // Each function, or relay of them, has locals of its own, and calls only later ones.
+            // Each function, or trampoline of them, has locals of its own, and calls only later ones.
             if !unit.contains(&at.0) && !routine.blocks[at].only_returns() {
                 assert!(at.0 >= unit.end, "a function calls an earlier one");
                 let holds =
@@ -140,7 +140,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
                         Subject::Slot(slot) => self.get(slot, frame),
                         Subject::Arm(selector) => self.world.number(selector),
                     };
-                    let arm = arms.iter().find(|(span, _)| span.contains(value));
+                    let arm = arms.iter().find(|(interval, _)| interval.contains(value));
                     arm.map_or(default, |(_, target)| *target)
                 }
                 // No action of this world finishes in a pause.
@@ -195,7 +195,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
                 self.note_cause(node);
             }
             Instruction::ReportCause(cause) => self.cause = Some(cause),
-            Instruction::Stir => self.due = Due::NextTick,
+            Instruction::TickAgain => self.due = Due::NextTick,
             Instruction::ReportEnd(node, outcome) => {
                 if self.new_run.is_none() {
                     self.due = Due::NextTick;
@@ -290,9 +290,9 @@ impl<'a, L: Leaves> Processor<'a, L> {
                 self.set(slot, left.saturating_sub(1), frame);
                 left > 0
             }
-            Condition::Within(slot, ref spans) => spans
+            Condition::Within(slot, ref intervals) => intervals
                 .iter()
-                .any(|&span| span.contains(self.get(slot, frame))),
+                .any(|&interval| interval.contains(self.get(slot, frame))),
         }
     }
 
@@ -306,7 +306,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
             let child = self.tree.nodes[control].children[index];
             let places = self.code.layout.places(child);
             let is_running = places
-                .is_some_and(|places| self.read(self.code.field_and_span(places).0) != 0)
+                .is_some_and(|places| self.read(self.code.field_and_interval(places).0) != 0)
                 || self.any_is_set(&self.machine.nodes[child].slow_stops);
             self.world.events.push(Event::Running(child, is_running));
             let job = match order {
@@ -328,7 +328,10 @@ impl<'a, L: Leaves> Processor<'a, L> {
 
     fn leads(&mut self, lead: &Lead, frame: &Frame) -> bool {
         let place = self.get(lead.place, frame);
-        let running = lead.children.iter().find(|(span, _)| span.contains(place));
+        let running = lead
+            .children
+            .iter()
+            .find(|(interval, _)| interval.contains(place));
         let (Some(&(_, running)), Slot::Key(first)) = (running, lead.first_key) else {
             return false;
         };

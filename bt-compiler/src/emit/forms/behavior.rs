@@ -15,7 +15,7 @@ impl Emitter<'_> {
         let root = self.code.layout.regions.values().next();
         let places = root
             .into_iter()
-            .flat_map(|root| [Some(root.field), root.newcomer])
+            .flat_map(|root| [Some(root.field), root.preemptor])
             .flatten()
             .map(|place| self.read(Slot::Field(place)));
         let open_bits = self.code.layout.open_bits.all();
@@ -199,7 +199,7 @@ impl Emitter<'_> {
         // An expression stores such a tree together with its view.
         let (named, inferred) = match call.view.as_ref().filter(|_| self.tree.item.is_some()) {
             Some(view) => {
-                let values = self.stand_ins(call, true, &code!());
+                let values = self.dummy_bindings(call, true, &code!());
                 (code!(_), type_of_view(view, &context, Some(&values)))
             }
             None => (context, code!(__bt::TypeOf::UNKNOWN)),

@@ -113,9 +113,9 @@ impl Emitter<'_> {
                     borrow,
                 })
             });
-        let values = self.tree.own_values().filter(|(id, _)| self.has_room(*id));
+        let values = self.tree.own_values().filter(|(id, _)| self.has_store(*id));
         let values = values.map(|(id, value)| {
-            let pattern = self.rooms.pattern(&[(id, code!(ref mut value))]);
+            let pattern = self.stores.pattern(&[(id, code!(ref mut value))]);
             let item = matches!(self.purpose_of(id), Some(Purpose::Items)).then(|| code!(.item_to_change()));
             Mapped {
                 ty: value.ty.clone(),

@@ -14,7 +14,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use crate::emit::{editor, ends};
-use crate::resolve::{Blueprint, Item, Waiting};
+use crate::resolve::{Blueprint, Item, PendingTree};
 
 /// The macro of an `inline tree`.
 pub(crate) fn definition(item: &Item, blueprint: &Blueprint) -> TokenStream {
@@ -45,19 +45,19 @@ pub(crate) fn definition(item: &Item, blueprint: &Blueprint) -> TokenStream {
 }
 
 /// Starts the chain of macros that ends in the second reading of a tree.
-pub(crate) fn request(runtime: &TokenTree, waiting: &Waiting) -> TokenStream {
-    let (source, conditions) = (&waiting.source, conditions(waiting.item.as_ref()));
-    let macros: Vec<_> = waiting.wanted.iter().map(editor::path_of_macro).collect();
+pub(crate) fn request(runtime: &TokenTree, pending: &PendingTree) -> TokenStream {
+    let (source, conditions) = (&pending.source, conditions(pending.item.as_ref()));
+    let macros: Vec<_> = pending.wanted.iter().map(editor::path_of_macro).collect();
     let checks = macros.iter().map(|path| check(runtime, path));
     let (first, others) = (macros.first(), macros.iter().skip(1));
-    let names = editor::wanted_names(&waiting.wanted);
+    let names = editor::wanted_names(&pending.wanted);
     let request = code! {
         #names
         #(#conditions #checks)*
         #conditions
         #first! { #([#others])* [#runtime::__private::compile] #runtime @ { #source } }
     };
-    if waiting.item.is_some() {
+    if pending.item.is_some() {
         request
     } else {
         code!({ #request })

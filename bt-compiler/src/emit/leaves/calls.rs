@@ -172,8 +172,9 @@ impl Emitter<'_> {
         let children = self.tree.nodes[control].children.iter();
         let places = children.map(|&child| {
             let places = self.code.layout.places(child);
-            let place =
-                field(places.map_or(Field::Empty, |places| self.code.field_and_span(places).0));
+            let place = field(places.map_or(Field::Empty, |places| {
+                self.code.field_and_interval(places).0
+            }));
             let slow_stops = &self.machine.nodes[child].slow_stops;
             let (first, end) = (number(slow_stops.start), number(slow_stops.end));
             code!((#place, #first, #end))

@@ -6,7 +6,7 @@ mod calls;
 pub(super) mod closures;
 pub(super) mod forward;
 mod releases;
-pub(super) mod rooms;
 pub(super) mod scopes;
 pub(super) mod storage;
 mod tasks;
+pub(super) mod value_stores;

@@ -1,6 +1,6 @@
 //! Dropping a value, which for a `let` with `release = ..` means to call that closure first.
 //!
-//! The value is always taken out of its room before the closure is called. So a closure that panics
+//! The value is always taken out of its store before the closure is called. So a closure that panics
 //! is not called again for it.
 
 use proc_macro2::{Ident, TokenStream};
@@ -76,7 +76,7 @@ impl Emitter<'_> {
         let gives_once =
             value.source == call.node && !self.machine.nodes[value.owner].graph.overlap.preempts();
         let can_be_halted = call.halt.is_some() || call.stopped.is_some();
-        (can_be_halted && !gives_once && self.has_room(id))
+        (can_be_halted && !gives_once && self.has_store(id))
             .then(|| ident(&format!("__replacing_{}", id.0)))
     }
 

@@ -137,7 +137,7 @@ impl Emitter<'_> {
         missing: &TokenStream,
     ) -> TokenStream {
         let mut wanted = Vec::from_iter(built.map(|value| (value, code!(ref mut built))));
-        let (mut others, mut touched) = (self.stand_ins(call, false, missing), code!());
+        let (mut others, mut touched) = (self.dummy_bindings(call, false, missing), code!());
         let offered = &values[values.len().saturating_sub(MAX_OFFERED)..];
         for (id, name, ty) in self.named(values.iter().copied()) {
             if !call.may_name(name) {
@@ -159,7 +159,7 @@ impl Emitter<'_> {
         if wanted.is_empty() {
             return others;
         }
-        let pattern = self.rooms.pattern(&wanted);
+        let pattern = self.stores.pattern(&wanted);
         let own = built.map(|leaf| {
             let (leaf, answer) = (
                 self.peek("self", leaf),
@@ -172,7 +172,12 @@ impl Emitter<'_> {
 
     /// Names for code that is checked and never run: one for each value that a call has misused,
     /// so that rustc reports nothing more, and with `all` for those that it sees too.
-    pub(crate) fn stand_ins(&self, call: &Call, all: bool, missing: &TokenStream) -> TokenStream {
+    pub(crate) fn dummy_bindings(
+        &self,
+        call: &Call,
+        all: bool,
+        missing: &TokenStream,
+    ) -> TokenStream {
         let misused = self
             .misused
             .iter()

@@ -7,7 +7,7 @@ use super::state::{any_is_open, any_is_stopping, field};
 use crate::emit::names::routine_name;
 use crate::emit::{Emitter, number};
 use crate::outcome::Outcome;
-use crate::plan::{Cause, Condition, Instruction, Job, Lead, Slot, Span, Subject};
+use crate::plan::{Cause, Condition, Instruction, Interval, Job, Lead, Slot, Subject};
 use crate::request::Request;
 use crate::resolve::{Amount, CallId, ROOT};
 
@@ -59,7 +59,7 @@ impl Emitter<'_> {
                 let node = number(node.0);
                 code!(watch.report(#node, __bt::Stopping))
             }
-            Instruction::Stir => code!(watch.stir()),
+            Instruction::TickAgain => code!(watch.tick_again()),
             Instruction::Score(key, score) => {
                 let (score, key) = (self.score(score), self.read(key));
                 code!(#key = __bt::key(#score))
@@ -118,8 +118,8 @@ impl Emitter<'_> {
                 let counter = self.read(local);
                 code!(__bt::spend(&mut #counter))
             }
-            Condition::Within(slot, ref spans) => {
-                let (value, pattern) = (self.read(slot), pattern(spans));
+            Condition::Within(slot, ref intervals) => {
+                let (value, pattern) = (self.read(slot), pattern(intervals));
                 code!(let #pattern = #value)
             }
         }
@@ -158,7 +158,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let keys = keys.iter().map(|&key| self.read(key));
         if let Some(draw) = draw.map(|draw| self.evaluate(draw)) {
-            code!(__bt::drawn([#(#keys),*], || { watch.stir(); #draw }))
+            code!(__bt::drawn([#(#keys),*], || { watch.tick_again(); #draw }))
         } else {
             let favourite = favourite.map_or(code!(0), |slot| self.read(slot));
             code!(__bt::highest([#(#keys),*], #favourite))
@@ -196,12 +196,15 @@ fn report_cause(cause: Cause) -> TokenStream {
     code!(watch.because(#node, __bt::Why::#why))
 }
 
-pub(crate) fn pattern(spans: &[Span]) -> TokenStream {
-    let alternatives = spans.iter().map(|span| {
-        let (first, last) = (number(span.first as usize), number(span.last as usize));
-        match span.last {
+pub(crate) fn pattern(intervals: &[Interval]) -> TokenStream {
+    let alternatives = intervals.iter().map(|interval| {
+        let (first, last) = (
+            number(interval.first as usize),
+            number(interval.last as usize),
+        );
+        match interval.last {
             u32::MAX => code!(#first..),
-            _ if span.first == span.last => code!(#first),
+            _ if interval.first == interval.last => code!(#first),
             _ => code!(#first..=#last),
         }
     });

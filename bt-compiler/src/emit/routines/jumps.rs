@@ -38,7 +38,7 @@ pub(super) struct Jumps<'a> {
     inlined: Arena<Label, bool>,
 }
 
-/// What can be called: a function, or a relay of several.
+/// What can be called: a function, or a trampoline of several.
 pub(crate) struct Unit {
     pub(crate) name: Ident,
     pub(crate) functions: Range<usize>,
@@ -53,7 +53,7 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn is_relay(&self) -> bool {
+    pub(crate) fn is_trampoline(&self) -> bool {
         self.functions.len() > 1
     }
 
@@ -244,7 +244,7 @@ impl Writer<'_> {
             }
             Exit::Match(subject, ref arms, default) => {
                 let (subject, arms) = (self.emitter.subject(subject), by_target(arms));
-                let patterns = arms.iter().map(|(spans, _)| pattern(spans));
+                let patterns = arms.iter().map(|(intervals, _)| pattern(intervals));
                 let (arms, default): (Vec<_>, _) = (
                     arms.iter().map(|(_, target)| self.jump(*target)).collect(),
                     self.jump(default),
@@ -292,7 +292,7 @@ impl Writer<'_> {
     }
 
     fn give(&self, result: Option<TokenStream>) -> TokenStream {
-        match (result, self.unit.is_relay()) {
+        match (result, self.unit.is_trampoline()) {
             (result, false) => code!(return #result;),
             (Some(result), _) => code!(return __bt::Break(#result);),
             (None, _) => code!(return __bt::Break(());),
@@ -312,7 +312,7 @@ impl Writer<'_> {
             code!(break #name;)
         } else if !self.unit.blocks.contains(&target.0) {
             self.give(Some(self.jumps.call(self.unit, target, None)))
-        } else if self.unit.is_relay() {
+        } else if self.unit.is_trampoline() {
             code!(return __bt::Continue(#at);)
         } else {
             code!(at = #at; continue 'again;)
@@ -336,14 +336,14 @@ impl Writer<'_> {
 }
 
 /// The arms of a `match`, with one for all the numbers that go to the same block.
-fn by_target(arms: &[(plan::Span, Label)]) -> Vec<(Vec<plan::Span>, Label)> {
+fn by_target(arms: &[(plan::Interval, Label)]) -> Vec<(Vec<plan::Interval>, Label)> {
     let (mut joined, mut positions) = (Vec::new(), HashMap::new());
-    for &(span, target) in arms {
+    for &(interval, target) in arms {
         let position = *positions.entry(target).or_insert_with(|| {
             joined.push((Vec::new(), target));
             joined.len() - 1
         });
-        joined[position].0.push(span);
+        joined[position].0.push(interval);
     }
     joined
 }

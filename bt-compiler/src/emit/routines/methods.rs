@@ -96,7 +96,7 @@ impl Emitter<'_> {
         let keys = (unit.keys != KeyArray::Unused).then_some(keys);
         let (names, types): (Vec<_>, Vec<_>) = [index, keys].into_iter().flatten().unzip();
         let members = functions.iter().enumerate().map(|(position, function)| {
-            let name = ident(&format!("{}_relay_{position}", unit.name));
+            let name = ident(&format!("{}_trampoline_{position}", unit.name));
             let signature = declare(
                 &name,
                 &code!(at: __bt::u32, #shared_locals #(#names: #types),*),

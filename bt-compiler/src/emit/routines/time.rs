@@ -134,13 +134,13 @@ impl Emitter<'_> {
 
     fn is_over_by(&self, id: TimerId, now: &TokenStream, watch: &TokenStream) -> TokenStream {
         let (timer, byte) = (&self.machine.timers[id], self.first_byte(id));
-        match (timer.clock, timer.lifetime, timer.length) {
-            (Clock::Wrapping, Lifetime::Tree, literal @ Amount::Literal(_)) => {
-                let length = self.duration(literal);
-                code!(__bt::Count::is_over_within(#now, &self.__state, #byte, #length, #watch))
-            }
-            _ => code!(__bt::Now::is_over(#now, &mut self.__state, #byte, #watch)),
+        if let (Clock::Wrapping, Lifetime::Tree, Amount::Literal(_)) =
+            (timer.clock, timer.lifetime, timer.length)
+        {
+            let length = self.duration(timer.length);
+            return code!(__bt::Count::is_over_within(#now, &self.__state, #byte, #length, #watch));
         }
+        code!(__bt::Now::is_over(#now, &mut self.__state, #byte, #watch))
     }
 
     fn duration(&self, amount: Amount<Duration>) -> TokenStream {

@@ -81,7 +81,7 @@ impl Emitter<'_> {
                             type_of_view(
                                 view,
                                 &context,
-                                Some(&self.stand_ins(call, true, &code!())),
+                                Some(&self.dummy_bindings(call, true, &code!())),
                             )
                         },
                     );

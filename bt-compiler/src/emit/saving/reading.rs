@@ -175,7 +175,8 @@ impl Emitter<'_> {
             };
             code_at!(span=> __bt::saving::start_afresh::<#ty, _>(#way, #place, #build);)
         });
-        let slots = (self.empty_values_field()).map(|_| code!(self.__values = __bt::Room::EMPTY;));
+        let slots =
+            (self.empty_values_field()).map(|_| code!(self.__values = __bt::ValueStore::EMPTY;));
         code!(#(#leaves)* #slots)
     }
 

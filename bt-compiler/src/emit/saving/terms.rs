@@ -115,8 +115,8 @@ fn entry(entry: Entry) -> TokenStream {
             let place = field(place);
             code!(FrozenByAPause(#place))
         }
-        Entry::MidTick(place, span) => {
-            let numbers = numbers((place, span));
+        Entry::MidTick(place, interval) => {
+            let numbers = numbers((place, interval));
             code!(MidTick(#numbers))
         }
     }
@@ -138,14 +138,14 @@ fn term(term: Term) -> TokenStream {
 fn life(life: Life) -> TokenStream {
     match life {
         Life::Always => code!(__bt::terms::Life::Always),
-        Life::While(node, plan::Span { first, last }) => {
+        Life::While(node, plan::Interval { first, last }) => {
             let node = number(node.0);
             code!(__bt::terms::Life::While(#node, #first, #last))
         }
     }
 }
 
-fn numbers((place, plan::Span { first, last }): (Field, plan::Span)) -> TokenStream {
+fn numbers((place, plan::Interval { first, last }): (Field, plan::Interval)) -> TokenStream {
     let place = field(place);
     code!(#place, #first, #last)
 }

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use crate::emit::number;
 use crate::emit::routines::state::field;
 use crate::lower::{Lifetime, Machine, TimerId};
-use crate::plan::{Code, Field, Span};
+use crate::plan::{Code, Field, Interval};
 use crate::resolve::{NodeId, Tree};
 
 /// The rows of the runtime's `Cells::CELLS`.
@@ -49,7 +49,7 @@ fn table<'a>(tree: &'a Tree, machine: &'a Machine, code: &'a Code) -> Table<'a> 
         let bits = (byte * 8, timer.bytes() * 8);
         let row = if let Some(armed) = timer.armed.and_then(|armed| code.layout.counters[armed]) {
             let within = table.add(NO_BITS, timer.owner, timer.lifetime);
-            Some(table.row(bits, (armed, Span::only(1)), within))
+            Some(table.row(bits, (armed, Interval::only(1)), within))
         } else {
             table.add(bits, timer.owner, timer.lifetime)
         };
@@ -75,13 +75,13 @@ impl Table<'_> {
     fn add(&mut self, bits: (usize, usize), owner: NodeId, lifetime: Lifetime) -> Option<usize> {
         let layout = &self.code.layout;
         let places = layout.places_before_a_result(owner);
-        let mut condition = places.map_or((Field::Empty, Span::only(1)), |places| {
-            self.code.field_and_span(places)
+        let mut condition = places.map_or((Field::Empty, Interval::only(1)), |places| {
+            self.code.field_and_interval(places)
         });
         match lifetime {
             Lifetime::Tree | Lifetime::Stop => return None,
             Lifetime::At(place) => {
-                condition.1 = Span::only(layout.number_of(owner, place).unwrap_or(u32::MAX));
+                condition.1 = Interval::only(layout.number_of(owner, place).unwrap_or(u32::MAX));
             }
             Lifetime::Tick | Lifetime::Run => {}
         }
@@ -105,7 +105,7 @@ impl Table<'_> {
     fn row(
         &mut self,
         bits: (usize, usize),
-        condition: (Field, Span),
+        condition: (Field, Interval),
         within: Option<usize>,
     ) -> usize {
         self.rows.push(Row {
@@ -119,15 +119,15 @@ impl Table<'_> {
 
 struct Row {
     bits: (usize, usize),
-    condition: (Field, Span),
+    condition: (Field, Interval),
     within: Option<usize>,
 }
 
 impl Row {
     fn tokens(&self) -> TokenStream {
-        let ((bit, width), (tested, span)) = (self.bits, self.condition);
+        let ((bit, width), (tested, interval)) = (self.bits, self.condition);
         let [bit, width, first, last] =
-            [bit, width, span.first as usize, span.last as usize].map(number);
+            [bit, width, interval.first as usize, interval.last as usize].map(number);
         let tested = field(tested);
         let within =
             (self.within.map(number)).map_or(code!(__bt::None), |row| code!(__bt::Some(#row)));

@@ -62,8 +62,11 @@ impl Emitter<'_> {
             .pattern
             .as_ref()
             .map(|pattern| code!(.__pattern(#pattern)));
-        let places = self.code.places_in_a_run(id).map(|(place, span)| {
-            let (first, last) = (number(span.first as usize), number(span.last as usize));
+        let places = self.code.places_in_a_run(id).map(|(place, interval)| {
+            let (first, last) = (
+                number(interval.first as usize),
+                number(interval.last as usize),
+            );
             let place = field(place);
             code!(.__places(#place, #first, #last))
         });

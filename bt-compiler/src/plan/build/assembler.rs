@@ -7,7 +7,7 @@ use crate::lower::{CounterId, Machine};
 use crate::plan::code::{
     Block, Blocks, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject,
 };
-use crate::plan::layout::{Layout, Span};
+use crate::plan::layout::{Interval, Layout};
 use crate::plan::passes::tidy::{MAX_ARMS, dispatch, tidy};
 use crate::resolve::{NodeId, Tree};
 
@@ -118,7 +118,7 @@ impl<'a> Assembler<'a> {
     pub(crate) fn dispatch(
         &mut self,
         subject: Subject,
-        mut arms: Vec<(Span, Label)>,
+        mut arms: Vec<(Interval, Label)>,
         default: Option<Label>,
     ) {
         let default = default

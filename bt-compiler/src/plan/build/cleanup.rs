@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::assembler::Assembler;
 use crate::lower::{Machine, Op, Step};
 use crate::plan::code::{Condition, Instruction, Job};
-use crate::plan::layout::Span;
+use crate::plan::layout::Interval;
 use crate::resolve::{NodeId, ROOT, Tree};
 
 /// They follow the bits of the slow stops, in source order, so any subtree's are one range.
@@ -128,7 +128,7 @@ impl Assembler<'_> {
             } = *step
             {
                 self.set_open(node, false);
-                let was_interrupted = Condition::Within(self.slot(flag), vec![Span::only(0)]);
+                let was_interrupted = Condition::Within(self.slot(flag), vec![Interval::only(0)]);
                 self.when(was_interrupted, |assembler| {
                     assembler.add(Instruction::Halt(call));
                 });

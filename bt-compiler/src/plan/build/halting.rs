@@ -9,7 +9,7 @@ use super::assembler::Assembler;
 use super::causes::Cause;
 use crate::lower::{Halt, Place, WayId, number};
 use crate::plan::code::{Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
-use crate::plan::layout::{Places, RegionId, Span};
+use crate::plan::layout::{Interval, Places, RegionId};
 use crate::resolve::{NodeId, Purpose};
 
 /// Up to this many leaves are halted on the spot, and more by a call to their region's routine.
@@ -64,8 +64,8 @@ impl Assembler<'_> {
             let places = group
                 .iter()
                 .filter_map(|halt| self.layout.places_halted(halt, self.tree));
-            let spans: Vec<_> = places.map(|places| places.span).collect();
-            self.halt_within(region, &spans, from);
+            let intervals: Vec<_> = places.map(|places| places.interval).collect();
+            self.halt_within(region, &intervals, from);
         }
     }
 
@@ -89,43 +89,52 @@ impl Assembler<'_> {
 
     /// Halts the top of a region if it is running.
     pub(crate) fn halt(&mut self, node: NodeId) {
-        let Some(Places { region, span }) = self.layout.places(node) else {
+        let Some(Places { region, interval }) = self.layout.places(node) else {
             return;
         };
         let own = &self.layout.regions[region];
-        // After a panic a newcomer may be left beside what it was about to displace. The two share
+        // After a panic a preemptor may be left beside what it was about to displace. The two share
         // ancestors, whose hooks must not be called twice.
-        if let Some(newcomer) = own.newcomer {
-            let is_there = Condition::Within(Slot::Field(newcomer), vec![Span::at_least(1)]);
+        if let Some(preemptor) = own.preemptor {
+            let is_there = Condition::Within(Slot::Field(preemptor), vec![Interval::at_least(1)]);
             self.when(is_there, |assembler| {
-                assembler.add(Instruction::Swap(own.field, newcomer));
+                assembler.add(Instruction::Swap(own.field, preemptor));
                 assembler.call_halt_region(region, NO_ANCESTORS);
-                assembler.add(Instruction::Swap(own.field, newcomer));
+                assembler.add(Instruction::Swap(own.field, preemptor));
             });
         }
-        self.halt_within(region, &[span], node.0);
+        self.halt_within(region, &[interval], node.0);
     }
 
-    /// Halts what rests in these ascending spans, if anything does, with its ancestors from `from` on.
-    pub(super) fn halt_within(&mut self, region: RegionId, spans: &[Span], from: usize) {
-        let numbers = || spans.iter().flat_map(|span| span.first..=span.last);
+    /// Halts what rests in these ascending intervals, if anything does, with its ancestors from `from` on.
+    pub(super) fn halt_within(&mut self, region: RegionId, intervals: &[Interval], from: usize) {
+        let numbers = || {
+            intervals
+                .iter()
+                .flat_map(|interval| interval.first..=interval.last)
+        };
         let places = &self.layout.regions[region].places;
-        let count: u32 = spans.iter().map(|span| span.last - span.first + 1).sum();
+        let count: u32 = intervals
+            .iter()
+            .map(|interval| interval.last - interval.first + 1)
+            .sum();
         let forks = |number: u32| self.machine.nodes[places[number as usize - 1].0].forks;
         if count <= MAX_INLINE && !numbers().any(forks) {
             return self.halt_places(region, numbers(), from, false);
         }
 
-        let mut joined: Vec<Span> = Vec::new();
-        for &span in spans {
+        let mut joined: Vec<Interval> = Vec::new();
+        for &interval in intervals {
             match joined.last_mut() {
-                Some(previous) if previous.last + 1 == span.first => previous.last = span.last,
-                _ => joined.push(span),
+                Some(previous) if previous.last + 1 == interval.first => {
+                    previous.last = interval.last
+                }
+                _ => joined.push(interval),
             }
         }
         let joined = joined
             .into_iter()
-            .map(|span| self.open_ended(Places { region, span }));
+            .map(|interval| self.open_ended(Places { region, interval }));
         self.when(
             Condition::Within(self.place_slot(region), joined.collect()),
             |assembler| {
@@ -154,7 +163,7 @@ impl Assembler<'_> {
     ) {
         let (slot, done) = (self.place_slot(region), self.label());
         let arms: Vec<_> = numbers
-            .map(|number| (Span::only(number), self.label_for(Name::Halt)))
+            .map(|number| (Interval::only(number), self.label_for(Name::Halt)))
             .collect();
         self.dispatch(Subject::Slot(slot), arms.clone(), Some(done));
 
@@ -181,7 +190,7 @@ impl Assembler<'_> {
         while let Some((node, label)) = ascent.pending.pop_last() {
             self.begin(label);
             if from_argument {
-                let (outside, inside) = (Span::at_least(number(node.0 + 1)), self.label());
+                let (outside, inside) = (Interval::at_least(number(node.0 + 1)), self.label());
                 self.dispatch(
                     Subject::Slot(Slot::Argument),
                     vec![(outside, done)],

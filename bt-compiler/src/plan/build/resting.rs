@@ -8,7 +8,7 @@ use super::assembler::Assembler;
 use super::causes::Cause;
 use crate::lower::Place;
 use crate::plan::code::{Condition, Exit, Instruction, Label, Slot};
-use crate::plan::layout::{Places, RegionId, Span};
+use crate::plan::layout::{Interval, Places, RegionId};
 use crate::resolve::NodeId;
 
 /// Which tick of a run some code belongs to.
@@ -28,12 +28,12 @@ impl Assembler<'_> {
         Slot::Field(self.layout.regions[region].field)
     }
 
-    /// A span that reaches the end of its region needs one comparison rather than two.
-    pub(super) fn open_ended(&self, Places { region, span }: Places) -> Span {
-        if span.last == self.layout.last_place(region) {
-            Span::at_least(span.first)
+    /// A interval that reaches the end of its region needs one comparison rather than two.
+    pub(super) fn open_ended(&self, Places { region, interval }: Places) -> Interval {
+        if interval.last == self.layout.last_place(region) {
+            Interval::at_least(interval.first)
         } else {
-            span
+            interval
         }
     }
 
@@ -57,10 +57,10 @@ impl Assembler<'_> {
             let (agrees, otherwise) = (self.label(), self.label());
             self.exit(Exit::If(self.rests_within(places), agrees, otherwise));
             self.begin(otherwise);
-            // A panic can leave the only place below the witness in the newcomer's field.
-            self.exit(match self.layout.regions[places.region].newcomer {
-                Some(newcomer) => {
-                    let is_there = Condition::Within(Slot::Field(newcomer), vec![places.span]);
+            // A panic can leave the only place below the witness in the preemptor's field.
+            self.exit(match self.layout.regions[places.region].preemptor {
+                Some(preemptor) => {
+                    let is_there = Condition::Within(Slot::Field(preemptor), vec![places.interval]);
                     Exit::If(is_there, agrees, no)
                 }
                 None => Exit::Goto(no),
@@ -71,17 +71,17 @@ impl Assembler<'_> {
     }
 
     /// Where a node keeps its place during its first tick, if the region's own may be occupied.
-    pub(crate) fn newcomer(&self, node: NodeId) -> Option<Slot> {
+    pub(crate) fn preemptor(&self, node: NodeId) -> Option<Slot> {
         self.layout.number_of(node, Place::Working)?;
-        let newcomer = self.layout.regions[self.places(node).region].newcomer?;
-        (!self.machine.nodes[node].graph.on_rest.is_empty()).then_some(Slot::Field(newcomer))
+        let preemptor = self.layout.regions[self.places(node).region].preemptor?;
+        (!self.machine.nodes[node].graph.on_rest.is_empty()).then_some(Slot::Field(preemptor))
     }
 
     /// Moves a node to one of its places, if it has that one, in a tick that may yet end its run.
     pub(super) fn claim(&mut self, node: NodeId, place: Place, tick: Tick) {
         if let Some(number) = self.layout.number_of(node, place) {
-            let newcomer = self.newcomer(node).filter(|_| tick == Tick::First);
-            let slot = newcomer.unwrap_or(self.place_slot(self.places(node).region));
+            let preemptor = self.preemptor(node).filter(|_| tick == Tick::First);
+            let slot = preemptor.unwrap_or(self.place_slot(self.places(node).region));
             self.add(Instruction::Set(slot, number));
         }
     }
@@ -91,30 +91,30 @@ impl Assembler<'_> {
         let displaced = &self.machine.nodes[node].graph.on_rest;
         self.halt_all(node, displaced, Cause::Rival(node));
         self.claim(node, place, Tick::Later);
-        if let Some(newcomer) = self.newcomer(node) {
-            self.add(Instruction::Set(newcomer, 0));
+        if let Some(preemptor) = self.preemptor(node) {
+            self.add(Instruction::Set(preemptor, 0));
         }
     }
 
-    /// Before a node returns `Running`, other than from a wait. Only a newcomer has anything to do.
+    /// Before a node returns `Running`, other than from a wait. Only a preemptor has anything to do.
     pub(super) fn settle(&mut self, node: NodeId, tick: Tick) {
-        if tick != Tick::Later && self.newcomer(node).is_some() {
+        if tick != Tick::Later && self.preemptor(node).is_some() {
             self.come_to_rest(node, Place::Working);
         }
     }
 
-    /// Before any other result is returned. A newcomer leaves its rival as it found it.
+    /// Before any other result is returned. A preemptor leaves its rival as it found it.
     pub(super) fn release(&mut self, node: NodeId, tick: Tick) {
         if self.layout.number_of(node, Place::Working).is_none() {
             return;
         }
         let places = self.places(node);
         let leave = Instruction::Set(self.place_slot(places.region), 0);
-        match (self.newcomer(node), tick) {
+        match (self.preemptor(node), tick) {
             (None, _) | (_, Tick::Later) => self.add(leave),
-            (Some(newcomer), Tick::First) => self.add(Instruction::Set(newcomer, 0)),
-            (Some(newcomer), Tick::Any) => {
-                self.add(Instruction::Set(newcomer, 0));
+            (Some(preemptor), Tick::First) => self.add(Instruction::Set(preemptor, 0)),
+            (Some(preemptor), Tick::Any) => {
+                self.add(Instruction::Set(preemptor, 0));
                 self.when(self.rests_within(places), |assembler| assembler.add(leave));
             }
         }

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use crate::lower::{Chooser, CounterId, CounterName, Keys, Op, Overlap, Step, number};
 use crate::outcome::Outcome;
 use crate::plan::code::{Condition, Exit, Instruction, Label, Lead, Slot};
-use crate::plan::layout::Span;
+use crate::plan::layout::Interval;
 use crate::resolve::{Amount, NodeId};
 
 impl Assembler<'_> {
@@ -26,7 +26,7 @@ impl Assembler<'_> {
         if let Some(places) = self.layout.places(child).filter(|_| flow.reachable) {
             self.leave_if(self.rests_within(places), no);
         }
-        let is_set = |slot| Condition::Within(slot, vec![Span::at_least(1)]);
+        let is_set = |slot| Condition::Within(slot, vec![Interval::at_least(1)]);
         // A child that has to wait ends the tick before its later siblings are started. And a
         // patch may give a child to a node that was running when it was saved.
         let may_be_unstarted =
@@ -44,7 +44,7 @@ impl Assembler<'_> {
     pub(super) fn equals(&mut self, counter: CounterId, value: u32) -> Condition {
         match self.machine.counters[counter].name {
             CounterName::Key(_) => Condition::TakesNoPart(self.slot(counter)),
-            _ => Condition::Within(self.slot(counter), vec![Span::only(value)]),
+            _ => Condition::Within(self.slot(counter), vec![Interval::only(value)]),
         }
     }
 
@@ -108,7 +108,7 @@ impl Assembler<'_> {
         let children = self.tree.nodes[node].children.iter().enumerate();
         let children: Vec<_> = children
             .filter(|(_, child)| self.machine.nodes[**child].rests)
-            .filter_map(|(position, &child)| Some((self.layout.places(child)?.span, position)))
+            .filter_map(|(position, &child)| Some((self.layout.places(child)?.interval, position)))
             .collect();
         if children.is_empty() {
             return;

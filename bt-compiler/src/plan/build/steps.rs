@@ -10,7 +10,7 @@ use crate::lower::{
 };
 use crate::outcome::{ByOutcome, Outcome};
 use crate::plan::code::{Condition, Exit, Instruction, Job, Label, Name, Subject};
-use crate::plan::layout::Span;
+use crate::plan::layout::Interval;
 use crate::request::Request;
 use crate::resolve::{CallId, NodeId};
 
@@ -41,7 +41,7 @@ impl Assembler<'_> {
                 ref halts, then, ..
             } => {
                 self.halt_all(node, halts, Cause::Rival(node));
-                self.add(Instruction::Stir);
+                self.add(Instruction::TickAgain);
                 then
             }
             Step::Goto(then) => then,
@@ -82,7 +82,7 @@ impl Assembler<'_> {
             Test::Holds(condition) => {
                 // To replace its value, it calls a `release`, which may change the context.
                 if self.tree.calls[condition].release.is_some() {
-                    self.add(Instruction::Stir);
+                    self.add(Instruction::TickAgain);
                 }
                 Condition::Holds(condition)
             }
@@ -91,7 +91,7 @@ impl Assembler<'_> {
             Test::IsOver(timer) => Condition::IsOver(timer),
             Test::Spend(counter) => {
                 if self.is_remembered(counter) {
-                    self.add(Instruction::Stir);
+                    self.add(Instruction::TickAgain);
                 }
                 Condition::Spend(self.slot(counter))
             }
@@ -100,7 +100,7 @@ impl Assembler<'_> {
                 if let CounterName::Finished(position) = self.machine.counters[counter].name {
                     return self.if_finished(counter, position, yes, no);
                 }
-                Condition::Within(self.slot(counter), vec![Span::at_least(value)])
+                Condition::Within(self.slot(counter), vec![Interval::at_least(value)])
             }
             Test::IsRunning(child) | Test::Revisits(Trace::IsRunning(child)) => {
                 self.rests_within(self.places(child))
@@ -123,7 +123,7 @@ impl Assembler<'_> {
         let subject = match by {
             Chooser::Arm(selector) => {
                 if self.tree.calls[selector].purpose.signature().writes {
-                    self.add(Instruction::Stir);
+                    self.add(Instruction::TickAgain);
                 }
                 Subject::Arm(selector)
             }
@@ -136,7 +136,7 @@ impl Assembler<'_> {
                 let otherwise = frame.label(targets[targets.len() - 1]);
                 let arms = self.tree.nodes[node].children.iter().zip(targets);
                 let arms = arms.filter_map(|(&child, &next)| {
-                    Some((self.layout.places(child)?.span, frame.label(next)))
+                    Some((self.layout.places(child)?.interval, frame.label(next)))
                 });
                 let arms: Vec<_> = arms.collect();
                 if arms.is_empty() {
@@ -164,7 +164,7 @@ impl Assembler<'_> {
             .iter()
             .enumerate()
             .filter(|(_, next)| possible.contains(**next));
-        let arms = arms.map(|(value, &next)| (Span::only(number(value)), frame.label(next)));
+        let arms = arms.map(|(value, &next)| (Interval::only(number(value)), frame.label(next)));
         self.dispatch(subject, arms.collect(), None);
     }
 
@@ -194,7 +194,7 @@ impl Assembler<'_> {
             Some((outcome, instead)) => {
                 let (started, fork) = (self.local(), self.label());
                 self.add(Instruction::Set(started, 1));
-                let is_later = Condition::Within(started, vec![Span::only(0)]);
+                let is_later = Condition::Within(started, vec![Interval::only(0)]);
                 flag = Some((fork, Exit::If(is_later, exits[outcome], instead)));
                 exits[outcome] = fork;
                 exits_at_once = exits;
@@ -223,9 +223,9 @@ impl Assembler<'_> {
             Outcome::STATUSES.map(|status| frame.ends[status]),
         );
         let differs = |status| frame.exits_at_once[status] != frame.exits[status];
-        let is_newcomer = self.newcomer(node).is_some();
+        let is_preemptor = self.preemptor(node).is_some();
         let own =
-            Outcome::STATUSES.map(|status| (is_newcomer || differs(status)).then(|| self.label()));
+            Outcome::STATUSES.map(|status| (is_preemptor || differs(status)).then(|| self.label()));
         let targets: [_; 3] = std::array::from_fn(|index| own[index].unwrap_or(later[index]));
         self.give_a_result_from_a_pause(node, targets[0], targets[1]);
         self.exit(Exit::Call {
@@ -244,7 +244,7 @@ impl Assembler<'_> {
             let again = self.named(Name::Wake(node, number));
             self.begin(again);
             self.claim(node, Place::Working, Tick::Later);
-            self.add(Instruction::Stir);
+            self.add(Instruction::TickAgain);
             self.exit(Exit::Call {
                 call,
                 request: Request::Start,
@@ -265,7 +265,7 @@ impl Assembler<'_> {
         let node = frame.node;
         self.callees
             .extend([Job::TickChild(node), Job::HaltChild(node)]);
-        self.add(Instruction::Stir);
+        self.add(Instruction::TickAgain);
         for (tick, request) in [(Tick::First, Request::Start), (Tick::Later, Request::Tick)] {
             if tick == Tick::Later {
                 let resume = self.named(Name::Resume(node));
@@ -295,7 +295,7 @@ impl Assembler<'_> {
     fn wait(&mut self, frame: &Frame, place: Place, until: Until, gives: Outcome, then: Next) {
         let (node, running) = (frame.node, frame.exits[Outcome::Running]);
         self.come_to_rest(node, place);
-        self.add(Instruction::Stir);
+        self.add(Instruction::TickAgain);
         self.goto(frame.exits[gives]);
 
         let number = self
@@ -323,7 +323,7 @@ impl Assembler<'_> {
     }
 
     pub(crate) fn op(&mut self, node: NodeId, op: Op) {
-        let (instruction, stirs) = match op {
+        let (instruction, ticks_again) = match op {
             Op::Set(counter, value) => (
                 Instruction::Set(self.slot(counter), value),
                 self.is_remembered(counter),
@@ -353,8 +353,8 @@ impl Assembler<'_> {
             Op::Unpause => (self.call_of(Job::Unpause(node)), true),
         };
         self.add(instruction);
-        if stirs {
-            self.add(Instruction::Stir);
+        if ticks_again {
+            self.add(Instruction::TickAgain);
         }
     }
 

@@ -35,7 +35,7 @@ impl Assembler<'_> {
         if self.machine.nodes[ROOT].can_be_stopping {
             let ask = self.call_of(Job::AskStopping);
             self.when(self.is_stopping(ROOT), |assembler| {
-                assembler.add(Instruction::Stir);
+                assembler.add(Instruction::TickAgain);
                 assembler.add(ask);
             });
         }

@@ -9,7 +9,7 @@ use super::resting::Tick;
 use crate::lower::{CounterId, Next, Place};
 use crate::outcome::Outcome;
 use crate::plan::code::{Condition, Exit, Instruction, Label, Name, Subject};
-use crate::plan::layout::{Places, Span};
+use crate::plan::layout::{Interval, Places};
 use crate::resolve::NodeId;
 
 impl Assembler<'_> {
@@ -18,14 +18,14 @@ impl Assembler<'_> {
         let returns = Exits::from_fn(|_| self.label());
         let waited = waited.map(|waited| self.slot(waited));
         if let Some(waited) = waited {
-            let is_set = Condition::Within(waited, vec![Span::at_least(1)]);
+            let is_set = Condition::Within(waited, vec![Interval::at_least(1)]);
             self.leave_if(is_set, returns[Outcome::Running]);
         }
         if self.machine.nodes[node].can_be_stopping {
             self.when(self.is_stopping(node), |assembler| {
                 let is_idle = Condition::Within(
                     assembler.place_slot(assembler.places(node).region),
-                    vec![Span::only(0)],
+                    vec![Interval::only(0)],
                 );
                 assembler.leave_if(is_idle, returns[Outcome::Running]);
             });
@@ -65,13 +65,13 @@ impl Assembler<'_> {
     pub(super) fn dispatch_on_place(
         &mut self,
         node: NodeId,
-        arms: Vec<(Span, Label)>,
+        arms: Vec<(Interval, Label)>,
         default: Option<Label>,
     ) {
         let region = self.places(node).region;
         let arms = arms
             .into_iter()
-            .map(|(span, label)| (self.open_ended(Places { region, span }), label));
+            .map(|(interval, label)| (self.open_ended(Places { region, interval }), label));
         self.dispatch(
             Subject::Slot(self.place_slot(region)),
             arms.collect(),
@@ -80,7 +80,7 @@ impl Assembler<'_> {
     }
 
     /// Where a later tick enters a running node, by the place where it rests.
-    fn entries(&mut self, node: NodeId, entries: &mut Vec<(Span, Label)>) {
+    fn entries(&mut self, node: NodeId, entries: &mut Vec<(Interval, Label)>) {
         let (layout, flow) = (self.layout, &self.machine.nodes[node]);
         if !flow.can(Outcome::Running) {
             return;
@@ -91,18 +91,18 @@ impl Assembler<'_> {
                 Place::Finishing => continue,
                 _ => Name::Wake(node, number),
             };
-            entries.push((Span::only(number), self.named(name)));
+            entries.push((Interval::only(number), self.named(name)));
         }
         match layout.places_below(node) {
             Some(_) if flow.graph.resume == Next::Resting => self.entries_below(node, entries),
             Some(below) if self.has_running_child(node) => {
-                entries.push((below.span, self.named(Name::Resume(node))));
+                entries.push((below.interval, self.named(Name::Resume(node))));
             }
             _ => {}
         }
     }
 
-    fn entries_below(&mut self, node: NodeId, entries: &mut Vec<(Span, Label)>) {
+    fn entries_below(&mut self, node: NodeId, entries: &mut Vec<(Interval, Label)>) {
         for &child in &self.tree.nodes[node].children {
             self.entries(child, entries);
         }

@@ -5,7 +5,7 @@ use super::assembler::Assembler;
 use super::resting::Tick;
 use crate::lower::{Lifetime, OnPause, Place, TimeOp, Timer, TimerId};
 use crate::plan::code::{Condition, Instruction, Job};
-use crate::plan::layout::{Places, Span};
+use crate::plan::layout::{Interval, Places};
 use crate::resolve::{Clock, NodeId, ROOT};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Assembler<'_> {
         let Some(armed) = self.machine.timers[timer].armed else {
             return self.add(change);
         };
-        let is_armed = Condition::Within(self.slot(armed), vec![Span::at_least(1)]);
+        let is_armed = Condition::Within(self.slot(armed), vec![Interval::at_least(1)]);
         self.when(is_armed, |assembler| assembler.add(change));
     }
 
@@ -68,7 +68,7 @@ impl Assembler<'_> {
             return;
         }
         let arms: Vec<_> = children
-            .map(|(child, places)| (child, places.span, self.label()))
+            .map(|(child, places)| (child, places.interval, self.label()))
             .collect();
         if arms.is_empty() {
             return;
@@ -76,7 +76,9 @@ impl Assembler<'_> {
         let done = self.label();
         self.dispatch_on_place(
             node,
-            arms.iter().map(|&(_, span, label)| (span, label)).collect(),
+            arms.iter()
+                .map(|&(_, interval, label)| (interval, label))
+                .collect(),
             Some(done),
         );
         for (child, _, label) in arms {
@@ -95,26 +97,29 @@ impl Assembler<'_> {
             OnPause::UntilTicked(_) if walk == Walk::Unpause => {}
             on_pause @ (OnPause::Unless(paused) | OnPause::UntilTicked(paused)) => {
                 let flag = self.slot(paused);
-                self.when(Condition::Within(flag, vec![Span::only(0)]), |assembler| {
-                    let call = assembler.call_of(match walk {
-                        Walk::Pause => Job::Pause(node),
-                        Walk::Unpause => Job::Unpause(node),
-                        _ => return assembler.walk_children(node, walk),
-                    });
-                    if let OnPause::UntilTicked(_) = on_pause {
-                        assembler.add(Instruction::Set(flag, 1));
-                    }
-                    assembler.add(call);
-                });
+                self.when(
+                    Condition::Within(flag, vec![Interval::only(0)]),
+                    |assembler| {
+                        let call = assembler.call_of(match walk {
+                            Walk::Pause => Job::Pause(node),
+                            Walk::Unpause => Job::Unpause(node),
+                            _ => return assembler.walk_children(node, walk),
+                        });
+                        if let OnPause::UntilTicked(_) = on_pause {
+                            assembler.add(Instruction::Set(flag, 1));
+                        }
+                        assembler.add(call);
+                    },
+                );
             }
             OnPause::HaltAndWait(_) if !matches!(walk, Walk::Pause | Walk::Unpause) => {
                 self.walk_children(node, walk);
             }
             OnPause::HaltAndWait(_) => {
-                if let (Some(Places { region, span }), Walk::Pause) =
+                if let (Some(Places { region, interval }), Walk::Pause) =
                     (self.layout.places_in_a_run(node), walk)
                 {
-                    self.halt_within(region, &[span], node.0);
+                    self.halt_within(region, &[interval], node.0);
                     self.claim(node, Place::Dormant, Tick::Later);
                 }
             }
@@ -136,7 +141,7 @@ impl Assembler<'_> {
                 Lifetime::At(place) => {
                     if let Some(number) = self.layout.number_of(node, place) {
                         let places = Places {
-                            span: Span::only(number),
+                            interval: Interval::only(number),
                             ..self.places(node)
                         };
                         self.when(self.rests_within(places), |assembler| {

@@ -12,8 +12,8 @@
 //! place 1 of a region of their own. A region that holds 0 is idle.
 
 pub(super) mod packing;
-pub(super) mod rooms;
 pub(crate) mod terms;
+pub(super) mod value_stores;
 
 use std::ops::Range;
 
@@ -54,12 +54,12 @@ pub(crate) enum Field {
 
 /// The numbers from `first` to `last`. A `last` of `u32::MAX` says that no greater one can occur.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     pub(crate) first: u32,
     pub(crate) last: u32,
 }
 
-impl Span {
+impl Interval {
     pub(crate) fn only(number: u32) -> Self {
         Self {
             first: number,
@@ -83,7 +83,7 @@ impl Span {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Places {
     pub(crate) region: RegionId,
-    pub(crate) span: Span,
+    pub(crate) interval: Interval,
 }
 
 pub(crate) struct Region {
@@ -94,7 +94,7 @@ pub(crate) struct Region {
     pub(crate) field: Field,
     /// Holds the place of a node that is starting while a rival that it may displace still runs.
     /// If the start panics, both must be found and halted.
-    pub(crate) newcomer: Option<Field>,
+    pub(crate) preemptor: Option<Field>,
 }
 
 /// The places of one node.
@@ -132,7 +132,7 @@ impl Layout {
             top,
             places: Vec::new(),
             field: Field::Main,
-            newcomer: None,
+            preemptor: None,
         })
     }
 
@@ -218,11 +218,11 @@ impl Layout {
 
     fn in_region_of(&self, node: NodeId, numbers: Range<u32>) -> Option<Places> {
         let region = self.nodes[node].region.filter(|_| !numbers.is_empty())?;
-        let span = Span {
+        let interval = Interval {
             first: numbers.start,
             last: numbers.end - 1,
         };
-        Some(Places { region, span })
+        Some(Places { region, interval })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::resolve::{NodeId, ROOT, Tree};
 #[derive(Clone, Copy)]
 enum Value {
     Place(RegionId),
-    Newcomer(RegionId),
+    Preemptor(RegionId),
     Counter(CounterId),
     Timer(TimerId),
 }
@@ -71,7 +71,7 @@ fn regions(layout: &Layout, tree: &Tree, machine: &Machine) -> Pool {
             place == Place::Working && !machine.nodes[node].graph.on_rest.is_empty()
         };
         if region.places.iter().any(displaces) {
-            pool.add(region.top, Lifetime::Run, Value::Newcomer(id), width);
+            pool.add(region.top, Lifetime::Run, Value::Preemptor(id), width);
         }
     }
     pool
@@ -188,7 +188,7 @@ impl Packer<'_> {
         let field = Field::Bits { bit, width };
         match value {
             Value::Place(region) => self.layout.regions[region].field = field,
-            Value::Newcomer(region) => self.layout.regions[region].newcomer = Some(field),
+            Value::Preemptor(region) => self.layout.regions[region].preemptor = Some(field),
             Value::Counter(counter) => self.layout.counters[counter] = Some(field),
             Value::Timer(timer) => self.layout.timers[timer] = Some(bit / 8),
         }

@@ -3,7 +3,7 @@
 //! These types are the twins of those in the runtime's `support/terms`, which explains them. A
 //! counter becomes a term by what it means, so `SuccessesLeft` is saved as the successes so far.
 
-use super::{Field, Layout, Span, stopping_bit};
+use super::{Field, Interval, Layout, stopping_bit};
 use crate::arena::Arena;
 use crate::lower::{
     Counter, CounterName, Flow, Lifetime, Machine, OnPause, Overlap, Place, Step, Timer, number,
@@ -14,7 +14,7 @@ use crate::resolve::{Clock, NodeId, Tree};
 pub(crate) type Terms = Arena<NodeId, Row>;
 
 pub(crate) struct Row {
-    pub(crate) places: (Field, Span),
+    pub(crate) places: (Field, Interval),
     pub(crate) may_stop: MayStop,
     pub(crate) next_lasting: usize,
     pub(crate) entries: Vec<Entry>,
@@ -71,7 +71,7 @@ pub(crate) enum Entry {
     Implied(Field, u32),
     Open(Field),
     FrozenByAPause(Field),
-    MidTick(Field, Span),
+    MidTick(Field, Interval),
 }
 
 #[derive(Clone, Copy)]
@@ -85,13 +85,13 @@ pub(crate) struct WrappingTimer {
 #[derive(Clone, Copy)]
 pub(crate) enum Life {
     Always,
-    While(NodeId, Span),
+    While(NodeId, Interval),
 }
 
 pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
     let rows = tree.nodes.ids().map(|node| Row {
-        places: (layout.places(node)).map_or((Field::Empty, Span::only(1)), |places| {
-            (layout.regions[places.region].field, places.span)
+        places: (layout.places(node)).map_or((Field::Empty, Interval::only(1)), |places| {
+            (layout.regions[places.region].field, places.interval)
         }),
         may_stop: may_stop(node, tree, machine),
         next_lasting: 0,
@@ -178,7 +178,7 @@ impl Writer<'_> {
             let field = self.terms[node].places.0;
             for (number, place) in self.layout.own_places(node) {
                 let term = term_for(place).filter(|_| outlasts_a_tick[node]);
-                let passing = Entry::MidTick(field, Span::only(number));
+                let passing = Entry::MidTick(field, Interval::only(number));
                 self.add(
                     node,
                     term.map_or(passing, |term| Entry::Place(term, number)),
@@ -193,21 +193,21 @@ impl Writer<'_> {
             }
         }
         for region in self.layout.regions.values() {
-            if let Some(newcomer) = region.newcomer {
-                self.add(region.top, Entry::MidTick(newcomer, Span::at_least(1)));
+            if let Some(preemptor) = region.preemptor {
+                self.add(region.top, Entry::MidTick(preemptor, Interval::at_least(1)));
             }
         }
     }
 
     /// `None` if no tick can end within the lifetime.
     fn life(&self, owner: NodeId, lifetime: Lifetime) -> Option<Life> {
-        let span = match lifetime {
+        let interval = match lifetime {
             Lifetime::Tick => return None,
             Lifetime::Tree | Lifetime::Stop => return Some(Life::Always),
-            Lifetime::At(place) => Span::only(self.layout.number_of(owner, place)?),
-            Lifetime::Run => self.layout.places_before_a_result(owner)?.span,
+            Lifetime::At(place) => Interval::only(self.layout.number_of(owner, place)?),
+            Lifetime::Run => self.layout.places_before_a_result(owner)?.interval,
         };
-        Some(Life::While(owner, span))
+        Some(Life::While(owner, interval))
     }
 
     fn counter(&mut self, counter: &Counter, field: Field, life: Life) {

@@ -27,7 +27,7 @@ impl Instruction {
     pub(super) fn impact(&self) -> Impact {
         match self {
             Self::Set(..) | Self::SetOpen(..) | Self::Copy { .. } => Impact::None,
-            Self::ReportStart(_) | Self::ReportEnd(..) | Self::Stir => Impact::Report,
+            Self::ReportStart(_) | Self::ReportEnd(..) | Self::TickAgain => Impact::Report,
             Self::Load(..)
             | Self::Score(..)
             | Self::Favour(..)

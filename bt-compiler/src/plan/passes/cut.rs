@@ -8,7 +8,7 @@
 //! A *stretch* is a run of neighbouring blocks that a loop, or the uses of a local, reach across.
 //! It stays within one function: locals are not passed on, and Rust does not promise that a call
 //! in last position takes no stack. The exception is a stretch that is too long by itself, whose
-//! functions form a [relay](Routine::relays).
+//! functions form a [trampoline](Routine::trampolines).
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -52,20 +52,23 @@ pub(crate) fn cut(job: Job, blocks: &Blocks) -> Routine {
         let is_long = group.iter().map(size).sum::<usize>() > MAX_WHOLE;
         cutter.begin_function(!is_long);
         for stretch in group {
-            let is_relay = size(&stretch) > MAX_WHOLE;
+            let is_trampoline = size(&stretch) > MAX_WHOLE;
             let first = blocks[Label(stretch.start)].only_returns();
-            if is_relay || is_long && cutter.filled >= FUNCTION_SIZE && !first {
+            if is_trampoline || is_long && cutter.filled >= FUNCTION_SIZE && !first {
                 cutter.begin_function(false);
             }
             let first_function = cutter.functions.len() - 1;
             for label in stretch.map(Label) {
-                if is_relay && cutter.filled >= FUNCTION_SIZE && !blocks[label].only_returns() {
+                if is_trampoline && cutter.filled >= FUNCTION_SIZE && !blocks[label].only_returns()
+                {
                     cutter.begin_function(false);
                 }
                 cutter.add(label, &blocks[label]);
             }
-            if is_relay {
-                cutter.relays.push(first_function..cutter.functions.len());
+            if is_trampoline {
+                cutter
+                    .trampolines
+                    .push(first_function..cutter.functions.len());
                 cutter.filled = FUNCTION_SIZE;
             }
         }
@@ -77,7 +80,7 @@ pub(crate) fn cut(job: Job, blocks: &Blocks) -> Routine {
 struct Cutter {
     order: Vec<Label>,
     functions: Vec<Function>,
-    relays: Vec<Range<usize>>,
+    trampolines: Vec<Range<usize>>,
     /// The size of the last function so far.
     filled: usize,
 }
@@ -106,7 +109,7 @@ impl Cutter {
             job,
             blocks: reorder(blocks, &self.order),
             functions: self.functions,
-            relays: self.relays,
+            trampolines: self.trampolines,
             keys: 0,
         };
         let needs_argument = needs_argument(&routine.blocks);

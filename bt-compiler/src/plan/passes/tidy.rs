@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use crate::plan::code::{Block, Blocks, Condition, ENTRY, Exit, Label, Name, Subject};
-use crate::plan::layout::Span;
+use crate::plan::layout::Interval;
 
 /// rustc checks a `match` in time that grows with the square of its arms.
 pub(crate) const MAX_ARMS: usize = 512;
@@ -36,7 +36,7 @@ pub(super) fn reorder(blocks: &Blocks, order: &[Label]) -> Blocks {
 pub(crate) fn dispatch(
     blocks: &mut Blocks,
     subject: Subject,
-    arms: &[(Span, Label)],
+    arms: &[(Interval, Label)],
     default: Label,
 ) -> Exit {
     if arms.len() <= MAX_ARMS {
@@ -49,7 +49,7 @@ pub(crate) fn dispatch(
             instructions: Vec::new(),
             exit: Exit::Match(subject, group.to_vec(), default),
         });
-        (Span { first, last }, inner)
+        (Interval { first, last }, inner)
     });
     Exit::Match(subject, groups.collect(), default)
 }

@@ -8,8 +8,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::nodes::attributes;
-use super::nodes::{TooLarge, stand_in};
-use super::parser::{Parser, Position};
+use super::nodes::{TooLarge, placeholder};
+use super::resolver::{Nesting, Resolver};
 use super::tree::{
     Attributes, Callee, Clock, Context, Inlinable, Item, Kind, Parameter, ROOT, Tree, Variable,
 };
@@ -17,25 +17,27 @@ use crate::arena::Arena;
 use crate::ast::{self, Head};
 use crate::diagnostics::{Diagnostics, Lint};
 
-pub(super) fn tree(parser: &mut Parser, written: ast::Tree) -> Context {
-    parser.diagnostics.errors.extend(written.mistakes);
+pub(super) fn tree(resolver: &mut Resolver, written: ast::Tree) -> Context {
+    resolver.diagnostics.errors.extend(written.mistakes);
     let (context, outer) = match written.head {
         Head::Bare => (Context::Inferred, Attributes::default()),
         Head::Context(attributes, named) => {
-            let outer = attributes::of_node(&attributes, &mut parser.diagnostics);
+            let outer = attributes::of_node(&attributes, &mut resolver.diagnostics);
             let context = context(*named);
             if let Context::AnyWith(bounds) = context {
                 let fix = "name a type, or write `tree Name for impl .. { .. }`";
-                parser
-                    .diagnostics
-                    .error(bounds, "only an item's context can be `impl Trait`", fix);
+                resolver.diagnostics.error(
+                    bounds,
+                    "only an item's context can be `impl Trait`",
+                    fix,
+                );
                 return Context::Inferred;
             }
             (context, outer)
         }
         Head::Item(mut head) => {
             let named = head.context.take().filter(|_| written.body.is_some());
-            let allowed = parser.declare_item_type(*head, written.tokens);
+            let allowed = resolver.declare_item_type(*head, written.tokens);
             let context = named.map_or(Context::AnyWith(TokenStream::new()), context);
             (
                 context,
@@ -46,10 +48,10 @@ pub(super) fn tree(parser: &mut Parser, written: ast::Tree) -> Context {
             )
         }
     };
-    parser.names_context = !matches!(context, Context::Inferred);
+    resolver.names_context = !matches!(context, Context::Inferred);
     if let Some(mut body) = written.body {
-        parser.variables(std::mem::take(&mut body.variables));
-        parser.root(body, outer);
+        resolver.variables(std::mem::take(&mut body.variables));
+        resolver.root(body, outer);
     }
     context
 }
@@ -64,7 +66,7 @@ fn context(ast::Context { mut ty, .. }: ast::Context) -> Context {
     }
 }
 
-impl Parser {
+impl Resolver {
     /// Returns the warnings that the item's attributes allow.
     fn declare_item_type(&mut self, head: ast::Item, source: TokenStream) -> Vec<Lint> {
         let parameter = |ast::Binding { name, ty, .. }| {
@@ -150,7 +152,7 @@ impl Parser {
         let closing = Ident::new("end", body.start);
         let listed = self.list(
             body.roots,
-            Position {
+            Nesting {
                 parent: None,
                 level: 1,
             },
@@ -201,7 +203,7 @@ impl Parser {
 
     pub(super) fn finish(mut self, context: Context) -> (Tree, Diagnostics) {
         if self.nodes.len() == 0 {
-            self.nodes = Arena::from_iter([stand_in(
+            self.nodes = Arena::from_iter([placeholder(
                 Ident::new("invalid", proc_macro2::Span::call_site()),
                 None,
             )]);
@@ -243,8 +245,8 @@ impl Parser {
                     _ => diagnostics.warnings.push(warning),
                 }
             }
-            // Every tree leaves the parser here, so no stand-in can reach a program that compiles.
-            if let Some(word) = first_stand_in(&tree) {
+            // Every tree leaves the resolver here, so no placeholder can reach a program that compiles.
+            if let Some(word) = first_placeholder(&tree) {
                 diagnostics.error(
                     word,
                     "`bt!` could not read this node",
@@ -257,7 +259,7 @@ impl Parser {
 }
 
 /// An `inline` of a tree that has a mistake is not one: that tree has the error.
-fn first_stand_in(tree: &Tree) -> Option<&Ident> {
+fn first_placeholder(tree: &Tree) -> Option<&Ident> {
     let half_typed = tree
         .own_calls()
         .filter(|(_, call)| matches!(call.callee, Callee::HalfTyped));

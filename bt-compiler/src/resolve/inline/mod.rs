@@ -11,7 +11,7 @@ use quote::{ToTokens, quote};
 use syn::Expr;
 use syn::parse::{ParseStream, Parser as _};
 
-use super::parser::Parser;
+use super::resolver::Resolver;
 use super::rust::callee::is_closure;
 use super::tree::purpose::Purpose;
 use super::tree::{
@@ -71,7 +71,7 @@ impl Call {
     }
 }
 
-impl Parser {
+impl Resolver {
     /// Reads the value of an `inline`. One that is half-typed is let through, for the editor.
     pub(super) fn inlined_value(&mut self, value: &Fragment) -> Option<Callee> {
         if value.parsed.is_none() && !is_closure(value) {

@@ -23,7 +23,7 @@ use crate::resolve::tree::{
 };
 
 /// A tree that can be compiled only once the trees that it inlines have been looked up.
-pub(crate) struct Waiting {
+pub(crate) struct PendingTree {
     pub(crate) source: TokenStream,
     /// Each different tree that it inlines, without generic arguments.
     pub(crate) wanted: Vec<syn::Path>,

@@ -15,7 +15,7 @@ use crate::limits::PAST_LIMIT_FIX;
 use crate::resolve::forms;
 use crate::resolve::nodes::TooLarge;
 use crate::resolve::nodes::attributes;
-use crate::resolve::parser::{Lookup, Parser, Position};
+use crate::resolve::resolver::{Lookup, Nesting, Resolver};
 use crate::resolve::tree::{Attributes, CallId, Callee, Item, Kind, NodeId, Origin, Part};
 
 /// Each different tree takes one of the 128 levels of macros that rustc allows by default.
@@ -35,9 +35,9 @@ pub(crate) fn second_reading(input: &TokenStream) -> Option<(TokenStream, Vec<Rc
         .filter(|(_, found)| !found.is_empty())
 }
 
-impl Parser {
+impl Resolver {
     /// Finishes a node, which for an `inline` means to read the nodes below it.
-    pub(crate) fn splice(&mut self, node: NodeId, at: Position) -> Result<(), TooLarge> {
+    pub(crate) fn splice(&mut self, node: NodeId, at: Nesting) -> Result<(), TooLarge> {
         let Kind::Inline(holder) = self.nodes[node].kind else {
             self.refuse_renamings(node);
             return Ok(());
@@ -97,7 +97,7 @@ impl Parser {
         &mut self,
         node: NodeId,
         blueprint: &Blueprint,
-        at: Position,
+        at: Nesting,
     ) -> Result<Option<Item>, TooLarge> {
         let Some(source) = blueprint.tokens(self.nodes[node].word.span()) else {
             return Ok(None);
@@ -111,7 +111,7 @@ impl Parser {
                 wanted: Vec::new(),
                 found: blueprint.inlined.clone(),
             },
-            below: Some(Position {
+            below: Some(Nesting {
                 parent: Some(node),
                 level: at.level + 1,
             }),
@@ -136,7 +136,7 @@ impl Parser {
     }
 
     /// `outer` is what was written on the item.
-    pub(crate) fn root_of_part(&mut self, roots: Vec<ast::Node>, at: Position, outer: Attributes) {
+    pub(crate) fn root_of_part(&mut self, roots: Vec<ast::Node>, at: Nesting, outer: Attributes) {
         let root = NodeId(self.nodes.len());
         if self.list(roots, at).is_ok() {
             self.nodes[root].attributes.allowed.extend(outer.allowed);

@@ -12,7 +12,7 @@ use syn::parse::ParseStream;
 
 use crate::ast::Argument;
 use crate::outcome::Outcome;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::literals::{self, Mistake};
 use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{Amount, Call, CallId, Callee, Fragment, HaltOrder, NodeId, Pace};
@@ -31,7 +31,7 @@ impl Argument {
 }
 
 pub(super) struct Arguments<'a> {
-    pub(crate) parser: &'a mut Parser,
+    pub(crate) resolver: &'a mut Resolver,
     pub(crate) node: NodeId,
     pub(crate) unread: Vec<Argument>,
     /// The patterns of a `switch`, each with its guard.
@@ -42,9 +42,9 @@ pub(super) struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// For reading what belongs to a node and is written outside of its parentheses.
-    pub(super) fn none(parser: &'a mut Parser, node: NodeId) -> Self {
+    pub(super) fn none(resolver: &'a mut Resolver, node: NodeId) -> Self {
         Self {
-            parser,
+            resolver,
             node,
             unread: Vec::new(),
             arms: Vec::new(),
@@ -192,14 +192,14 @@ impl<'a> Arguments<'a> {
             "|ctx| ctx.rng.next_u32()",
         )?;
         let function = self
-            .parser
+            .resolver
             .function(&draw, "the source of random numbers")?;
         Some(self.register(Purpose::Count, Callee::Function(function), &draw))
     }
 
     pub(super) fn threshold(&mut self, name: &str) -> Option<u32> {
         let threshold = self.value_of(name)?;
-        let children = self.parser.nodes[self.node].children.len();
+        let children = self.resolver.nodes[self.node].children.len();
         let number = literal(&threshold).and_then(|number| literals::count(number).ok());
         let problem = match number {
             Some(0) => format!("a `{name}` threshold of 0 is met before any child has run"),
@@ -230,7 +230,7 @@ impl<'a> Arguments<'a> {
             self.flag("once"),
         );
         let function = self
-            .parser
+            .resolver
             .function(selector.as_ref()?, "what a `switch` matches on")?;
         let purpose = Purpose::Selector {
             arms: std::mem::take(&mut self.arms),
@@ -245,7 +245,7 @@ impl<'a> Arguments<'a> {
     pub(crate) fn call(&mut self, purpose: Purpose) -> Option<CallId> {
         let (what, example) = purpose.signature().wanted;
         let fragment = self.required(what, example)?;
-        let callee = self.parser.callee(&fragment, &purpose)?;
+        let callee = self.resolver.callee(&fragment, &purpose)?;
         Some(self.register(purpose, callee, &fragment))
     }
 
@@ -276,7 +276,7 @@ impl<'a> Arguments<'a> {
             Some(Ok(value)) => Some(Amount::Literal(value)),
             Some(Err(Mistake(problem, fix))) => self.refuse(amount, &problem, &fix),
             None => {
-                let callee = self.parser.callee(amount, &purpose)?;
+                let callee = self.resolver.callee(amount, &purpose)?;
                 Some(Amount::Computed(self.register(purpose, callee, amount)))
             }
         }
@@ -288,8 +288,8 @@ impl<'a> Arguments<'a> {
         callee: Callee,
         source: &Fragment,
     ) -> CallId {
-        let sees = self.parser.values_in_sight();
-        self.parser.calls.push(Call {
+        let sees = self.resolver.values_in_sight();
+        self.resolver.calls.push(Call {
             node: self.node,
             purpose,
             callee,
@@ -318,8 +318,8 @@ impl<'a> Arguments<'a> {
         let found =
             self.take(|argument| argument.name.is_none() && !argument.value.tokens.is_empty());
         if found.is_none() {
-            let kind = &self.parser.nodes[self.node].word;
-            self.parser.diagnostics.error(
+            let kind = &self.resolver.nodes[self.node].word;
+            self.resolver.diagnostics.error(
                 kind,
                 format!("`{kind}` needs {what}"),
                 format!("write `{kind}({example})`, for example"),
@@ -329,7 +329,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn note(&mut self, option: &str) {
-        self.parser.nodes[self.node].options.push(option.into());
+        self.resolver.nodes[self.node].options.push(option.into());
     }
 
     pub(crate) fn named(&mut self, name: &str) -> Option<Fragment> {
@@ -346,7 +346,7 @@ impl<'a> Arguments<'a> {
                 .is_some_and(|written| written == name)
         })?;
         if argument.value.tokens.is_empty() {
-            self.parser.diagnostics.error(
+            self.resolver.diagnostics.error(
                 argument.name,
                 format!("`{name}` has no value"),
                 "write one after the `=`",
@@ -362,7 +362,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn refuse<T>(&mut self, at: &Fragment, problem: &str, fix: &str) -> Option<T> {
-        self.parser.diagnostics.error(&at.tokens, problem, fix);
+        self.resolver.diagnostics.error(&at.tokens, problem, fix);
         None
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::Ident;
 
 use crate::ast::Arm;
 use crate::diagnostics::Lint;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::names;
 use crate::resolve::tree::{Fragment, NodeId};
 
@@ -19,7 +19,7 @@ pub(super) fn bindings(arm: &Arm) -> Vec<Ident> {
         .unwrap_or_default()
 }
 
-impl Parser {
+impl Resolver {
     /// Reports a use of an enclosing arm's binding, which could quietly mean an outer variable of
     /// the same name. Says whether it is an error.
     pub(super) fn uses_arm_binding(&mut self, node: NodeId, argument: &Fragment) -> bool {

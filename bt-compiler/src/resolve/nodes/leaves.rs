@@ -23,7 +23,7 @@ impl Arguments<'_> {
     pub(crate) fn control(&mut self) -> Option<CallId> {
         let may_restart = self.unsaved_flag(RESTART).is_some();
         let id = self.call(Purpose::Control)?;
-        self.parser.calls[id].may_restart = may_restart;
+        self.resolver.calls[id].may_restart = may_restart;
         Some(id)
     }
 
@@ -31,16 +31,16 @@ impl Arguments<'_> {
     pub(crate) fn items(&mut self) -> Option<CallId> {
         let (what, example) = Purpose::Items.signature().wanted;
         let items = self.required(what, example)?;
-        let function = self.parser.function(&items, "what follows `in`")?;
+        let function = self.resolver.function(&items, "what follows `in`")?;
         let id = self.register(Purpose::Items, Callee::Function(function), &items);
-        let item = *self.parser.nodes[self.node].values.first()?;
-        self.parser.link(item, id);
+        let item = *self.resolver.nodes[self.node].values.first()?;
+        self.resolver.link(item, id);
         Some(id)
     }
 
     /// A leaf that the closure after `new =` builds for each run.
     fn built(&mut self, purpose: Purpose, new: &Fragment) -> Option<CallId> {
-        if !self.parser.is_item_or_refuse(&new.tokens) {
+        if !self.resolver.is_item_or_refuse(&new.tokens) {
             return None;
         }
         if !is_closure(new) {
@@ -48,16 +48,16 @@ impl Arguments<'_> {
                 "`new` must be a closure written in place, because the type is read from it";
             return self.refuse(new, problem, "write `new = |ctx| Type::new(..)`");
         }
-        let closure = self.parser.closure(new)?;
+        let closure = self.resolver.closure(new)?;
         let ty = match &closure.output {
             Some(ty) => Some(ty.to_token_stream()),
             None => value_type::of_result(&closure.body),
         };
         let callee = match ty {
-            Some(ty) if matches!(purpose, Purpose::Inline) => self.parser.inlined_by_type(&ty)?,
+            Some(ty) if matches!(purpose, Purpose::Inline) => self.resolver.inlined_by_type(&ty)?,
             Some(ty) => Callee::Value(Some(ty)),
             None => {
-                self.parser.diagnostics.error(
+                self.resolver.diagnostics.error(
                     &closure.body.tokens,
                     "an item must name the type of each value that it stores, and cannot read this one's",
                     "write `new = |ctx| -> Type { .. }`",
@@ -66,12 +66,12 @@ impl Arguments<'_> {
             }
         };
         let id = self.register(purpose, callee, &closure.body);
-        self.parser.calls[id].new = Some(closure);
-        if let Callee::Value(Some(ty)) = &self.parser.calls[id].callee {
+        self.resolver.calls[id].new = Some(closure);
+        if let Callee::Value(Some(ty)) = &self.resolver.calls[id].callee {
             let value = self
-                .parser
+                .resolver
                 .add_value(None, ty.clone(), self.node, self.node);
-            self.parser.link(value, id);
+            self.resolver.link(value, id);
         }
         Some(id)
     }
@@ -91,7 +91,7 @@ impl Arguments<'_> {
         };
         let view = self.named("on").and_then(|view| {
             if is_closure(&view) {
-                return self.parser.closure(&view);
+                return self.resolver.closure(&view);
             }
             let problem =
                 "`on` must be a closure written in place, because its body is copied into the call";
@@ -107,15 +107,18 @@ impl Arguments<'_> {
             .iter()
             .any(|it| it.name.as_ref().is_some_and(|name| name == "release"));
         let can_give =
-            self.parser.scope.is_in_let && self.parser.nodes[self.node].children.is_empty();
+            self.resolver.scope.is_in_let && self.resolver.nodes[self.node].children.is_empty();
         let release = (is_written || can_give).then(|| self.value_of("release"));
-        self.parser.scope.releases.extend(id.zip(release.flatten()));
-        if let (Some(flag), Callee::Function(_)) = (&slow_stop, &self.parser.calls[id?].callee) {
+        self.resolver
+            .scope
+            .releases
+            .extend(id.zip(release.flatten()));
+        if let (Some(flag), Callee::Function(_)) = (&slow_stop, &self.resolver.calls[id?].callee) {
             let problem = "`slow_stop` goes with a value, and this action is a closure";
             return self.refuse(flag, problem, "write `stopped = |ctx| ..` in its place");
         }
 
-        let call = &mut self.parser.calls[id?];
+        let call = &mut self.resolver.calls[id?];
         call.stops_slowly = is_subtree || slow_stop.is_some() || stopped.is_some();
         call.may_restart = may_restart;
         (call.view, call.start, call.halt) = (view, start, halt);
@@ -130,11 +133,11 @@ impl Arguments<'_> {
         action: Option<CallId>,
     ) -> Option<Function> {
         let fragment = self.named(phase)?;
-        let action = &mut self.parser.calls[action?];
+        let action = &mut self.resolver.calls[action?];
         if let Callee::Value(_) = action.callee {
             // In the expression form a lower-case name was kept as a value in case it is one.
             let is_lower_case = bare_path(&action.source).is_some_and(starts_in_lower_case);
-            if self.parser.item.is_some() || !is_lower_case {
+            if self.resolver.item.is_some() || !is_lower_case {
                 let problem =
                     format!("`{phase} = ..` goes with a closure, and this action is a value");
                 let flag = if phase == "stopped" {
@@ -150,6 +153,6 @@ impl Arguments<'_> {
             }
             action.callee = Callee::Function(Function::Path(action.source.tokens.clone()));
         }
-        self.parser.function(&fragment, &format!("`{phase}`"))
+        self.resolver.function(&fragment, &format!("`{phase}`"))
     }
 }

@@ -1,23 +1,23 @@
 //! Turning the nodes of the syntax tree into typed ones.
 //!
-//! A node with a mistake in it stays a *stand-in*, of the kind `Invalid`.
+//! A node with a mistake in it stays a *placeholder*, of the kind `Invalid`.
 
 mod arguments;
 mod arms;
 pub(super) mod attributes;
+mod bindings;
 mod leaves;
 mod readers;
 mod scores;
 mod shape;
 pub(super) mod task;
 mod unread;
-mod values;
 
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::Parser as _;
 
 use self::arguments::Arguments;
-use super::parser::{Parser, Position};
+use super::resolver::{Nesting, Resolver};
 use super::tree::{Attributes, Kind, Node, NodeId, Origin, Role};
 use crate::ast::{self, Prefix};
 use crate::kinds::{self, Row, Shape};
@@ -27,12 +27,12 @@ use crate::tokens;
 /// The tree is past a limit, which has been reported. Nothing more of it is read.
 pub(super) struct TooLarge;
 
-impl Parser {
+impl Resolver {
     /// Adds some siblings. In a `switch`, it returns the arms' patterns.
     pub(super) fn list(
         &mut self,
         nodes: Vec<ast::Node>,
-        at: Position,
+        at: Nesting,
     ) -> Result<Vec<TokenStream>, TooLarge> {
         let mut patterns = Vec::new();
         for mut written in nodes {
@@ -73,7 +73,7 @@ impl Parser {
         Ok(patterns)
     }
 
-    fn node(&mut self, written: ast::Node, at: Position) -> Result<NodeId, TooLarge> {
+    fn node(&mut self, written: ast::Node, at: Nesting) -> Result<NodeId, TooLarge> {
         let ast::Node {
             word,
             mut arguments,
@@ -103,7 +103,7 @@ impl Parser {
         if let Some(item) = item {
             self.declare_item(item, id);
         }
-        let below = Position {
+        let below = Nesting {
             parent: Some(id),
             level: at.level + 1,
         };
@@ -159,7 +159,7 @@ impl Parser {
             return;
         }
         let mut arguments = Arguments {
-            parser: self,
+            resolver: self,
             node: id,
             unread,
             arms: arms.unwrap_or_default(),
@@ -172,13 +172,13 @@ impl Parser {
         }
     }
 
-    /// Adds a node that stays a stand-in unless its kind and arguments are read without a mistake.
-    fn push_node(&mut self, word: Ident, at: Position) -> Result<NodeId, TooLarge> {
+    /// Adds a node that stays a placeholder unless its kind and arguments are read without a mistake.
+    fn push_node(&mut self, word: Ident, at: Nesting) -> Result<NodeId, TooLarge> {
         if let Some(limit) = limits::passed_by(self.nodes.len(), at.level) {
             self.diagnostics.error(word, limit, PAST_LIMIT_FIX);
             return Err(TooLarge);
         }
-        let id = self.nodes.push(stand_in(word, at.parent));
+        let id = self.nodes.push(placeholder(word, at.parent));
         if let Some(parent) = at.parent {
             self.nodes[parent].children.push(id);
         }
@@ -186,7 +186,7 @@ impl Parser {
     }
 }
 
-pub(super) fn stand_in(word: Ident, parent: Option<NodeId>) -> Node {
+pub(super) fn placeholder(word: Ident, parent: Option<NodeId>) -> Node {
     Node {
         kind: Kind::Invalid,
         word,

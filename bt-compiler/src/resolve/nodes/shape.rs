@@ -2,10 +2,10 @@
 
 use super::scores::MAX_SCORED;
 use crate::kinds::{Row, Shape};
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::NodeId;
 
-impl Parser {
+impl Resolver {
     pub(super) fn count_children(&mut self, id: NodeId, row: &Row, has_brackets: bool) {
         let (word, children) = (row.word, &self.nodes[id].children);
         let (found, whole) = (children.len(), &self.nodes[id].word);

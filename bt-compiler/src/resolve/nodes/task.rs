@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::{Expr, Stmt};
 
 use super::arguments::Arguments;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::callee::is_closure;
 use crate::resolve::rust::names::{self, Use};
 use crate::resolve::tree::derive::Direction;
@@ -48,10 +48,10 @@ impl Arguments<'_> {
             return self.refuse(&value, problem, fix);
         }
         // Like a control, it is a value that is made once and is never a function.
-        let Callee::Value(ty) = self.parser.callee(&value, &Purpose::Control)? else {
+        let Callee::Value(ty) = self.resolver.callee(&value, &Purpose::Control)? else {
             return None;
         };
-        let mut derives = self.parser.item.iter().flat_map(|it| &it.serde_derives);
+        let mut derives = self.resolver.item.iter().flat_map(|it| &it.serde_derives);
         let is_loaded = derives.any(|derive| derive.direction == Direction::Load);
         if is_loaded && bare_path(&value).is_some() {
             let problem = "a tree that is loaded gets no parameters, and a save has no storage";
@@ -63,7 +63,7 @@ impl Arguments<'_> {
     }
 }
 
-impl Parser {
+impl Resolver {
     /// Refuses a closure that ends in an `async` block which names something that is only lent.
     /// rustc would say only that a lifetime is too short.
     pub(crate) fn refuse_borrowing_future(&mut self, task: &Fragment) -> Option<()> {

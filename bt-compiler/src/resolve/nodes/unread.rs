@@ -8,7 +8,7 @@ use crate::diagnostics::{any_of, suggestion};
 impl Arguments<'_> {
     /// Reports each argument that nothing asked for.
     pub(crate) fn finish(mut self) {
-        let kind = self.parser.nodes[self.node].word.clone();
+        let kind = self.resolver.nodes[self.node].word.clone();
         for argument in std::mem::take(&mut self.unread) {
             let word = argument.word().map(Ident::to_string).unwrap_or_default();
             let takes = match self.offered.as_slice() {
@@ -51,14 +51,14 @@ impl Arguments<'_> {
                 ),
             };
             match (&argument.name, argument.value.tokens.is_empty()) {
-                (Some(name), _) => self.parser.diagnostics.error(name, problem, fix),
-                (None, true) => self.parser.diagnostics.error(
+                (Some(name), _) => self.resolver.diagnostics.error(name, problem, fix),
+                (None, true) => self.resolver.diagnostics.error(
                     &kind,
                     "an argument is empty",
                     "remove the extra `,`",
                 ),
                 (None, false) => {
-                    self.parser
+                    self.resolver
                         .diagnostics
                         .error(&argument.value.tokens, problem, fix);
                 }

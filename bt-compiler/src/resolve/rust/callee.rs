@@ -7,12 +7,12 @@ use syn::{Expr, Token};
 
 use super::receiver::find_self;
 use super::{names, value_type};
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{Callee, Closure, Fragment, Function, Item};
 use crate::tokens::{self, bare_path, is_lower_case, is_mark, visible};
 
-impl Parser {
+impl Resolver {
     /// `None` if the fragment cannot serve the purpose, which has been reported.
     pub(crate) fn callee(&mut self, fragment: &Fragment, purpose: &Purpose) -> Option<Callee> {
         if !is_closure(fragment) {

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use super::names::{self, Setting, Use, is_same};
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::{Call, CallId, Callee, Closure, Function};
 use crate::tokens::is_lower_case;
 
-impl Parser {
+impl Resolver {
     /// Refuses a write to such a variable, unless its closure says `move`.
     pub(crate) fn refuse_writes_to_copies(&mut self) {
         let mut by_spelling = BTreeMap::<String, Vec<(CallId, bool, Use)>>::new();

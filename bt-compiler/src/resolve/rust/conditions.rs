@@ -11,7 +11,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::names::{free_variables, hygiene};
 use crate::diagnostics::Lint;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{
     Call, CallId, Claim, ConditionName, Hygiene, Item, PathName, Tree, ValueId,
@@ -41,7 +41,7 @@ fn words(tokens: TokenStream) -> Vec<Ident> {
     tokens.into_iter().flat_map(inside).collect()
 }
 
-impl Parser {
+impl Resolver {
     /// Gives each condition its names, and tells it of the claims that name it by its path.
     pub(crate) fn name_conditions(&mut self) {
         let mut named: BTreeMap<ConditionName, Vec<CallId>> = BTreeMap::new();

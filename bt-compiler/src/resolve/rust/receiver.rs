@@ -4,11 +4,11 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::names;
 use crate::diagnostics::suggestion;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::{Fragment, Item, Variable};
 use crate::tokens::{is_macro_input, is_mark, is_word, regroup};
 
-impl Parser {
+impl Resolver {
     /// Checks each `self.name` in an item, and makes its `self` the one in generated methods.
     /// Hygiene would otherwise keep the two apart.
     pub(crate) fn bind_self(&mut self, body: TokenStream) -> Option<TokenStream> {

@@ -88,7 +88,7 @@ impl<L: Leaves> Reference<'_, L> {
             let best = left.iter().rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
             return best.map(|(child, _)| *child);
         };
-        self.stir();
+        self.tick_again();
         let weights: Vec<_> = left.iter().map(|(_, weight)| *weight).collect();
         Some(left[self.world.draw(draw, &weights)].0)
     }

@@ -33,7 +33,7 @@ impl<L: Leaves> Reference<'_, L> {
             if outcome == Skipped {
                 run.skips += 1;
             } else if stepwise && at_once && run.at < steps.len() {
-                self.stir();
+                self.tick_again();
                 return Running;
             }
         }
@@ -216,7 +216,7 @@ impl<L: Leaves> Reference<'_, L> {
         starts: bool,
     ) -> Outcome {
         if once && starts {
-            self.stir();
+            self.tick_again();
         }
         if starts || !once {
             self.runs[node].at = self.world.number(selector) as usize;
@@ -289,7 +289,7 @@ impl<L: Leaves> Reference<'_, L> {
             }
         }
         if starts {
-            self.stir();
+            self.tick_again();
         }
         self.want(self.world.leaves.due(control));
         let outcome = self.world.work(control, starts);

@@ -11,13 +11,13 @@ impl<L: Leaves> Reference<'_, L> {
     }
 
     fn run_effect(&mut self, effect: CallId) -> Outcome {
-        self.stir();
+        self.tick_again();
         self.world.call(effect, Request::Run)
     }
 
     pub(super) fn count(&mut self, amount: Amount<u32>) -> u32 {
         if let Amount::Computed(_) = amount {
-            self.stir();
+            self.tick_again();
         }
         self.world.count(amount)
     }

@@ -31,7 +31,7 @@ impl<L: Leaves> Reference<'_, L> {
         if !self.running[node] {
             return;
         }
-        self.stir();
+        self.tick_again();
         for &child in self.children(node) {
             self.halt_alone(child, cause);
         }
@@ -89,7 +89,7 @@ impl<L: Leaves> Reference<'_, L> {
         let Some(debt) = self.stopping[node] else {
             return;
         };
-        self.stir();
+        self.tick_again();
         let has_stopped = match self.tree.nodes[node].kind {
             Kind::Work(call) => {
                 if matches!(self.tree.calls[call].purpose, Purpose::Subtree) {

@@ -125,7 +125,7 @@ impl<'a, L: Leaves> Reference<'a, L> {
     }
 
     /// The tick is not quiet.
-    fn stir(&mut self) {
+    fn tick_again(&mut self) {
         self.due = None;
     }
 
@@ -163,10 +163,10 @@ impl<'a, L: Leaves> Reference<'a, L> {
             self.drop_values(node);
         }
         if starts == self.running[node] || (starts && is_act) {
-            self.stir();
+            self.tick_again();
         }
         if outcome != Running && self.parent_counts_on(node) {
-            self.stir();
+            self.tick_again();
         }
         self.world.events.push(Event::Returned(node, outcome));
         outcome
@@ -263,7 +263,7 @@ impl<'a, L: Leaves> Reference<'a, L> {
                 Running
             }
             Kind::Inline(holder) if starts && self.tree.calls[holder].new.is_some() => {
-                self.stir();
+                self.tick_again();
                 self.world.build(holder);
                 self.tick(children[0])
             }

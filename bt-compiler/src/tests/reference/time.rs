@@ -25,7 +25,7 @@ impl<L: Leaves> Reference<'_, L> {
     }
 
     pub(super) fn wait(&mut self, length: Amount<Duration>) -> Wait {
-        self.stir();
+        self.tick_again();
         Wait {
             length: nanos(self.world.duration(length)),
             began: self.now(),
@@ -127,14 +127,14 @@ impl<L: Leaves> Reference<'_, L> {
         match (self.world.holds(condition), self.runs[node].paused_at) {
             (true, Some(_)) => return Running,
             (true, None) => {
-                self.stir();
+                self.tick_again();
                 self.runs[node].paused_at = Some(now);
                 self.suspend(child, Cause::Pause(node));
                 return Running;
             }
             (false, Some(_)) if self.has_stopping(node) => return Running,
             (false, Some(then)) => {
-                self.stir();
+                self.tick_again();
                 self.runs[node].paused_at = None;
                 self.put_back_timers(child, now - then);
             }

@@ -189,7 +189,9 @@ fn identity(it: &resolve::Identity) -> Identity {
 fn entry(entry: &planned::Entry) -> Entry {
     let life = |life| match life {
         planned::Life::Always => Life::Always,
-        planned::Life::While(node, span) => Life::While(short(node.0), span.first, span.last),
+        planned::Life::While(node, interval) => {
+            Life::While(short(node.0), interval.first, interval.last)
+        }
     };
     match *entry {
         planned::Entry::Place(name, number) => Entry::Place(term(name), number),
@@ -203,7 +205,7 @@ fn entry(entry: &planned::Entry) -> Entry {
         planned::Entry::Implied(at, value) => Entry::Implied(at, value),
         planned::Entry::Open(at) => Entry::Open(at),
         planned::Entry::FrozenByAPause(at) => Entry::FrozenByAPause(at),
-        planned::Entry::MidTick(at, span) => Entry::MidTick(at, span.first, span.last),
+        planned::Entry::MidTick(at, interval) => Entry::MidTick(at, interval.first, interval.last),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Working out, in the course of a tick, when the next one is due.
 //!
-//! A tick that has started, ended or moved anything may have left more to do, so it is *stirred*,
+//! A tick that has started, ended or moved anything may have left more to do, so it calls `tick_again`,
 //! and wants the next tick. Any other tick would only be repeated, until a wait ends or an action
 //! wants it.
 
@@ -54,7 +54,7 @@ impl<W: Watch> Watch for Hosted<'_, W> {
         match (change, self.new_run) {
             (Change::Started, None) => self.new_run = Some(node),
             (Change::Started, Some(_)) => {}
-            (Change::Stopping, _) | (_, None) => self.stir(),
+            (Change::Stopping, _) | (_, None) => self.tick_again(),
             (_, Some(new)) => self.new_run = Some(new).filter(|&new| new != node),
         }
         self.reporter.report(node, change);
@@ -63,7 +63,7 @@ impl<W: Watch> Watch for Hosted<'_, W> {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
     fn halted(&mut self, node: u32, from: u32) {
-        self.stir();
+        self.tick_again();
         self.reporter.halted(node, from);
     }
 
@@ -102,7 +102,7 @@ impl<W: Watch> Watch for Hosted<'_, W> {
     }
 
     #[inline(always)]
-    fn stir(&mut self) {
+    fn tick_again(&mut self) {
         self.due = Due::NextTick;
     }
 

@@ -30,7 +30,7 @@ pub trait Watch {
 
     /// Notes that this tick may have left more to do at once.
     #[inline(always)]
-    fn stir(&mut self) {}
+    fn tick_again(&mut self) {}
 
     /// Notes when a wait ends.
     #[inline(always)]

@@ -4,4 +4,4 @@ pub(crate) mod cells;
 pub(crate) mod fields;
 pub(crate) mod given;
 pub(crate) mod place;
-pub(crate) mod rooms;
+pub(crate) mod value_stores;

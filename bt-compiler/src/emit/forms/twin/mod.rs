@@ -189,7 +189,7 @@ impl Emitter<'_> {
         (self.is_twin && asks && routine.job == Job::Tick).then(|| {
             let has_locals = routine.functions[unit.functions.start].locals > 0;
             let has_index = unit.takes_index
-                || !unit.is_relay() && routine.functions.iter().any(|it| it.takes_argument);
+                || !unit.is_trampoline() && routine.functions.iter().any(|it| it.takes_argument);
             let variables = [
                 has_locals.then(|| code!(&locals,)),
                 has_index.then(|| code!(index,)),

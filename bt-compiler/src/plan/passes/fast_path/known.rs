@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::survey::Survey;
 use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot};
-use crate::plan::layout::{Field, Span};
+use crate::plan::layout::{Field, Interval};
 
 /// The beginning of a block of the general code, and what is known there.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Point {
     pub(super) block: Label,
     /// Those that tests have narrowed down.
-    pub(super) places: BTreeMap<Field, Span>,
+    pub(super) places: BTreeMap<Field, Interval>,
     /// Those that are not 0.
     pub(super) locals: BTreeMap<usize, u32>,
     /// The one local, if any, whose value is not known. The fast path keeps it in the argument,
@@ -40,13 +40,15 @@ impl Point {
     }
 
     /// The values that a slot can have here, if it is a place or a local.
-    pub(super) fn span(&self, slot: Slot, survey: &Survey<'_>) -> Option<Span> {
+    pub(super) fn interval(&self, slot: Slot, survey: &Survey<'_>) -> Option<Interval> {
         match slot {
             Slot::Local(local) if self.carried == Some(local) => None,
-            Slot::Local(local) => Some(Span::only(self.locals.get(&local).copied().unwrap_or(0))),
+            Slot::Local(local) => Some(Interval::only(
+                self.locals.get(&local).copied().unwrap_or(0),
+            )),
             Slot::Field(field) => {
                 let last = *survey.greatest.get(&field)?;
-                let anywhere = Span { first: 0, last };
+                let anywhere = Interval { first: 0, last };
                 Some(self.places.get(&field).copied().unwrap_or(anywhere))
             }
             Slot::Argument | Slot::Key(_) => None,
@@ -55,7 +57,7 @@ impl Point {
 
     /// Besides the main place only one is remembered. Others may share its bits, and the places of
     /// regions that run together would multiply the copies.
-    pub(super) fn learn(&mut self, field: Field, places: Span) {
+    pub(super) fn learn(&mut self, field: Field, places: Interval) {
         self.places.retain(|&other, _| other == Field::Main);
         self.places.insert(field, places);
     }
@@ -85,7 +87,7 @@ impl Point {
                 Instruction::Set(Slot::Field(field), place)
                     if survey.greatest.contains_key(&field) =>
                 {
-                    self.learn(field, Span::only(place));
+                    self.learn(field, Interval::only(place));
                     left.push(instruction);
                 }
                 _ => left.push(instruction),
@@ -112,7 +114,7 @@ impl Point {
             Exit::If(Condition::Stopping(_), _, no) if self.nothing_is_stopping => return Some(no),
             _ => {}
         }
-        match ways(exit, self.span(exit.tested_slot()?, survey)?)[..] {
+        match ways(exit, self.interval(exit.tested_slot()?, survey)?)[..] {
             [(_, only)] => Some(only),
             _ => None,
         }
@@ -135,35 +137,40 @@ impl Point {
     }
 }
 
-/// Where a test of a slot sends the values in a span, in ascending order.
-pub(super) fn ways(test: &Exit, values: Span) -> Vec<(Span, Label)> {
+/// Where a test of a slot sends the values in a interval, in ascending order.
+pub(super) fn ways(test: &Exit, values: Interval) -> Vec<(Interval, Label)> {
     let within;
     let (arms, default) = match test {
         Exit::Match(_, arms, default) => (arms, *default),
-        Exit::If(Condition::Within(_, spans), yes, no) => {
-            within = spans.iter().map(|&span| (span, *yes)).collect();
+        Exit::If(Condition::Within(_, intervals), yes, no) => {
+            within = intervals.iter().map(|&interval| (interval, *yes)).collect();
             (&within, *no)
         }
         _ => unreachable!("it tests a slot"),
     };
 
-    let mut ways: Vec<(Span, Label)> = Vec::new();
+    let mut ways: Vec<(Interval, Label)> = Vec::new();
     let mut add = |first, last, target| match ways.last_mut() {
         Some((previous, same)) if *same == target => previous.last = last,
-        _ => ways.push((Span { first, last }, target)),
+        _ => ways.push((Interval { first, last }, target)),
     };
-    let skipped = arms.partition_point(|(span, _)| span.last < values.first);
-    let overlapping = (arms[skipped..].iter()).take_while(|(span, _)| span.first <= values.last);
+    let skipped = arms.partition_point(|(interval, _)| interval.last < values.first);
+    let overlapping =
+        (arms[skipped..].iter()).take_while(|(interval, _)| interval.first <= values.last);
     let mut next = values.first;
-    for &(span, target) in overlapping {
-        if next < span.first {
-            add(next, span.first - 1, default);
+    for &(interval, target) in overlapping {
+        if next < interval.first {
+            add(next, interval.first - 1, default);
         }
-        add(next.max(span.first), span.last.min(values.last), target);
-        if span.last >= values.last {
+        add(
+            next.max(interval.first),
+            interval.last.min(values.last),
+            target,
+        );
+        if interval.last >= values.last {
             return ways;
         }
-        next = span.last + 1;
+        next = interval.last + 1;
     }
     add(next, values.last, default);
     ways

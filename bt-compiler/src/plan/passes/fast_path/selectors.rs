@@ -10,7 +10,7 @@
 //! ```
 
 use crate::plan::code::{Block, Blocks, Condition, Exit, Instruction, Label, Name, Slot, Subject};
-use crate::plan::layout::Span;
+use crate::plan::layout::Interval;
 use crate::plan::passes::tidy::{dispatch, tidy};
 
 /// Each place gets a copy of the selector, whose `match` is as long as it has arms.
@@ -18,8 +18,8 @@ const MAX_COPIED_ARMS: usize = 16;
 
 /// An arm that begins by testing whether the tree rests in it.
 struct Resting {
-    places: Span,
-    answers: Span,
+    places: Interval,
+    answers: Interval,
     target: Label,
 }
 
@@ -66,18 +66,18 @@ pub(super) fn jump_by_place(general: &Blocks) -> Blocks {
 /// The slot that the arms test, and those that do, in the order of their places.
 fn resting_arms(
     general: &Blocks,
-    arms: &[(Span, Label)],
+    arms: &[(Interval, Label)],
     default: Label,
 ) -> Option<(Slot, Vec<Resting>)> {
     if arms.len() > MAX_COPIED_ARMS {
         return None;
     }
-    let others = Span::at_least(arms.last()?.0.last + 1);
+    let others = Interval::at_least(arms.last()?.0.last + 1);
     let (mut tested, mut resting) = (None, Vec::<Resting>::new());
     for &(answers, target) in arms.iter().chain([&(others, default)]) {
-        if let Exit::If(Condition::Within(slot @ Slot::Field(_), ref spans), ..) =
+        if let Exit::If(Condition::Within(slot @ Slot::Field(_), ref intervals), ..) =
             general[target].exit
-            && let [places] = spans[..]
+            && let [places] = intervals[..]
             && *tested.get_or_insert(slot) == slot
             && (resting.last()).is_none_or(|before| before.places.last < places.first)
         {

@@ -12,7 +12,7 @@ use std::iter::repeat_n;
 use super::known::ways;
 use super::survey::Survey;
 use crate::plan::code::{Block, Condition, Exit, Label, Slot};
-use crate::plan::layout::{Field, Span};
+use crate::plan::layout::{Field, Interval};
 use crate::plan::passes::access::Impact;
 
 /// The weight of a test or a call. A report weighs 1, since only the compiler spends time on it.
@@ -26,18 +26,18 @@ pub(super) fn divide(
     survey: &Survey<'_>,
     test: &Exit,
     field: Field,
-    places: Span,
-) -> Vec<(Span, Label)> {
-    let mut ranges: Vec<(Span, Label)> = Vec::new();
-    for (span, target) in ways(test, places) {
-        let changes = weigh(survey, field, span, target);
+    places: Interval,
+) -> Vec<(Interval, Label)> {
+    let mut ranges: Vec<(Interval, Label)> = Vec::new();
+    for (interval, target) in ways(test, places) {
+        let changes = weigh(survey, field, interval, target);
         let (mut weight, mut sharing) = (0, false);
         for ((&first, change), &end) in changes.iter().zip(changes.keys().skip(1)) {
             weight += change;
             let last = end - 1;
             match ranges.last_mut() {
                 Some((shared, _)) if sharing && weight > MAX_COPY => shared.last = last,
-                _ => ranges.push((Span { first, last }, target)),
+                _ => ranges.push((Interval { first, last }, target)),
             }
             sharing = weight > MAX_COPY;
         }
@@ -48,41 +48,44 @@ pub(super) fn divide(
 /// How much would be copied for each of some places, from a block until tests have told it from
 /// its neighbours. There is a key wherever a test parts two places, and its value is by how much
 /// the weight differs from that of the place before.
-fn weigh(survey: &Survey<'_>, field: Field, places: Span, from: Label) -> BTreeMap<u32, i64> {
+fn weigh(survey: &Survey<'_>, field: Field, places: Interval, from: Label) -> BTreeMap<u32, i64> {
     let mut changes = BTreeMap::new();
-    let mut add = |span: Span, weight| {
-        *changes.entry(span.first).or_insert(0) += weight;
-        *changes.entry(span.last + 1).or_insert(0) -= weight;
+    let mut add = |interval: Interval, weight| {
+        *changes.entry(interval.first).or_insert(0) += weight;
+        *changes.entry(interval.last + 1).or_insert(0) -= weight;
     };
     add(places, 0);
 
     let (mut seen, mut pending) = (HashSet::new(), vec![(from, places, 0)]);
-    while let Some((label, span, so_far)) = pending.pop() {
-        let is_shared = span.first < span.last && survey.needs(label, Slot::Field(field));
-        if !is_shared || !seen.insert((label, span)) {
+    while let Some((label, interval, so_far)) = pending.pop() {
+        let is_shared = interval.first < interval.last && survey.needs(label, Slot::Field(field));
+        if !is_shared || !seen.insert((label, interval)) {
             continue;
         }
         let block = &survey.general[label];
         let (onward, branches) = match block.exit {
-            Exit::If(Condition::Stopping(_), _, no) => (vec![(span, no)], 0),
-            ref test if survey.place_tested_by(test) == Some(field) => (ways(test, span), 0),
+            Exit::If(Condition::Stopping(_), _, no) => (vec![(interval, no)], 0),
+            ref test if survey.place_tested_by(test) == Some(field) => (ways(test, interval), 0),
             ref exit => {
                 let targets = exit.targets();
                 let branches = targets.len().saturating_sub(1);
                 (
-                    targets.into_iter().map(|target| (span, target)).collect(),
+                    targets
+                        .into_iter()
+                        .map(|target| (interval, target))
+                        .collect(),
                     branches,
                 )
             }
         };
         let weight = weight(block, branches);
-        add(span, weight);
+        add(interval, weight);
         if so_far + weight > MAX_COPY {
             continue;
         }
-        for (span, target) in onward {
-            add(span, 0);
-            pending.extend((target > label).then_some((target, span, so_far + weight)));
+        for (interval, target) in onward {
+            add(interval, 0);
+            pending.extend((target > label).then_some((target, interval, so_far + weight)));
         }
     }
     changes

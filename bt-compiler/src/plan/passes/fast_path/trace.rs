@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::arena::Arena;
 use crate::outcome::Outcome;
 use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot, Subject};
-use crate::plan::layout::{Field, Span};
+use crate::plan::layout::{Field, Interval};
 use crate::plan::passes::access::Impact;
 
 /// A block is copied for at most this many different values of the locals. Nodes that are nested
@@ -44,7 +44,7 @@ pub(super) enum Onward {
 }
 
 pub(super) struct Arm {
-    pub(super) places: Span,
+    pub(super) places: Interval,
     pub(super) copy: Label,
     /// Where the general code's test sends these places.
     pub(super) general: Point,
@@ -93,7 +93,7 @@ struct Tracer<'a> {
     copies: Copies,
     labels: HashMap<Point, Label>,
     /// How many copies of a block have been followed with the same places known.
-    variants: HashMap<(Label, BTreeMap<Field, Span>), usize>,
+    variants: HashMap<(Label, BTreeMap<Field, Interval>), usize>,
     pending: Vec<Label>,
 }
 
@@ -122,8 +122,8 @@ impl Tracer<'_> {
     fn follow(&mut self, label: Label) {
         let (survey, mut point) = (self.survey, self.copies[label].point.clone());
         let (from, block) = (point.block, &survey.general[point.block]);
-        let main = point.span(Slot::Field(Field::Main), survey);
-        let is_idle = main == Some(Span::only(0));
+        let main = point.interval(Slot::Field(Field::Main), survey);
+        let is_idle = main == Some(Interval::only(0));
         let only_asks = !matches!(
             block.exit,
             Exit::If(Condition::Succeeds(_), ..) | Exit::Call { .. }
@@ -159,7 +159,7 @@ impl Tracer<'_> {
             return Onward::Exit(Exit::Goto(self.copy_for(from, point.at(target))));
         }
         if let Some(field) = survey.place_tested_by(exit)
-            && let Some(places) = point.span(Slot::Field(field), survey)
+            && let Some(places) = point.interval(Slot::Field(field), survey)
             && !self.only_changes_reports(&ways(exit, places))
         {
             let ranges = divide(survey, exit, field, places).into_iter();
@@ -213,7 +213,7 @@ impl Tracer<'_> {
 
     /// Whether the ways of a test meet again after nothing but reports. A plain `tick` then makes
     /// no such test, so it is no reason to jump by place yet, and the guards that follow are shared.
-    fn only_changes_reports(&self, ways: &[(Span, Label)]) -> bool {
+    fn only_changes_reports(&self, ways: &[(Interval, Label)]) -> bool {
         let past_reports = |mut label: Label| {
             while let block = &self.survey.general[label]
                 && let Exit::Goto(next) = block.exit

@@ -10,7 +10,7 @@ use super::known::ways;
 use super::survey::Survey;
 use crate::outcome::Outcome;
 use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot};
-use crate::plan::layout::{Field, Span};
+use crate::plan::layout::{Field, Interval};
 
 /// With more likely places than this, none is usual.
 const MAX_LIKELY: usize = 3;
@@ -59,7 +59,7 @@ impl Likely {
     /// Among the steady arms of a jump, the only one that is likely. Failing that, it is the only
     /// likely one that begins by reading a timer: a wait lasts for many ticks, which do so little
     /// that the jump would be much of their cost.
-    pub(super) fn usual(&self, field: Field, arms: &[(Span, &Exit)]) -> Option<usize> {
+    pub(super) fn usual(&self, field: Field, arms: &[(Interval, &Exit)]) -> Option<usize> {
         let likely = (self.0.get(&field)).filter(|likely| likely.len() <= MAX_LIKELY)?;
         let mut candidates: Vec<_> = (0..arms.len())
             .filter(|&index| likely.iter().any(|&place| arms[index].0.contains(place)))
@@ -77,5 +77,5 @@ fn likely_ways(test: &Exit, likely: &BTreeSet<u32>) -> Vec<Label> {
         return test.targets();
     }
     let places = [&0].into_iter().chain(likely);
-    (places.map(|&place| ways(test, Span::only(place))[0].1)).collect()
+    (places.map(|&place| ways(test, Interval::only(place))[0].1)).collect()
 }

@@ -10,7 +10,7 @@ use crate::plan::code::{
     Block, Blocks, Condition, Distance, ENTRY, Exit, Instruction, Label, Name, PlaceType, Slot,
     Subject,
 };
-use crate::plan::layout::{Field, Span};
+use crate::plan::layout::{Field, Interval};
 use crate::plan::passes::access::Impact;
 use crate::plan::passes::cut::MAX_WHOLE;
 use crate::plan::passes::tidy::{dispatch, tidy};
@@ -221,22 +221,28 @@ impl Writer<'_> {
         }
         // Where 1 is the only place, "not idle" is the quicker test.
         let is_last = places.last == self.survey.greatest[&field] && places.first == 1;
-        let places = if is_last { Span::at_least(1) } else { places };
+        let places = if is_last {
+            Interval::at_least(1)
+        } else {
+            places
+        };
         let is_there = Condition::Within(Slot::Field(field), vec![places]);
         Exit::If(is_there, target, elsewhere)
     }
 
     /// A `match` in the form that compiles to a table, and if it can to one with no range check.
-    fn table(&mut self, field: Field, arms: &[(Span, Label)]) -> Exit {
-        let length = |span: Span| span.last - span.first + 1;
-        let widest = arms.iter().max_by_key(|(span, _)| length(*span));
+    fn table(&mut self, field: Field, arms: &[(Interval, Label)]) -> Exit {
+        let length = |interval: Interval| interval.last - interval.first + 1;
+        let widest = arms.iter().max_by_key(|(interval, _)| length(*interval));
         let (widest, default) = *widest.expect("a test has at least two ways");
         let mut listed = Vec::new();
-        for &(span, target) in arms.iter().filter(|(_, target)| *target != default) {
-            if length(span) <= MAX_LISTED {
-                listed.extend((span.first..=span.last).map(|place| (Span::only(place), target)));
+        for &(interval, target) in arms.iter().filter(|(_, target)| *target != default) {
+            if length(interval) <= MAX_LISTED {
+                listed.extend(
+                    (interval.first..=interval.last).map(|place| (Interval::only(place), target)),
+                );
             } else {
-                listed.push((span, target));
+                listed.push((interval, target));
             }
         }
 
@@ -248,7 +254,7 @@ impl Writer<'_> {
             && arms[0].0.first <= 1
             && arms[arms.len() - 1].0.last == last
         {
-            listed.extend((last + 1..variants).map(|unused| (Span::only(unused), other)));
+            listed.extend((last + 1..variants).map(|unused| (Interval::only(unused), other)));
         }
         dispatch(
             &mut self.blocks,

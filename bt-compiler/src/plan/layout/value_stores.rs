@@ -1,12 +1,12 @@
-//! Giving each value its room. Those that never live together share one.
+//! Giving each value its store. Those that never live together share one.
 //!
-//! Only rustc knows how large a value is, so a room is a type. In
+//! Only rustc knows how large a value is, so a store is a type. In
 //!
 //! ```text
 //! sequence { let a: A = .., for_each(b: B in ..) { .. }, sequence { let c: C = .., .. } }
 //! ```
 //!
-//! `a` lives beside each of the others, and the room is `Together(a, Shared(b, c))`.
+//! `a` lives beside each of the others, and the store is `Together(a, Shared(b, c))`.
 
 use crate::lower::{Machine, Overlap};
 use crate::resolve::{NodeId, ROOT, Tree, ValueId};
@@ -16,9 +16,9 @@ const MAX_MEMBERS: usize = 8;
 /// Each level takes a few of the 128 steps that rustc allows itself in looking into a type.
 const MAX_DEPTH: usize = 10;
 
-pub(crate) enum Room {
+pub(crate) enum ValueStore {
     Value(ValueId),
-    Group(Sharing, Vec<Room>),
+    Group(Sharing, Vec<ValueStore>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) enum Sharing {
     Shared,
 }
 
-impl Room {
+impl ValueStore {
     /// For the values that are written in a tree. Those of an inline tree stay with its leaves.
     pub(crate) fn of(tree: &Tree, machine: &Machine) -> Option<Self> {
         tree.item.as_ref()?;
@@ -49,7 +49,7 @@ impl Room {
         }
     }
 
-    /// Below some depth, gives up a little sharing for a flat room. A long sequence of `let` and
+    /// Below some depth, gives up a little sharing for a flat store. A long sequence of `let` and
     /// `new = ..` would otherwise nest once for each.
     fn shallow(self, levels: usize) -> Self {
         match self {
@@ -60,20 +60,20 @@ impl Room {
                     .map(|member| member.shallow(levels - 1))
                     .collect(),
             ),
-            room => {
+            store => {
                 let (mut apart, mut in_turn) = (Vec::new(), Vec::new());
-                room.take_apart(&mut apart, &mut in_turn);
+                store.take_apart(&mut apart, &mut in_turn);
                 let in_turn = group(Sharing::Shared, in_turn.into_iter().map(Some));
                 group(
                     Sharing::Together,
                     apart.into_iter().map(Some).chain([in_turn]),
                 )
-                .expect("a room has a value")
+                .expect("a store has a value")
             }
         }
     }
 
-    /// Of the members that live together, only the last can still take turns with other rooms.
+    /// Of the members that live together, only the last can still take turns with other stores.
     fn take_apart(self, apart: &mut Vec<Self>, in_turn: &mut Vec<Self>) {
         let Self::Group(sharing, members) = self else {
             return in_turn.push(self);
@@ -115,7 +115,7 @@ impl Room {
 
 pub(crate) type Path = Vec<(Sharing, usize)>;
 
-fn below(id: NodeId, tree: &Tree, machine: &Machine) -> Option<Room> {
+fn below(id: NodeId, tree: &Tree, machine: &Machine) -> Option<ValueStore> {
     let node = &tree.nodes[id];
     if node.part().is_some() {
         return None;
@@ -124,7 +124,7 @@ fn below(id: NodeId, tree: &Tree, machine: &Machine) -> Option<Room> {
     let given_by = |source: NodeId| {
         let values = node.values.iter().copied();
         let given = values.filter(move |&value| tree.values[value].source == source);
-        given.map(|value| Some(Room::Value(value)))
+        given.map(|value| Some(ValueStore::Value(value)))
     };
     // Where it is inlined, a tree's effects may have to wait, and so rest though here they cannot.
     let takes_turns = |position: usize, child: NodeId| match overlap {
@@ -136,11 +136,11 @@ fn below(id: NodeId, tree: &Tree, machine: &Machine) -> Option<Room> {
     // A value lives beside those of the later children, and the earlier ones are done by then.
     let (mut in_turn, mut apart) = (None, Vec::new());
     for (position, &child) in node.children.iter().enumerate().rev() {
-        let room = below(child, tree, machine);
+        let store = below(child, tree, machine);
         if takes_turns(position, child) {
-            in_turn = group(Sharing::Shared, [room, in_turn]);
+            in_turn = group(Sharing::Shared, [store, in_turn]);
         } else {
-            apart.push(room);
+            apart.push(store);
         }
         if overlap == Overlap::Never {
             in_turn = group(Sharing::Together, given_by(child).chain([in_turn]));
@@ -155,16 +155,19 @@ fn below(id: NodeId, tree: &Tree, machine: &Machine) -> Option<Room> {
     )
 }
 
-fn group(sharing: Sharing, rooms: impl IntoIterator<Item = Option<Room>>) -> Option<Room> {
+fn group(
+    sharing: Sharing,
+    stores: impl IntoIterator<Item = Option<ValueStore>>,
+) -> Option<ValueStore> {
     let mut members = Vec::new();
-    for room in rooms.into_iter().flatten() {
-        match room {
-            Room::Group(inner, more) if inner == sharing => members.extend(more),
-            room => members.push(room),
+    for store in stores.into_iter().flatten() {
+        match store {
+            ValueStore::Group(inner, more) if inner == sharing => members.extend(more),
+            store => members.push(store),
         }
     }
     match members.len() {
         0 | 1 => members.pop(),
-        _ => Some(Room::Group(sharing, members)),
+        _ => Some(ValueStore::Group(sharing, members)),
     }
 }

@@ -11,7 +11,7 @@ use crate::arena::Arena;
 use crate::diagnostics::{Diagnostics, Lint, Warning};
 
 #[derive(Default)]
-pub(super) struct Parser {
+pub(super) struct Resolver {
     pub(super) item: Option<Item>,
     pub(super) names_context: bool,
     pub(super) nodes: Arena<NodeId, Node>,
@@ -21,7 +21,7 @@ pub(super) struct Parser {
     pub(super) parts: BTreeMap<NodeId, Part>,
     pub(super) lookup: Lookup,
     /// Where the root goes, if this tree is being read as a part of another.
-    pub(super) below: Option<Position>,
+    pub(super) below: Option<Nesting>,
     pub(super) kind_words: Vec<Ident>,
     pub(super) plain_arguments: Vec<TokenStream>,
     /// What the patterns of the enclosing `switch` arms bind.
@@ -44,12 +44,12 @@ pub(super) struct Lookup {
 
 /// Where a list of nodes stands.
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(super) struct Nesting {
     pub(super) parent: Option<NodeId>,
     pub(super) level: usize,
 }
 
-impl Parser {
+impl Resolver {
     pub(super) fn warn(&mut self, node: NodeId, lint: Lint, span: Span, message: String) {
         self.warnings.push(Warning {
             lint,
@@ -60,7 +60,7 @@ impl Parser {
     }
 }
 
-/// What the parser knows about names.
+/// What the resolver knows about names.
 #[derive(Default)]
 pub(super) struct Scope {
     /// The values that the node which is being read can see, the innermost last. With each, how many

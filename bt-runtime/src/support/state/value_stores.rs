@@ -7,13 +7,13 @@
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};
 
-pub trait Room {
+pub trait ValueStore {
     const EMPTY: Self;
 
     fn is_empty(&self) -> bool;
 }
 
-impl<T> Room for Option<T> {
+impl<T> ValueStore for Option<T> {
     const EMPTY: Self = None;
 
     fn is_empty(&self) -> bool {
@@ -21,8 +21,8 @@ impl<T> Room for Option<T> {
     }
 }
 
-/// Stands for the members that a room does not need.
-impl Room for () {
+/// Stands for the members that a store does not need.
+impl ValueStore for () {
     const EMPTY: Self = ();
 
     fn is_empty(&self) -> bool {
@@ -30,17 +30,17 @@ impl Room for () {
     }
 }
 
-/// Rooms that take turns. An empty one is left as it is until another is needed, so comparisons
+/// Stores that take turns. An empty one is left as it is until another is needed, so comparisons
 /// look past which one that is.
 #[derive(Clone, Copy, Debug)]
 pub struct Shared<T>(pub T);
 
-macro_rules! rooms {
+macro_rules! stores {
     ($($member:ident $position:tt $turn:ident $enter:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct Together<$($member = ()),*>($(pub $member),*);
 
-        impl<$($member: Room),*> Room for Together<$($member),*> {
+        impl<$($member: ValueStore),*> ValueStore for Together<$($member),*> {
             const EMPTY: Self = Self($($member::EMPTY),*);
 
             fn is_empty(&self) -> bool {
@@ -53,23 +53,23 @@ macro_rules! rooms {
             $($turn($member),)*
         }
 
-        impl<$($member: Room),*> Room for Shared<Turn<$($member),*>> {
+        impl<$($member: ValueStore),*> ValueStore for Shared<Turn<$($member),*>> {
             const EMPTY: Self = Self(Turn::At0(A::EMPTY));
 
             fn is_empty(&self) -> bool {
                 match &self.0 {
-                    $(Turn::$turn(room) => room.is_empty(),)*
+                    $(Turn::$turn(store) => store.is_empty(),)*
                 }
             }
         }
 
-        impl<$($member: Room),*> Shared<Turn<$($member),*>> {$(
+        impl<$($member: ValueStore),*> Shared<Turn<$($member),*>> {$(
             /// Makes it this member's turn, and drops whatever a panic has left in another.
             #[inline]
             pub fn $enter(&mut self) -> &mut $member {
                 loop {
                     match self.0 {
-                        Turn::$turn(ref mut room) => return room,
+                        Turn::$turn(ref mut store) => return store,
                         _ => self.0 = Turn::$turn($member::EMPTY),
                     }
                 }
@@ -78,7 +78,7 @@ macro_rules! rooms {
     };
 }
 
-rooms! {
+stores! {
     A 0 At0 enter_0,
     B 1 At1 enter_1,
     C 2 At2 enter_2,
@@ -91,7 +91,7 @@ rooms! {
 
 impl<T> Shared<T>
 where
-    Self: Room,
+    Self: ValueStore,
 {
     fn occupant(&self) -> Option<&T> {
         (!self.is_empty()).then_some(&self.0)
@@ -100,18 +100,18 @@ where
 
 impl<T: PartialEq> PartialEq for Shared<T>
 where
-    Self: Room,
+    Self: ValueStore,
 {
     fn eq(&self, other: &Self) -> bool {
         self.occupant() == other.occupant()
     }
 }
 
-impl<T: Eq> Eq for Shared<T> where Self: Room {}
+impl<T: Eq> Eq for Shared<T> where Self: ValueStore {}
 
 impl<T: PartialOrd> PartialOrd for Shared<T>
 where
-    Self: Room,
+    Self: ValueStore,
 {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         self.occupant().partial_cmp(&other.occupant())
@@ -120,7 +120,7 @@ where
 
 impl<T: Ord> Ord for Shared<T>
 where
-    Self: Room,
+    Self: ValueStore,
 {
     fn cmp(&self, other: &Self) -> Ordering {
         self.occupant().cmp(&other.occupant())
@@ -129,7 +129,7 @@ where
 
 impl<T: Hash> Hash for Shared<T>
 where
-    Self: Room,
+    Self: ValueStore,
 {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.occupant().hash(hasher);

@@ -10,20 +10,20 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::tasks::task_type;
 use crate::emit::{Emitter, ends, ident, number};
 use crate::lower::Machine;
-use crate::plan::{Path, Room, Sharing};
+use crate::plan::{Path, Sharing, ValueStore};
 use crate::resolve::{Call, CallId, Purpose, Tree, ValueId};
 
-pub(crate) struct Rooms {
+pub(crate) struct ValueStores {
     /// `None` for a tree that has no values.
-    outermost: Option<Room>,
+    outermost: Option<ValueStore>,
     paths: BTreeMap<ValueId, Path>,
 }
 
-impl Rooms {
+impl ValueStores {
     pub(crate) fn new(tree: &Tree, machine: &Machine) -> Self {
-        let (outermost, mut paths) = (Room::of(tree, machine), Vec::new());
-        if let Some(room) = &outermost {
-            room.paths(&mut Path::new(), &mut paths);
+        let (outermost, mut paths) = (ValueStore::of(tree, machine), Vec::new());
+        if let Some(store) = &outermost {
+            store.paths(&mut Path::new(), &mut paths);
         }
         Self {
             outermost,
@@ -40,7 +40,7 @@ impl Rooms {
     }
 }
 
-/// All the paths lead through one room, and no two through different turns of it.
+/// All the paths lead through one store, and no two through different turns of it.
 fn pattern(slots: Vec<(&[(Sharing, usize)], TokenStream)>) -> TokenStream {
     let mut members: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     let mut sharing = Sharing::Together;
@@ -65,7 +65,7 @@ fn pattern(slots: Vec<(&[(Sharing, usize)], TokenStream)>) -> TokenStream {
 impl Emitter<'_> {
     /// The declaration of the field, given the path of the runtime's hidden module.
     pub(crate) fn values_field(&self, private: &TokenStream) -> Option<TokenStream> {
-        let ty = self.room_type(self.rooms.outermost.as_ref()?, private);
+        let ty = self.store_type(self.stores.outermost.as_ref()?, private);
         // A derive that fails can point only at the field as a whole.
         let (_, first) = self.tree.own_values().next()?;
         let flags = self.replacing_flags();
@@ -77,25 +77,25 @@ impl Emitter<'_> {
     }
 
     /// False for a value in a tree that may have none, which has been reported.
-    pub(crate) fn has_room(&self, id: ValueId) -> bool {
-        self.rooms.paths.contains_key(&id)
+    pub(crate) fn has_store(&self, id: ValueId) -> bool {
+        self.stores.paths.contains_key(&id)
     }
 
     pub(crate) fn empty_values_field(&self) -> Option<TokenStream> {
         let flags = self.replacing_flags();
-        (self.rooms.outermost.is_some())
-            .then(|| code!(__values: __bt::Room::EMPTY, #(#flags: false,)*))
+        (self.stores.outermost.is_some())
+            .then(|| code!(__values: __bt::ValueStore::EMPTY, #(#flags: false,)*))
     }
 
-    fn room_type(&self, room: &Room, private: &TokenStream) -> TokenStream {
-        let (sharing, members) = match room {
-            Room::Value(value) => {
+    fn store_type(&self, store: &ValueStore, private: &TokenStream) -> TokenStream {
+        let (sharing, members) = match store {
+            ValueStore::Value(value) => {
                 let ty = self.value_type(*value, private);
                 return code!(#private::Option<#ty>);
             }
-            Room::Group(sharing, members) => (sharing, members.iter()),
+            ValueStore::Group(sharing, members) => (sharing, members.iter()),
         };
-        let members = members.map(|member| self.room_type(member, private));
+        let members = members.map(|member| self.store_type(member, private));
         match sharing {
             Sharing::Together => code!(#private::Together<#(#members),*>),
             Sharing::Shared => code!(#private::Shared<#private::Turn<#(#members),*>>),
@@ -124,47 +124,47 @@ impl Emitter<'_> {
 
     /// An `Option` of a `&` to a value. `tree` is the variable that holds the field.
     pub(crate) fn peek(&self, tree: &str, id: ValueId) -> TokenStream {
-        if !self.has_room(id) {
+        if !self.has_store(id) {
             return code!(__bt::None::<&__bt::Round<()>>);
         }
-        let (tree, pattern) = (ident(tree), self.rooms.pattern(&[(id, code!(ref value))]));
+        let (tree, pattern) = (ident(tree), self.stores.pattern(&[(id, code!(ref value))]));
         code!(if let #pattern = #tree.__values { __bt::Some(value) } else { __bt::None })
     }
 
     /// A statement that stores a value, in place of any earlier one.
     pub(crate) fn put(&self, tree: &str, id: ValueId, value: &TokenStream) -> TokenStream {
-        let Some(path) = self.rooms.paths.get(&id) else {
+        let Some(path) = self.stores.paths.get(&id) else {
             return code!(let _ = #value;);
         };
         let tree = ident(tree);
         let slot = path
             .iter()
-            .fold(code!(#tree.__values), |room, &(sharing, position)| {
+            .fold(code!(#tree.__values), |store, &(sharing, position)| {
                 let (index, enter) = (number(position), ident(&format!("enter_{position}")));
                 match sharing {
-                    Sharing::Together => code!(#room.#index),
-                    Sharing::Shared => code!((*#room.#enter())),
+                    Sharing::Together => code!(#store.#index),
+                    Sharing::Shared => code!((*#store.#enter())),
                 }
             });
         code!(#slot = __bt::Some(#value);)
     }
 
-    /// An `Option` of a value, which leaves its room empty.
+    /// An `Option` of a value, which leaves its store empty.
     pub(crate) fn take(&self, id: ValueId) -> TokenStream {
-        let pattern = pattern(vec![(&self.rooms.paths[&id], code!(ref mut slot))]);
+        let pattern = pattern(vec![(&self.stores.paths[&id], code!(ref mut slot))]);
         code!(match self.__values { #pattern => __bt::Option::take(slot), #[allow(unreachable_patterns)] _ => __bt::None })
     }
 
     /// A statement that tells a `for_each`'s round that its list has shifted.
     pub(super) fn mark_as_shifted(&self, id: ValueId) -> Option<TokenStream> {
-        let pattern = self.rooms.pattern(&[(id, code!(ref mut round))]);
-        (self.has_room(id))
+        let pattern = self.stores.pattern(&[(id, code!(ref mut round))]);
+        (self.has_store(id))
             .then(|| code!(if let #pattern = self.__values { round.seen = __bt::Seen::SHIFTED; }))
     }
 
-    /// A block that drops a value if it is there, and leaves alone any other that has its room.
+    /// A block that drops a value if it is there, and leaves alone any other that has its store.
     pub(super) fn clear(&self, id: ValueId) -> TokenStream {
-        let slot = self.rooms.paths.get(&id).map(|path| {
+        let slot = self.stores.paths.get(&id).map(|path| {
             let pattern = pattern(vec![(path, code!(ref mut slot @ __bt::Some(_)))]);
             code!(if let #pattern = self.__values { *slot = __bt::None; })
         });
@@ -189,7 +189,7 @@ impl Emitter<'_> {
         } else {
             code!(ref built)
         };
-        let (tree, pattern) = (ident(tree), self.rooms.pattern(&[(value, binding)]));
+        let (tree, pattern) = (ident(tree), self.stores.pattern(&[(value, binding)]));
         let then = then(code_at!(first=> built));
         code!(if let #pattern = #tree.__values { #then })
     }

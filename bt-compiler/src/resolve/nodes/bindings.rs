@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 
 use crate::ast::Binding;
-use crate::resolve::parser::Parser;
+use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::names::{self, Setting, Use};
 use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{
@@ -30,7 +30,7 @@ impl Tree {
     }
 }
 
-impl Parser {
+impl Resolver {
     /// Brings the value that a node gives into the sight of the nodes after it.
     pub(super) fn declare_let(&mut self, declaration: Declaration, node: NodeId) {
         let (name, parent) = (declaration.name.clone(), self.nodes[node].parent);
