@@ -1,6 +1,6 @@
-//! Runs the patrol in `src/patrol.rs` until it is interrupted, for a browser to watch.
+//! Runs the patrol in `examples/src/patrol.rs` until it is interrupted, for a browser to watch.
 //!
-//! `cargo run --example live`, or `cargo run --example live -- 127.0.0.1:8000`
+//! `cargo run -p live-patrol`, or `cargo run -p live-patrol -- 127.0.0.1:8000`
 
 use std::net::SocketAddr;
 use std::process::ExitCode;
@@ -20,7 +20,7 @@ fn main() -> ExitCode {
         [] => live,
         [Some(address)] => live.address(address),
         _ => {
-            eprintln!("usage: cargo run --example live [-- IP:PORT]");
+            eprintln!("usage: cargo run -p live-patrol [-- IP:PORT]");
             return ExitCode::from(2);
         }
     };
