@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -93,13 +93,13 @@ fn is_source(entry: &DirEntry) -> bool {
 
 impl Run {
     fn standard_input(&mut self) -> io::Result<()> {
-        let source = io::read_to_string(io::stdin())?;
+        let source = read(io::stdin())?;
         let formatted = self.format(Path::new("."), &source)?;
         self.report("<stdin>", &formatted.problems);
         if self.arguments.check {
             self.show_diff("<stdin>", &source, &formatted.text)
         } else {
-            io::stdout().write_all(formatted.text.as_bytes())
+            print(&formatted.text)
         }
     }
 
@@ -108,7 +108,7 @@ impl Run {
         // A link stays a link, and the file that it leads to is replaced.
         let path = path.canonicalize()?;
         let folder = path.parent().unwrap_or(&path);
-        let source = fs::read_to_string(&path)?;
+        let source = read(fs::File::open(&path)?)?;
         let mut formatted = self.format(folder, &source)?;
         if self.arguments.check {
             self.show_diff(&name, &source, &formatted.text)?;
@@ -146,9 +146,7 @@ impl Run {
         let diff = TextDiff::configure()
             .timeout(Duration::from_secs(1))
             .diff_lines(old, new);
-        diff.unified_diff()
-            .header(name, name)
-            .to_writer(io::stdout().lock())
+        print(&diff.unified_diff().header(name, name).to_string())
     }
 
     fn report(&mut self, name: &str, problems: &[Problem]) {
@@ -169,15 +167,39 @@ impl Run {
     }
 }
 
+fn read(mut stream: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8, which Rust requires"))
+    })
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> io::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
 /// Renames a finished file over the old one, so that no failure leaves half of it.
 fn replace(path: &Path, folder: &Path, text: &str) -> io::Result<()> {
-    let permissions = fs::metadata(path)?.permissions();
-    if permissions.readonly() {
+    let old = fs::metadata(path)?;
+    if old.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));
     }
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
+    // Root, as in a container, must not take a user's file. Others may lack the right to give it back.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+    }
+    file.as_file().set_permissions(old.permissions())?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())

@@ -8,7 +8,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::{io, mem};
 
 use crate::rustfmt::{Lines, Rustfmt};
-use crate::tokens::Content;
+use crate::tokens::{Content, nests_deeper};
+
+/// rustfmt's time can double with each level of brackets, so deeper Rust is left as it was typed.
+const MAX_BRACKETS: usize = 12;
 
 /// Some Rust, and how many levels its first line is indented.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,7 +56,11 @@ impl Pieces {
     }
 
     pub(crate) fn lay_out_wanted(&mut self, rustfmt: &Rustfmt) -> io::Result<()> {
-        let wanted: Vec<_> = mem::take(&mut self.wanted).into_iter().collect();
+        let (too_deep, wanted): (Vec<_>, Vec<_>) = (mem::take(&mut self.wanted).into_iter())
+            .partition(|piece| nests_deeper(&piece.code, MAX_BRACKETS));
+        for piece in too_deep {
+            self.done.insert(piece.clone(), piece.code);
+        }
         if wanted.is_empty() {
             return Ok(());
         }

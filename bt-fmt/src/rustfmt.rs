@@ -1,7 +1,7 @@
 //! Runs rustfmt, and reads the settings that it has in a folder.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, thread};
 
@@ -122,7 +122,14 @@ impl Rustfmt {
         if self.keeps_line_endings && has_windows_lines(source) {
             arguments.push("--config=newline_style=Windows");
         }
-        text_of(run(&self.folder, &arguments, source)?)
+        let text = text_of(run(&self.folder, &arguments, source)?)?;
+        // rustfmt drops a byte order mark from standard input, though it accepts a file with one.
+        let has_mark = source.starts_with('\u{feff}');
+        Ok(if has_mark {
+            format!("\u{feff}{text}")
+        } else {
+            text
+        })
     }
 
     /// Formats Rust that was taken out of trees. The error's kind is `InvalidData` if rustfmt ran
@@ -141,7 +148,11 @@ impl Rustfmt {
 }
 
 fn run(folder: &Path, arguments: &[&str], input: &str) -> io::Result<Output> {
-    let program = env::var_os("RUSTFMT").unwrap_or_else(|| "rustfmt".into());
+    let mut program = env::var_os("RUSTFMT").map_or_else(|| "rustfmt".into(), PathBuf::from);
+    // A relative path starts at the user's folder, and not at the one that rustfmt runs in.
+    if program.components().count() > 1 {
+        program = path::absolute(program)?;
+    }
     let mut child = Command::new(&program)
         .args(arguments)
         .current_dir(folder)

@@ -70,6 +70,18 @@ fn comment_length(text: &str) -> usize {
     }
 }
 
+/// Whether brackets nest more than `limit` deep, not counting those in strings and comments.
+pub(crate) fn nests_deeper(text: &str, limit: usize) -> bool {
+    fn reaches(tokens: TokenStream, limit: usize) -> bool {
+        tokens.into_iter().any(|token| {
+            matches!(token, TokenTree::Group(group) if limit == 0 || reaches(group.stream(), limit - 1))
+        })
+    }
+    // Most text has too few brackets to need lexing.
+    text.matches(['(', '[', '{']).count() > limit
+        && text.parse().is_ok_and(|tokens| reaches(tokens, limit))
+}
+
 /// What formatting must not change.
 #[derive(Default, PartialEq, Eq)]
 pub(crate) struct Content {

@@ -32,16 +32,15 @@ pub(super) fn replace(path: &Path, text: &str, to_keep: Option<&[u8]>) -> Result
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return fs::write(path, text).map(|()| None);
         }
-        let permissions = old.map(|old| old.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let keep = |bytes| {
             let copy = unused_name(path);
-            write_whole(&copy, bytes, permissions.clone()).map(|()| copy)
+            write_whole(&copy, bytes, old.as_ref()).map(|()| copy)
         };
         let kept = to_keep.map(keep).transpose()?;
-        write_whole(&resolved(path), text.as_bytes(), permissions)?;
+        write_whole(&resolved(path), text.as_bytes(), old.as_ref())?;
         Ok(kept)
     };
     steps()
@@ -58,10 +57,16 @@ fn unused_name(path: &Path) -> PathBuf {
     name
 }
 
-fn write_whole(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
+fn write_whole(path: &Path, bytes: &[u8], old: Option<&fs::Metadata>) -> io::Result<()> {
     let draft = with_suffix(path, &format!(".{}.tmp", process::id()));
     let mut file = File::create_new(&draft)?;
-    let outcome = (permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions)))
+    // Root, as in a container, must not take a user's file. Others may lack the right to give it back.
+    #[cfg(unix)]
+    if let Some(old) = old {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+    }
+    let outcome = (old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
         .and_then(|()| file.write_all(bytes))
         .and_then(|()| file.sync_all());
     // Windows does not rename a file that is open.

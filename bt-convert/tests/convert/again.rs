@@ -61,15 +61,21 @@ fn each_edited_module_is_kept_under_a_new_name() {
 #[cfg(unix)]
 #[test]
 fn a_module_is_replaced_in_one_step_and_through_a_link() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
     let folder = Folder::new("one_step");
     set_tree(&folder, "<A/>").convert(&["t.xml", "-o", "real.rs"]);
     let (path, old) = (|name| folder.path().join(name), folder.read("real.rs"));
     std::os::unix::fs::symlink("real.rs", path("t.rs")).unwrap();
     // A second name for the old file would show any write to it.
     std::fs::hard_link(path("real.rs"), path("old.rs")).unwrap();
+    // Only root can give a file away. For other users it stays their own.
+    let _ = chown(path("real.rs"), Some(1234), None);
     set_tree(&folder, "<B/>").convert(&WHOLE);
     assert!(path("t.rs").is_symlink() && folder.read("real.rs").contains("action(B)"));
     assert_eq!(folder.read("old.rs"), old);
+    let owner = |name| path(name).metadata().unwrap().uid();
+    assert_eq!(owner("real.rs"), owner("old.rs"));
     assert_eq!(folder.names(), ["old.rs", "real.rs", "t.rs", "t.xml"]);
 }
 

@@ -98,6 +98,38 @@ fn standard_input_goes_to_standard_output() {
 }
 
 #[test]
+fn a_byte_order_mark_is_kept() {
+    let (folder, marked) = (project(""), |text: &str| format!("\u{feff}{text}"));
+    assert_eq!(run(folder.path(), &[], &marked(UNTIDY)).1, marked(TIDY));
+    let all = run(folder.path(), &["--rustfmt"], &marked(UNTIDY)).1;
+    assert_eq!(all, marked(&TIDY.replace("fn  f", "fn f")));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_relative_rustfmt_is_found_and_a_closed_pipe_is_no_error() {
+    let folder = project("");
+    let folder = folder.path();
+    write(folder, "src/a.rs", UNTIDY);
+    // rustup's proxy goes by the name that it is called with.
+    let rustfmt = std::env::split_paths(&std::env::var_os("PATH").unwrap())
+        .map(|folder| folder.join("rustfmt"))
+        .find(|path| path.exists());
+    std::os::unix::fs::symlink(rustfmt.unwrap(), folder.join("rustfmt")).unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Command::new(env!("CARGO_BIN_EXE_bt-fmt"))
+        .args(["--check", "src"])
+        .env("RUSTFMT", "./rustfmt")
+        .current_dir(folder)
+        .stdout(writer)
+        .output()
+        .unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), message.as_str()), (Some(1), ""));
+}
+
+#[test]
 fn the_edition_is_that_of_the_package() {
     let folder = project("");
     let folder = folder.path();
@@ -165,23 +197,27 @@ fn rust_that_only_rustfmt_refuses_spoils_no_other_tree() {
 fn a_bad_file_does_not_stop_the_others() {
     let folder = project("");
     let folder = folder.path();
-    fs::write(folder.join("a.rs"), b"\xff").unwrap();
+    fs::write(folder.join("a.rs"), b"// Latin-1:\n// \xe9").unwrap();
     write(folder, "b.rs", "bt!{success}\n\"");
     write(folder, "c.rs", UNTIDY);
     let (status, _, message) = run(folder, &["a.rs", "b.rs", "missing.rs", "c.rs"], "");
     assert_eq!((status, read(folder, "c.rs").as_str()), (1, TIDY));
     assert!(
-        ["a.rs: error", "b.rs:2:1: error", "missing.rs"]
-            .iter()
-            .all(|it| message.contains(it)),
+        [
+            "a.rs: error: line 2 is not UTF-8",
+            "b.rs:2:1: error",
+            "missing.rs"
+        ]
+        .iter()
+        .all(|it| message.contains(it)),
         "{message}"
     );
 }
 
 #[test]
 #[cfg(unix)]
-fn links_and_permissions_are_kept() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+fn links_owners_and_permissions_are_kept() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 
     let folder = project("");
     let folder = folder.path();
@@ -189,6 +225,10 @@ fn links_and_permissions_are_kept() {
         write(folder, name, UNTIDY);
         fs::set_permissions(folder.join(name), fs::Permissions::from_mode(mode)).unwrap();
     }
+    // Only root can give a file away. For other users it stays their own.
+    let _ = chown(folder.join("a.rs"), Some(1234), None);
+    let owner = || fs::metadata(folder.join("a.rs")).unwrap().uid();
+    let old_owner = owner();
     symlink("a.rs", folder.join("link.rs")).unwrap();
     assert_eq!(
         run(folder, &["link.rs", "locked.rs"], "").2,
@@ -206,4 +246,5 @@ fn links_and_permissions_are_kept() {
             & 0o777,
         0o754
     );
+    assert_eq!(owner(), old_owner);
 }

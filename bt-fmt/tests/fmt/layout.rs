@@ -177,3 +177,14 @@ fn the_deepest_tree_is_formatted() {
     let leaf = format!("\n{}cond(|r| r.ok)\n", "    ".repeat(128));
     assert!(format("", &source).contains(&leaf));
 }
+
+#[test]
+fn rust_that_nests_too_deep_for_rustfmt_is_left_as_it_was_typed() {
+    let tree = |levels, sum: &str| {
+        let sum = format!("{}1{}", sum.repeat(levels), ")".repeat(levels));
+        format!("bt! {{\n    sequence {{\n        repeat({sum}) {{ success }}\n    }}\n}}")
+    };
+    assert_same(&format("", &tree(11, "(1+")), &tree(11, "(1 + "));
+    assert_same(&format("", &tree(12, "(1+")), &tree(12, "(1+"));
+    assert!(format("", &tree(60, "(1+")).contains(&"(1+".repeat(60)));
+}
