@@ -13,6 +13,8 @@ use crate::translate::{Input, translate};
 
 /// The settings of a conversion. [`build`](Self::build), [`write`](Self::write),
 /// [`check`](Self::check) or [`print`](Self::print) carries it out.
+///
+/// With the feature `cli`, `write` and `print` format the Rust as `bt-fmt --rustfmt` does.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Converter {
@@ -107,7 +109,8 @@ impl Converter {
         })
     }
 
-    /// Writes nothing, and fails if [`write`](Self::write) would change or create a file.
+    /// Writes nothing, and fails if [`write`](Self::write) would create a file, or change more
+    /// than its layout.
     pub fn check(&self, output: impl AsRef<Path>) -> Report {
         reporting(|report| {
             let translation = translate(&self.input, self.layout(), report)?;
@@ -123,7 +126,8 @@ impl Converter {
     pub fn print(&self, mut stream: impl Write) -> Report {
         reporting(|report| {
             let translation = translate(&self.input, Layout::Whole, report)?;
-            match stream.write_all(output::whole(&translation, report).as_bytes()) {
+            let module = output::whole(&translation, &self.input.file, report);
+            match stream.write_all(module.as_bytes()) {
                 Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                     let at = Location::of_file(&self.input.file);
                     Err(at.error(format!("cannot print the module: {error}")))

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Helper;
-use super::layout::{Body, Head, Node};
+use super::node::Node;
 use super::tree::Translator;
 use super::value::{Precedence, Rust};
+use super::{Helper, text};
 use crate::data::Type;
 use crate::format::Format;
 use crate::model::{Amount, Count, Counted, Kind, Loop, Outcome, Skips, Timed, Value};
@@ -42,7 +42,7 @@ impl Translator<'_, '_> {
                 }
                 let text =
                     "catch_on_halt: bt! ticks nothing during a halt, so do the catch's work here";
-                node.under(self.closure("on_halted", "", |this| this.todo_body(text)))
+                node.under(self.closure("on_halted", "", |this| this.todo_alone(text)))
             }
             Kind::Script(script) => {
                 Node::leaf(self.closure("effect", "", |this| this.statements(script)))
@@ -54,7 +54,7 @@ impl Translator<'_, '_> {
             Kind::Unset(key) => Node::leaf(self.closure("effect", "", |this| {
                 let key = this.key(key);
                 let unset = Rust::unset(&key.ty, &this.module.names).owned();
-                Body::expression(format!("{} = {unset}", key.dereferenced().code))
+                format!("{} = {unset}", key.dereferenced().code)
             })),
             Kind::Set { key, value } => {
                 Node::leaf(self.closure("effect", "", |this| this.set(key, value)))
@@ -79,18 +79,18 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn counted(&mut self, which: Counted, count: &Amount<Count>) -> Head {
+    fn counted(&mut self, which: Counted, count: &Amount<Count>) -> String {
         let kind = match which {
             Counted::Repeat => "repeat",
             Counted::Retry => "retry",
             Counted::Recovery => "recovery",
         };
         match count {
-            Amount::Fixed(Count::Times(times)) => format!("{kind}({times})").into(),
+            Amount::Fixed(Count::Times(times)) => format!("{kind}({times})"),
             Amount::Fixed(Count::Forever) if which == Counted::Recovery => {
-                format!("{kind}({})", u32::MAX).into()
+                format!("{kind}({})", u32::MAX)
             }
-            Amount::Fixed(Count::Forever) => format!("{kind}(forever)").into(),
+            Amount::Fixed(Count::Forever) => format!("{kind}(forever)"),
             Amount::Key(key) if which == Counted::Recovery && self.format() == Format::V4 => {
                 self.read_through(kind, key, &Type::I64, Helper::Retries)
             }
@@ -98,7 +98,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn timed(&mut self, which: Timed, time: &Amount<Duration>) -> Head {
+    fn timed(&mut self, which: Timed, time: &Amount<Duration>) -> String {
         self.timed_at.get_or_insert_with(|| self.at.clone());
         let kind = match which {
             Timed::Sleep => "sleep",
@@ -107,7 +107,7 @@ impl Translator<'_, '_> {
             Timed::Rate => "rate",
         };
         match (time, which) {
-            (Amount::Fixed(time), _) => format!("{kind}({})", duration(*time)).into(),
+            (Amount::Fixed(time), _) => format!("{kind}({})", duration(*time)),
             (Amount::Key(key), Timed::Rate) => {
                 self.read_through(kind, key, &Type::F64, Helper::Period)
             }
@@ -119,20 +119,20 @@ impl Translator<'_, '_> {
     }
 
     /// The head `kind(|c| helper(c.key))`.
-    fn read_through(&mut self, kind: &str, key: &str, ty: &Type, helper: Helper) -> Head {
+    fn read_through(&mut self, kind: &str, key: &str, ty: &Type, helper: Helper) -> String {
         self.closure(kind, "", |this| {
             match this.port_value(key, &Value::Key(key.to_owned()), ty) {
                 Ok(value) => {
-                    Body::expression(format!("{}({})", this.module.helper(helper), value.owned()))
+                    format!("{}({})", this.module.helper(helper), value.owned())
                 }
-                Err(cause) => this.todo_body(&format!("read `{key}`: {cause}")),
+                Err(cause) => this.todo_alone(&format!("read `{key}`: {cause}")),
             }
         })
     }
 
     fn precondition(
         &mut self,
-        test: impl Fn(&mut Self, bool) -> Body,
+        test: impl Fn(&mut Self, bool) -> String,
         otherwise: Outcome,
         every_tick: bool,
         mut children: Vec<Node>,
@@ -158,11 +158,11 @@ impl Translator<'_, '_> {
         Node::new(head, skips, children)
     }
 
-    fn set(&mut self, key: &str, value: &Value) -> Body {
+    fn set(&mut self, key: &str, value: &Value) -> String {
         let target = self.key(key).dereferenced();
         match self.port_value(key, value, &target.ty) {
-            Ok(value) => Body::expression(format!("{} = {}", target.code, value.owned())),
-            Err(cause) => self.todo_body(&format!("set `{key}`: {cause}")),
+            Ok(value) => format!("{} = {}", target.code, value.owned()),
+            Err(cause) => self.todo_alone(&format!("set `{key}`: {cause}")),
         }
     }
 
@@ -196,8 +196,8 @@ impl Translator<'_, '_> {
                 "effect",
                 "",
                 |this| match this.port_value("queue", &each.queue, &list) {
-                    Ok(items) => Body::expression(format!("{} = {}", left.code, items.owned())),
-                    Err(cause) => this.todo_body(&format!(
+                    Ok(items) => format!("{} = {}", left.code, items.owned()),
+                    Err(cause) => this.todo_alone(&format!(
                         "fill `{}` from the loop's queue: {cause}",
                         left.code
                     )),
@@ -234,27 +234,24 @@ impl Translator<'_, '_> {
         in_sequence(steps)
     }
 
-    fn take_next(&mut self, queue: &str, item: Type, output: Option<&str>) -> Body {
+    fn take_next(&mut self, queue: &str, item: Type, output: Option<&str>) -> String {
         let mut step = format!("{queue}.remove(0)");
         if let Some(output) = output {
             let target = self.key(output);
             match self.convert(Rust::atom(step, item), &target.ty) {
                 Ok(next) => step = format!("{} = {}", target.dereferenced().code, next.owned()),
                 Err(cause) => {
-                    return self.todo_body(&format!(
+                    return self.todo_alone(&format!(
                         "move the next of `{queue}` to `{output}`: {cause}"
                     ));
                 }
             }
         }
-        let statements = vec![
+        text::braced([
             format!("let has_next = !{queue}.is_empty();"),
             format!("if has_next {{ {step}; }}"),
-        ];
-        Body::Closure {
-            statements,
-            result: vec!["has_next".to_owned()],
-        }
+            "has_next".to_owned(),
+        ])
     }
 
     fn updated(&mut self, key: &str, otherwise: Option<Outcome>, mut children: Vec<Node>) -> Node {
@@ -268,7 +265,7 @@ impl Translator<'_, '_> {
             self.closure(kind, options, |this| {
                 let now = this.key(key);
                 let (seen, copy, now) = (&seen.code, now.owned(), now.operand(Precedence::Prefix));
-                Body::expression(format!("std::mem::replace(&mut {seen}, {copy}) != {now}"))
+                format!("std::mem::replace(&mut {seen}, {copy}) != {now}")
             })
         };
         match otherwise {

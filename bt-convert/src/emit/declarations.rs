@@ -60,9 +60,7 @@ impl Module<'_> {
         );
         source.gap();
         source.block("bt!", |source| {
-            tree.comments
-                .iter()
-                .for_each(|comment| source.comment(comment));
+            source.comments(&tree.comments);
             source.doc(&format!("The tree {}.", code_span(&tree.id)));
             for (alias, key) in &self.items[item].aliases {
                 source.doc(&format!(
@@ -92,9 +90,7 @@ impl Module<'_> {
                         source.gap();
                     }
                     translated.root.write(source, "");
-                    tree.closing_comments
-                        .iter()
-                        .for_each(|comment| source.comment(comment));
+                    source.comments(&tree.closing_comments);
                 },
             );
         });
@@ -115,22 +111,7 @@ impl Module<'_> {
         source.doc(&format!(
             "[`{node}`], with a function that finds its ports in this tree's context."
         ));
-        if source.fits(&format!("type {alias} = {node}<{finder}>;")) {
-            source.line(format!("type {alias} = {node}<{finder}>;"));
-        } else if source.fits(&format!("    {node}<{finder}>;")) {
-            source.line(format!("type {alias} ="));
-            source.line(format!("    {node}<{finder}>;"));
-        } else {
-            source.line(format!("type {alias} = {node}<"));
-            if source.fits(&format!("    {finder},")) {
-                source.line(format!("    {finder},"));
-            } else {
-                source.line("    for<'a> fn(");
-                source.line(format!("        &'a mut {context},"));
-                source.line(format!("    ) -> {ports}<'a>,"));
-            }
-            source.line(">;");
-        }
+        source.line(format!("type {alias} = {node}<{finder}>;"));
     }
 
     pub(super) fn context(&self, item: ItemId, source: &mut Source, report: &mut Report) {
@@ -200,9 +181,8 @@ impl Module<'_> {
         }
         if translated.timed_at.is_some() {
             source.gap();
-            source.implementation("Clock", &self.context_type(item), |source| {
-                source.function("now", &["&self"], "Duration", &["self.robot.now()"]);
-            });
+            let head = format!("impl Clock for {}", self.context_type(item));
+            source.implementation(&head, "fn now(&self) -> Duration", "self.robot.now()");
         }
     }
 
@@ -224,11 +204,10 @@ impl Module<'_> {
         });
         source.gap();
         source.comment("With `for<'a>`, a `Robot` that has no default is not an error.");
-        source.block(
+        source.implementation(
             &format!("impl Default for {context} where for<'a> Robot: Default"),
-            |source| {
-                source.function("default", &[], "Self", &["Self::new(Default::default())"]);
-            },
+            "fn default() -> Self",
+            "Self::new(Default::default())",
         );
     }
 

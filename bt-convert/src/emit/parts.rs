@@ -79,10 +79,11 @@ impl Module<'_> {
                 Layout::Split => "std::time::Duration",
             };
             parts.push(Part::new("Robot", Need::Clock, at, |source| {
-                source.implementation("Clock", "Robot", |source| {
-                    let body = "todo!(\"the time since any fixed moment\")";
-                    source.function("now", &["&self"], duration, &[body]);
-                });
+                source.implementation(
+                    "impl Clock for Robot",
+                    &format!("fn now(&self) -> {duration}"),
+                    "todo!(\"the time since any fixed moment\")",
+                );
             }));
         }
         parts

@@ -1,7 +1,6 @@
 //! Scripts as the bodies of closures.
 
 use super::conversion::Result;
-use super::layout::Body;
 use super::text;
 use super::tree::Translator;
 use super::value::{Precedence, Rust};
@@ -11,28 +10,26 @@ use crate::types::type_of;
 
 impl Translator<'_, '_> {
     /// A script that is run for its assignments.
-    pub(super) fn statements(&mut self, script: &Script) -> Body {
+    pub(super) fn statements(&mut self, script: &Script) -> String {
         self.remark_on(script);
         let statements = self.block(&script.statements);
-        let body = statements.map(|statements| match statements[..] {
-            [] => Body::expression("()"),
-            _ => Body::Closure {
-                statements,
-                result: Vec::new(),
-            },
+        let body = statements.map(|statements| match &statements[..] {
+            [] => "()".to_owned(),
+            [only] => only.trim_end_matches(';').to_owned(),
+            _ => text::braced(statements),
         });
         body.unwrap_or_else(|cause| self.untranslated(script, &cause))
     }
 
     /// A test in a place that can only read the context.
-    pub(super) fn pure_test(&mut self, script: &Script, negate: bool) -> Body {
+    pub(super) fn pure_test(&mut self, script: &Script, negate: bool) -> String {
         if script.assigns() {
             return self.untranslated(script, "a gate cannot assign");
         }
         self.test(script, negate)
     }
 
-    pub(super) fn test(&mut self, script: &Script, negate: bool) -> Body {
+    pub(super) fn test(&mut self, script: &Script, negate: bool) -> String {
         let (mut effects, mut result) = (
             &script.statements[..],
             script.statements[script.statements.len() - 1].clone(),
@@ -45,38 +42,20 @@ impl Translator<'_, '_> {
         self.needs_a_truth(&result);
         let result = if negate { result.negated() } else { result };
         let body = self.block(effects).and_then(|statements| {
-            Ok(Body::Closure {
-                statements,
-                result: self.pieces(&result)?,
-            })
+            let result = self.value_as(&result, &Type::Bool)?.owned();
+            if statements.is_empty() {
+                return Ok(result);
+            }
+            Ok(text::braced(statements.into_iter().chain([result])))
         });
         body.unwrap_or_else(|cause| self.untranslated(script, &cause))
     }
 
-    fn untranslated(&mut self, script: &Script, cause: &str) -> Body {
-        self.todo_body(&format!(
+    fn untranslated(&mut self, script: &Script, cause: &str) -> String {
+        self.todo_alone(&format!(
             "translate the script `{}`: {cause}",
             script.source
         ))
-    }
-
-    /// A test, split before each of its outermost `&&` or `||`.
-    fn pieces(&mut self, test: &Expr) -> Result<Vec<String>> {
-        let &Expr::Binary(operator @ (Operator::And | Operator::Or), ..) = test else {
-            return Ok(vec![self.value_as(test, &Type::Bool)?.owned()]);
-        };
-        let mut pieces = Vec::new();
-        for term in chain(test, operator) {
-            let term = self
-                .value_as(term, &Type::Bool)?
-                .operand(precedence(operator));
-            pieces.push(if pieces.is_empty() {
-                term
-            } else {
-                format!("{} {term}", operator.symbol())
-            });
-        }
-        Ok(pieces)
     }
 
     fn block(&mut self, statements: &[Expr]) -> Result<Vec<String>> {

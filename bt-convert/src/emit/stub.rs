@@ -40,17 +40,9 @@ impl Module<'_> {
         };
         let write = |source: &mut Source| {
             source.implementation(
-                &format!("bt_runtime::SlowStop<{given}>"),
-                &names.node,
-                |source| {
-                    let todo = format!("todo!(\"whether {} has stopped\")", names.node);
-                    source.function(
-                        "has_stopped",
-                        &["&mut self", &format!("{name}: &mut {given}")],
-                        "bool",
-                        &[&todo],
-                    );
-                },
+                &format!("impl bt_runtime::SlowStop<{given}> for {}", names.node),
+                &format!("fn has_stopped(&mut self, {name}: &mut {given}) -> bool"),
+                &format!("todo!(\"whether {} has stopped\")", names.node),
             );
         };
         stub.stops_slowly
@@ -59,9 +51,7 @@ impl Module<'_> {
 
     fn node_type(&self, index: usize, what: &str, source: &mut Source) {
         let (stub, node) = (&self.stubs.all[index], &self.names.stubs[index].node);
-        stub.comments
-            .iter()
-            .for_each(|comment| source.comment(comment));
+        source.comments(&stub.comments);
         let mut doc = vec![format!("The {what} {}.", code_span(&stub.id))];
         if stub.role_is_guessed {
             doc.push("Kind guessed: it may be a condition.".to_owned());
@@ -115,7 +105,7 @@ impl Module<'_> {
             body.push(format!("let {ports} {{ robot: _{fields} }} = {name};"));
         }
         body.push(format!("todo!(\"{node}\")"));
-        let body: Vec<_> = body.iter().map(String::as_str).collect();
+        let body = body.join("\n");
         let (method, borrow, result) = match role {
             Role::Condition => ("check", "&", "bool"),
             Role::Effect => ("run", "&mut ", "bool"),
@@ -130,14 +120,11 @@ impl Module<'_> {
         } else {
             ""
         };
-        source.implementation(&format!("{implemented}<{given}{stop}>"), node, |source| {
-            source.function(
-                method,
-                &["&mut self", &format!("{name}: {borrow}{given}")],
-                result,
-                &body,
-            );
-        });
+        source.implementation(
+            &format!("impl {implemented}<{given}{stop}> for {node}"),
+            &format!("fn {method}(&mut self, {name}: {borrow}{given}) -> {result}"),
+            &body,
+        );
     }
 
     pub(super) fn ports(&self, index: usize, source: &mut Source) {
@@ -164,26 +151,20 @@ impl Module<'_> {
     }
 }
 
-fn control(node: &str, ports: &str, path: &str, body: &[&str], source: &mut Source) {
-    source.block(&format!("impl<F> {node}<F>"), |source| {
-        source.block("pub fn new(ports: F) -> Self", |source| {
-            source.line("Self { ports }");
-        });
-    });
+fn control(node: &str, ports: &str, path: &str, body: &str, source: &mut Source) {
+    source.implementation(
+        &format!("impl<F> {node}<F>"),
+        "pub fn new(ports: F) -> Self",
+        "Self { ports }",
+    );
     source.gap();
-    source.line(format!("impl<C, F> {path}Control<C> for {node}<F>"));
-    source.line("where");
-    source.line(format!("    F: Fn(&mut C) -> {ports},"));
-    source.line("{");
-    source.indented(|source| {
-        let parameters = [
-            "&mut self",
-            "ctx: &mut C",
-            &format!("_children: &mut impl {path}Children<C>"),
-        ];
-        source.function("tick", &parameters, "Status", body);
-    });
-    source.line("}");
+    source.implementation(
+        &format!("impl<C, F> {path}Control<C> for {node}<F> where F: Fn(&mut C) -> {ports}"),
+        &format!(
+            "fn tick(&mut self, ctx: &mut C, _children: &mut impl {path}Children<C>) -> Status"
+        ),
+        body,
+    );
 }
 
 fn port_doc(port: &Port, field: &str, typed: &Typed) -> String {

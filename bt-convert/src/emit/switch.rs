@@ -4,7 +4,7 @@
 //! or, since version 4, if they are the same number. Where patterns can say that, they do.
 
 use super::conversion::Result;
-use super::layout::{Body, Node};
+use super::node::Node;
 use super::tree::Translator;
 use super::value::Rust;
 use super::{Helper, text};
@@ -26,11 +26,11 @@ impl Translator<'_, '_> {
         let (head, patterns) = if let Some((key, patterns)) = patterns {
             let head = self.closure("switch", "", |this| {
                 let key = this.key(key);
-                Body::expression(if key.ty == Type::Text {
+                if key.ty == Type::Text {
                     key.str()
                 } else {
                     key.owned()
-                })
+                }
             });
             (head, patterns)
         } else {
@@ -93,19 +93,19 @@ impl Translator<'_, '_> {
     }
 
     /// The index of the first case that matches, for cases that no pattern can spell.
-    fn first_match(&mut self, variable: &Value, cases: &[Option<Value>]) -> Body {
+    fn first_match(&mut self, variable: &Value, cases: &[Option<Value>]) -> String {
         let tests = cases.iter().map(|case| match case {
             Some(case) => self.matches(variable, case),
             None => Ok("false".to_owned()),
         });
         match tests.collect::<Result<Vec<_>>>() {
-            Ok(tests) => Body::Closure {
-                statements: array("cases", &tests),
-                result: vec!["cases.iter().position(|&matches| matches)".to_owned()],
-            },
+            Ok(tests) => text::braced([
+                format!("let cases = [{}];", tests.join(", ")),
+                "cases.iter().position(|&matches| matches)".to_owned(),
+            ]),
             Err(cause) => {
                 let todo = self.todo_alone(&format!("choose the case of the switch: {cause}"));
-                Body::expression(format!("Some::<usize>({todo})"))
+                format!("Some::<usize>({todo})")
             }
         }
     }
@@ -184,15 +184,4 @@ impl Translator<'_, '_> {
     fn is(&mut self, key: &str, truth: bool) -> String {
         format!("{}{}", if truth { "" } else { "!" }, self.key(key).owned())
     }
-}
-
-/// The lines of `let name = [..];`, with one for each item unless all are short.
-fn array(name: &str, items: &[String]) -> Vec<String> {
-    let line = format!("let {name} = [{}];", items.join(", "));
-    if line.len() <= text::WIDTH * 3 / 4 {
-        return vec![line];
-    }
-    let items = items.iter().map(|item| format!("    {item},"));
-    let opening = [format!("let {name} = [")].into_iter();
-    opening.chain(items).chain(["];".to_owned()]).collect()
 }

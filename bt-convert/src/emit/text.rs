@@ -1,9 +1,13 @@
-//! Puts the user's text into source so that it stays text, and breaks lines as rustfmt does.
+//! Puts the user's text into source so that it stays text.
+//!
+//! Each node, statement and field gets an indented line, however long. That is enough to read a
+//! compiler's error by, and the rest of the layout is left to `bt-fmt`.
 
 use crate::report::printable;
 
-pub(super) const WIDTH: usize = 100;
-pub(super) const INDENT: usize = 4;
+/// Comments are wrapped here, since no formatter does that.
+const WIDTH: usize = 100;
+const INDENT: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Source {
@@ -14,10 +18,6 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn finish(self) -> String {
         self.text
-    }
-
-    pub(super) fn fits(&self, line: &str) -> bool {
-        self.depth * INDENT + line.chars().count() <= WIDTH
     }
 
     pub(super) fn line(&mut self, line: impl AsRef<str>) {
@@ -60,11 +60,17 @@ impl Source {
         let common = later_lines.map(margin).min().unwrap_or(0);
         for line in text.trim().lines() {
             let line = printable(&line[margin(line).min(common)..]);
-            if self.fits(&format!("// {line}")) {
+            if "// ".len() + line.chars().count() <= self.room() {
                 self.line(format!("// {line}"));
             } else {
                 self.wrapped("//", &line);
             }
+        }
+    }
+
+    pub(super) fn comments(&mut self, comments: &[String]) {
+        for comment in comments {
+            self.comment(comment);
         }
     }
 
@@ -73,12 +79,15 @@ impl Source {
         self.wrapped("///", &printable(text));
     }
 
+    /// Deep in a tree, a long line reads better than a word on each.
+    fn room(&self) -> usize {
+        WIDTH.saturating_sub(self.depth * INDENT).max(WIDTH / 2)
+    }
+
     fn wrapped(&mut self, marker: &str, text: &str) {
-        // Deep in a tree, a long line reads better than a word on each.
-        let room = WIDTH.saturating_sub(self.depth * INDENT).max(WIDTH / 2);
         let mut line = marker.to_owned();
         for word in text.split_whitespace() {
-            if line != marker && line.chars().count() + 1 + word.chars().count() > room {
+            if line != marker && line.chars().count() + 1 + word.chars().count() > self.room() {
                 self.line(std::mem::replace(&mut line, marker.to_owned()));
             }
             line = line + " " + word;
@@ -86,47 +95,19 @@ impl Source {
         self.line(line);
     }
 
-    /// An `impl` whose head is `impl {implemented} for {target}`.
-    pub(super) fn implementation(
-        &mut self,
-        implemented: &str,
-        target: &str,
-        write: impl FnOnce(&mut Self),
-    ) {
-        let head = format!("impl {implemented} for {target}");
-        if self.fits(&format!("{head} {{")) {
-            return self.block(&head, write);
-        }
-        self.line(format!("impl {implemented}"));
-        self.indented(|source| source.line(format!("for {target}")));
-        self.line("{");
-        self.indented(write);
-        self.line("}");
-    }
-
-    pub(super) fn function(
-        &mut self,
-        name: &str,
-        parameters: &[&str],
-        result: &str,
-        body: &[&str],
-    ) {
-        let mut head = format!("fn {name}({}) -> {result}", parameters.join(", "));
-        if !self.fits(&format!("{head} {{")) {
-            self.line(format!("fn {name}("));
-            self.indented(|source| {
-                for parameter in parameters {
-                    source.line(format!("{parameter},"));
-                }
-            });
-            head = format!(") -> {result}");
-        }
-        self.block(&head, |source| {
-            for line in body {
-                source.line(line);
-            }
+    /// An `impl` that has one method.
+    pub(super) fn implementation(&mut self, head: &str, method: &str, body: &str) {
+        self.block(head, |source| {
+            source.block(method, |source| source.lines(body));
         });
     }
+}
+
+/// The lines of a closure or of a struct literal, in braces.
+pub(super) fn braced(lines: impl IntoIterator<Item = String>) -> String {
+    let mut source = Source::default();
+    source.indented(|source| lines.into_iter().for_each(|line| source.line(line)));
+    format!("{{\n{}}}", source.finish())
 }
 
 /// Prose that cannot become a link, a tag or a doctest.

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::layout::{Body, Head, Node};
 use super::names::Namespace;
+use super::node::Node;
 use super::value::{Held, Precedence, Rust};
 use super::{Module, text};
 use crate::data::Type;
@@ -268,8 +268,8 @@ impl<'m, 'a> Translator<'m, 'a> {
         &mut self,
         kind: &str,
         options: &str,
-        body: impl FnOnce(&mut Self) -> Body,
-    ) -> Head {
+        body: impl FnOnce(&mut Self) -> String,
+    ) -> String {
         self.uses_context = false;
         let body = body(self);
         let parameter = if mem::take(&mut self.uses_context) {
@@ -277,11 +277,7 @@ impl<'m, 'a> Translator<'m, 'a> {
         } else {
             "_"
         };
-        Head {
-            before: format!("{kind}(|{parameter}| "),
-            body,
-            after: format!("{options})"),
-        }
+        format!("{kind}(|{parameter}| {body}{options})")
     }
 
     pub(super) fn key_type(&self, name: &str) -> &'a Type {
@@ -356,9 +352,5 @@ impl<'m, 'a> Translator<'m, 'a> {
     pub(super) fn todo_alone(&mut self, text: &str) -> String {
         self.uses_context = false;
         self.todo(text)
-    }
-
-    pub(super) fn todo_body(&mut self, text: &str) -> Body {
-        Body::expression(self.todo_alone(text))
     }
 }

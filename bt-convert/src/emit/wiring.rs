@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::layout::{Body, Head, Node};
+use super::node::Node;
 use super::tree::{Context, Translator, Wiring};
 use super::value::{Held, Passing, Rust};
-use super::{Layout, is_optional, passing, takes_blank};
+use super::{Layout, is_optional, passing, takes_blank, text};
 use crate::data::Type;
 use crate::model::{Call, Custom, Skips, Value};
 use crate::stubs::Role;
@@ -60,8 +60,8 @@ impl Translator<'_, '_> {
             Role::Effect => "effect",
             Role::Action => "action",
             Role::Control => {
-                let before = format!(
-                    "control({}::new(|c| {} ",
+                let head = format!(
+                    "control({}::new(|c| {} {fields}))",
                     self.wiring(index),
                     ports.unwrap_or_default()
                 );
@@ -69,15 +69,7 @@ impl Translator<'_, '_> {
                 let children = children
                     .into_iter()
                     .map(|child| self.unskippable(child, "success", reason));
-                return Node::new(
-                    Head {
-                        before,
-                        body: fields,
-                        after: "))".to_owned(),
-                    },
-                    Skips::Never,
-                    children.collect(),
-                );
+                return Node::new(head, Skips::Never, children.collect());
             }
         };
         // The user may give the leaf fields, and cannot edit the place where it is built.
@@ -90,7 +82,7 @@ impl Translator<'_, '_> {
         Node::leaf(self.leaf(
             &format!("{kind}({node}{built}{slow}"),
             stub.role,
-            ports.map(|ports| (ports, fields)),
+            ports.map(|ports| format!("{ports} {fields}")),
         ))
     }
 
@@ -179,7 +171,7 @@ impl Translator<'_, '_> {
         let fields = self.fields(&bindings, Role::Action);
         let names = &self.module.names.items[link.callee];
         let has_context = self.module.trees[link.callee].context != Context::Robot;
-        let view = has_context.then(|| (names.context.clone(), fields));
+        let view = has_context.then(|| format!("{} {fields}", names.context));
         let subtree = Node::leaf(self.leaf(
             &format!("subtree({}::new()", names.tree),
             Role::Action,
@@ -212,25 +204,21 @@ impl Translator<'_, '_> {
     }
 
     /// Closes `opening` with the `on` argument that the leaf needs, if it needs one.
-    fn leaf(&self, opening: &str, role: Role, view: Option<(String, Body)>) -> Head {
+    fn leaf(&self, opening: &str, role: Role, view: Option<String>) -> String {
         let borrow = if role == Role::Condition {
             "&"
         } else {
             "&mut "
         };
         match (view, self.context) {
-            (Some((name, body)), _) => Head {
-                before: format!("{opening}, on = |c| {borrow}{name} "),
-                body,
-                after: ")".to_owned(),
-            },
-            (None, Context::Robot) => format!("{opening})").into(),
-            (None, Context::Blackboard) => format!("{opening}, on = |c| {borrow}c.robot)").into(),
-            (None, Context::Borrowed) => format!("{opening}, on = |c| {borrow}*c.robot)").into(),
+            (Some(view), _) => format!("{opening}, on = |c| {borrow}{view})"),
+            (None, Context::Robot) => format!("{opening})"),
+            (None, Context::Blackboard) => format!("{opening}, on = |c| {borrow}c.robot)"),
+            (None, Context::Borrowed) => format!("{opening}, on = |c| {borrow}*c.robot)"),
         }
     }
 
-    fn fields(&mut self, bindings: &[Binding<'_>], role: Role) -> Body {
+    fn fields(&mut self, bindings: &[Binding<'_>], role: Role) -> String {
         let item = self.item;
         let key_of = |binding: &Binding<'_>| match &binding.supply {
             Supply::Given(Value::Key(key)) => Some(item.resolve(key).to_owned()),
@@ -288,7 +276,7 @@ impl Translator<'_, '_> {
             };
             fields.push(format!("{}: {code}", binding.field));
         }
-        Body::Fields(fields)
+        text::braced(fields.into_iter().map(|field| field + ","))
     }
 
     fn lend(

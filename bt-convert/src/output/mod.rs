@@ -18,10 +18,26 @@ pub(crate) struct Target<'a> {
     pub(crate) include: &'a Include<'a>,
 }
 
-/// The text of a module that has its stubs in it.
-pub(crate) fn whole(translation: &Translation, report: &mut Report) -> String {
+impl Target<'_> {
+    /// A build formats nothing, so that it neither needs rustfmt nor waits for it.
+    fn format(&self, source: &str, file: &Path, report: &mut Report) -> Option<String> {
+        match self.include {
+            Include::Path => format(
+                source,
+                &disk::resolved(file).with_file_name(""),
+                file,
+                report,
+            ),
+            Include::OutDir(_) => None,
+        }
+    }
+}
+
+/// The text of a module that has its stubs in it, formatted for the working directory.
+pub(crate) fn whole(translation: &Translation, input: &Path, report: &mut Report) -> String {
     nodes::ask_to_fill_in(&translation.parts, report);
-    seal::sealed(&translation.module)
+    let formatted = format(&translation.module, Path::new("."), input, report);
+    seal::sealed(formatted.as_ref().unwrap_or(&translation.module))
 }
 
 pub(crate) fn write(
@@ -30,13 +46,20 @@ pub(crate) fn write(
     report: &mut Report,
 ) -> Result<()> {
     refuse_overlaps(translation, target)?;
-    let (path, fresh) = (target.generated, seal::sealed(&translation.module));
+    let (path, module) = (target.generated, &translation.module);
+    let formatted = target.format(module, path, report);
+    let fresh = seal::sealed(formatted.as_ref().unwrap_or(module));
     let old = disk::read(path)?;
-    let old_text = old.as_deref().map(seal::text);
-    if old_text.as_ref() != Some(&fresh) {
-        let is_edited = old_text
-            .as_ref()
-            .is_some_and(|old| !old.is_empty() && !seal::is_intact(old));
+    let old_text = old.as_deref().map(seal::text).unwrap_or_default();
+    let is_intact = seal::is_intact(&old_text);
+    let is_same = seal::content(&old_text) == seal::content(&fresh);
+    // Without a formatter, the layout that the file has is the better one.
+    let is_current = match formatted {
+        Some(_) => old_text == seal::text(fresh.as_bytes()),
+        None => is_same && is_intact,
+    };
+    if !is_current {
+        let is_edited = !(old_text.is_empty() || is_same || is_intact);
         if let Some(kept) = disk::replace(path, &fresh, old.as_deref().filter(|_| is_edited))? {
             let text = format!(
                 "the file had been edited, so what it held is kept in {}",
@@ -58,18 +81,11 @@ pub(crate) fn write(
             &translation.parts,
             report,
         );
-        nodes::compare_ports(
-            &old_text.unwrap_or_default(),
-            &fresh,
-            &translation.parts,
-            report,
-        );
+        nodes::compare_ports(&old_text, &fresh, &translation.parts, report);
     } else {
-        disk::replace(
-            file,
-            &nodes::first_draft(&include, &translation.parts),
-            None,
-        )?;
+        let draft = nodes::first_draft(&include, &translation.parts);
+        let draft = target.format(&draft, file, report).unwrap_or(draft);
+        disk::replace(file, &draft, None)?;
         report.todo(
             &Location::of_file(file),
             "this new file is yours, and has the stubs",
@@ -85,14 +101,9 @@ pub(crate) fn check(
     report: &mut Report,
 ) -> Result<()> {
     refuse_overlaps(translation, target)?;
-    let fresh = seal::sealed(&translation.module);
     let cause = match disk::read(target.generated)?.as_deref().map(seal::text) {
         None => Some("it does not exist"),
-        Some(old) if old == fresh => None,
-        Some(old) if seal::checksum_in(&old) == seal::checksum_in(&fresh) => {
-            Some("it has been edited, though the XML still gives what it gave")
-        }
-        Some(_) => Some("the XML now gives other code"),
+        Some(old) => why_stale(&old, &translation.module, target),
     };
     let stale =
         |path, cause| Location::of_file(path).error(format!("the file is out of date: {cause}"));
@@ -111,6 +122,44 @@ pub(crate) fn check(
         );
     }
     Ok(())
+}
+
+fn why_stale(old: &str, module: &str, target: &Target<'_>) -> Option<&'static str> {
+    let is_same = |module: &str| seal::content(old) == seal::content(module);
+    if is_same(module) {
+        return None;
+    }
+    // Some settings of a nightly rustfmt change more than the layout, such as by merging imports.
+    let formatted = target.format(module, target.generated, &mut Report::default());
+    let module = formatted.as_deref().unwrap_or(module);
+    if is_same(module) {
+        None
+    } else if seal::checksum_in(old) == Some(&seal::checksum_of(module)) {
+        Some("it has been edited, though the XML still gives what it gave")
+    } else {
+        Some("the XML now gives other code")
+    }
+}
+
+/// The source as `bt-fmt --rustfmt` lays it out in `folder`, or else a warning about `file`.
+#[cfg(feature = "cli")]
+fn format(source: &str, folder: &Path, file: &Path, report: &mut Report) -> Option<String> {
+    let formatter = bt_fmt::Formatter::new(folder, None);
+    let cause = match formatter.and_then(|formatter| formatter.format_all(source)) {
+        Ok(result) => match result.problems.into_iter().next() {
+            None => return Some(result.text),
+            Some(problem) => problem.message,
+        },
+        Err(error) => error.to_string(),
+    };
+    let text = format!("the Rust is not formatted: {cause}");
+    report.warn(&Location::of_file(file), text);
+    None
+}
+
+#[cfg(not(feature = "cli"))]
+fn format(_: &str, _: &Path, _: &Path, _: &mut Report) -> Option<String> {
+    None
 }
 
 fn refuse_overlaps(translation: &Translation, target: &Target<'_>) -> Result<()> {

@@ -181,13 +181,16 @@ pub(super) fn compare_ports(old: &str, fresh: &str, parts: &[Part], report: &mut
     }
 }
 
-/// The `name: Type` of each field of a struct, in the layout that the converter writes.
-fn fields<'a>(module: &'a str, name: &str) -> Option<BTreeSet<&'a str>> {
-    let (_, rest) = module.split_once(&format!("\npub struct {name}<'a> {{\n"))?;
-    let lines = rest.lines().take_while(|line| *line != "}");
+/// The `name: Type` of each field of a struct of ports, wherever rustfmt has broken its lines.
+fn fields(module: &str, name: &str) -> Option<BTreeSet<String>> {
+    let (_, rest) = module.split_once(&format!("\npub struct {name}<'a>"))?;
+    let lines = rest.lines().map(str::trim).take_while(|line| *line != "}");
+    let code: Vec<_> = lines.filter(|line| !line.starts_with("//")).collect();
+    let code = code.join(" ").replace("< ", "<").replace(", >", ">");
+    let fields = code.split(" pub ").skip(1);
     Some(
-        lines
-            .filter_map(|line| line.strip_prefix("    pub ")?.strip_suffix(','))
+        fields
+            .map(|field| field.trim_end_matches(',').to_owned())
             .collect(),
     )
 }

@@ -1,5 +1,5 @@
 // Translated from awkward.xml by bt-convert, and now yours to edit.
-// The checksum 216053fe tells bt-convert whether this file has been edited.
+// The checksum 44d84527 tells bt-convert whether this file has been edited.
 //
 // Names and text that would be code, or would clash with it, if they were copied as they are.
 
@@ -17,65 +17,94 @@ bt! {
             // Note: the script computes a value that nothing uses.
             on_failure(|c| _ = c.slip == 1) {
                 on_success(|c| _ = c.slip == 1) {
-                    action(StatusNode, on = |c| &mut StatusNodePorts2 {
-                        robot: &mut c.robot,
-                        type_: &mut c.self_,
-                        type_2: &mut c.self_2,
-                        robot_: &mut c.robot_,
-                    }),
-                },
+                    action(
+                        StatusNode,
+                        on = |c| &mut StatusNodePorts2 {
+                            robot: &mut c.robot,
+                            type_: &mut c.self_,
+                            type_2: &mut c.self_2,
+                            robot_: &mut c.robot_,
+                        },
+                    )
+                }
             },
-            action(StatusNode2, on = |c| &mut StatusNode2Ports {
-                robot: &mut c.robot,
-                text: "\"); compile_error!(\"literal",
-            }),
-            action(QianJin, on = |c| &mut QianJinPorts {
-                robot: &mut c.robot,
-                su_du: &mut c.su_du,
-            }),
-            action(StatusNodePorts, on = |c| &mut StatusNodePortsPorts {
-                robot: &mut c.robot,
-                size: &mut c.key_0,
-                other: &mut c.key_,
-            }),
-            action(Typed, on = |c| &mut TypedPorts {
-                robot: &mut c.robot,
-                number: Some("{{many}} or none"),
-                out_a: Some(&mut c.twice),
-                out_b: Some(todo!("the port `out_b` writes `twice`, and so does another port of the node")),
-                pose: None,
-            }),
+            action(
+                StatusNode2,
+                on = |c| &mut StatusNode2Ports {
+                    robot: &mut c.robot,
+                    text: "\"); compile_error!(\"literal",
+                },
+            ),
+            action(
+                QianJin,
+                on = |c| &mut QianJinPorts {
+                    robot: &mut c.robot,
+                    su_du: &mut c.su_du,
+                },
+            ),
+            action(
+                StatusNodePorts,
+                on = |c| &mut StatusNodePortsPorts {
+                    robot: &mut c.robot,
+                    size: &mut c.key_0,
+                    other: &mut c.key_,
+                },
+            ),
+            action(
+                Typed,
+                on = |c| &mut TypedPorts {
+                    robot: &mut c.robot,
+                    number: Some("{{many}} or none"),
+                    out_a: Some(&mut c.twice),
+                    out_b: Some(todo!(
+                        "the port `out_b` writes `twice`, and so does another port of the node"
+                    )),
+                    pose: None,
+                },
+            ),
             // Note: `out_a` is given the literal `nowhere`, so what the node writes to it is lost.
             skip_if(|_| todo!("translate the script `twice := 1`: a gate cannot assign")) {
-                action(Typed, on = |c| &mut TypedPorts {
-                    robot: &mut c.robot,
-                    number: Some("x{y}"),
-                    out_a: Some(&mut "nowhere".to_owned()),
-                    out_b: None,
-                    pose: None,
-                }),
+                action(
+                    Typed,
+                    on = |c| &mut TypedPorts {
+                        robot: &mut c.robot,
+                        number: Some("x{y}"),
+                        out_a: Some(&mut "nowhere".to_owned()),
+                        out_b: None,
+                        pose: None,
+                    },
+                )
             },
             effect(|c| c.lost = c.pose + 1.0),
             cond(|_| {
-                todo!("translate the script `'{{{{x}}}} {{y}}' == 1`: `{{{{x}}}} {{y}}` cannot be read as `f64`")
+                todo!(
+                    "translate the script `'{{{{x}}}} {{y}}' == 1`: `{{{{x}}}} {{y}}` cannot be read as `f64`"
+                )
             }),
-            action(Typed, on = |c| &mut TypedPorts {
-                robot: &mut c.robot,
-                number: None,
-                out_a: None,
-                out_b: None,
-                pose: Some(todo!("the port `pose`: `f64` cannot be converted to `OptionValue`")),
-            }),
+            action(
+                Typed,
+                on = |c| &mut TypedPorts {
+                    robot: &mut c.robot,
+                    number: None,
+                    out_a: None,
+                    out_b: None,
+                    pose: Some(todo!(
+                        "the port `pose`: `f64` cannot be converted to `OptionValue`"
+                    )),
+                },
+            ),
             // Note: the loop empties `list`, as it would a SharedQueue; if that was a vector, loop
             // over a copy.
             skip_if(|c| c.list == Vec::<i64>::new()) {
                 repeat_while(|c| {
                     let has_next = !c.list.is_empty();
-                    if has_next { c.list.remove(0); }
+                    if has_next {
+                        c.list.remove(0);
+                    }
                     has_next
                 }) {
-                    success,
-                },
+                    success
+                }
             },
             // Note: `Parallel` became a stub, because `success_count` comes from the blackboard,
             // and bt! needs it at compile time.
@@ -83,16 +112,18 @@ bt! {
                 robot: &mut c.robot,
                 success_count: &mut c.needed,
             })) {
-                success,
+                success
             },
             // Note: `ManualSelector` became a stub, because it asks a person at a terminal.
             // Note: a control's child cannot be skipped, so a skip counts as success here.
-            control(ManualSelectorInTree2ndGrosseTest::new(|c| ManualSelectorPorts {
-                robot: &mut c.robot,
+            control(ManualSelectorInTree2ndGrosseTest::new(|c| {
+                ManualSelectorPorts {
+                    robot: &mut c.robot,
+                }
             })) {
                 if_skipped(success) {
-                    skip_if(|_| true) { action(VecNode, on = |c| &mut c.robot) },
-                },
+                    skip_if(|_| true) { action(VecNode, on = |c| &mut c.robot) }
+                }
             },
             on_halted(|_| {
                 todo!("catch_on_halt: bt! ticks nothing during a halt, so do the catch's work here")
@@ -100,7 +131,7 @@ bt! {
                 try_catch {
                     action(VecNode, on = |c| &mut c.robot),
                     subtree(VecTree::new(), on = |c| &mut c.robot),
-                },
+                }
             },
         }
     }

@@ -1,5 +1,5 @@
 // Translated from fetch.xml by bt-convert, and now yours to edit.
-// The checksum dd11e266 tells bt-convert whether this file has been edited.
+// The checksum 61f42fc6 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -11,11 +11,14 @@ bt! {
             // The first grasp often slips.
             retry(3) {
                 on_failure(|c| c.tries += 1) {
-                    subtree(Grasp::new(), on = |c| &mut GraspKeys {
-                        robot: &mut c.robot,
-                        object: "cup",
-                    }),
-                },
+                    subtree(
+                        Grasp::new(),
+                        on = |c| &mut GraspKeys {
+                            robot: &mut c.robot,
+                            object: "cup",
+                        },
+                    )
+                }
             },
             skip_if(|c| c.tries == 0) { action(Apologize, on = |c| &mut c.robot) },
         }
@@ -29,16 +32,22 @@ bt! {
         let pose: Pose = Pose::default();
 
         sequence {
-            action(Locate, on = |c| &mut LocatePorts {
-                robot: c.robot,
-                object: c.object,
-                pose: &mut self.pose,
-            }),
-            action(Close, on = |c| &mut ClosePorts {
-                robot: c.robot,
-                pose: &self.pose,
-                force: 2.5,
-            }),
+            action(
+                Locate,
+                on = |c| &mut LocatePorts {
+                    robot: c.robot,
+                    object: c.object,
+                    pose: &mut self.pose,
+                },
+            ),
+            action(
+                Close,
+                on = |c| &mut ClosePorts {
+                    robot: c.robot,
+                    pose: &self.pose,
+                    force: 2.5,
+                },
+            ),
         }
     }
 }

@@ -1,5 +1,5 @@
 // Translated from format3.xml by bt-convert, and now yours to edit.
-// The checksum 8d5527c9 tells bt-convert whether this file has been edited.
+// The checksum 42f62b58 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -10,12 +10,42 @@ bt! {
             // Note: this SetBlackboard writes `word`, where BehaviorTree.CPP 3.8 and later write
             // the key whose name `word` holds; drop the braces in `output_key` if this is right.
             effect(|c| c.word = "hi".to_owned()),
-            subtree(Echo::new(), on = |c| &mut EchoKeys { robot: &mut c.robot, text: &c.word }),
-            subtree(Echo::new(), on = |c| &mut EchoKeys { robot: &mut c.robot, text: &c.word }),
-            subtree(Echo::new(), on = |c| &mut EchoKeys { robot: &mut c.robot, text: "word" }),
+            subtree(
+                Echo::new(),
+                on = |c| &mut EchoKeys {
+                    robot: &mut c.robot,
+                    text: &c.word,
+                },
+            ),
+            subtree(
+                Echo::new(),
+                on = |c| &mut EchoKeys {
+                    robot: &mut c.robot,
+                    text: &c.word,
+                },
+            ),
+            subtree(
+                Echo::new(),
+                on = |c| &mut EchoKeys {
+                    robot: &mut c.robot,
+                    text: "word",
+                },
+            ),
             effect(|c| c.text = "own".to_owned()),
-            subtree(Echo::new(), on = |c| &mut EchoKeys { robot: &mut c.robot, text: &c.text }),
-            subtree(Echo::new(), on = |c| &mut EchoKeys { robot: &mut c.robot, text: &c.text }),
+            subtree(
+                Echo::new(),
+                on = |c| &mut EchoKeys {
+                    robot: &mut c.robot,
+                    text: &c.text,
+                },
+            ),
+            subtree(
+                Echo::new(),
+                on = |c| &mut EchoKeys {
+                    robot: &mut c.robot,
+                    text: &c.text,
+                },
+            ),
         }
     }
 }
@@ -36,7 +66,7 @@ bt! {
             },
             // Note: a round that ends at once is followed on the next tick, not in the same one.
             retry(2) {
-                round_robin { action(Do, on = |c| &mut DoPorts { robot: c, it: "e" }) },
+                round_robin { action(Do, on = |c| &mut DoPorts { robot: c, it: "e" }) }
             },
         }
     }
@@ -58,11 +88,17 @@ bt! {
                     // Note: `level` may be unset here: it then holds its default value, where in
                     // BehaviorTree.CPP the check is a mismatch.
                     guard(|c| same(c.level, 0.5)) {
-                        action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }),
+                        action(
+                            Do,
+                            on = |c| &mut DoPorts {
+                                robot: &mut c.robot,
+                                it: "a",
+                            },
+                        )
                     },
                     running,
-                },
-            },
+                }
+            }
         }
     }
 }
@@ -70,7 +106,13 @@ bt! {
 bt! {
     /// The tree `Echo`.
     pub tree Echo for EchoKeys<'_> {
-        action(Do, on = |c| &mut DoPorts { robot: c.robot, it: c.text })
+        action(
+            Do,
+            on = |c| &mut DoPorts {
+                robot: c.robot,
+                it: c.text,
+            },
+        )
     }
 }
 

@@ -1,5 +1,5 @@
 // Translated from nodes.xml by bt-convert, and now yours to edit.
-// The checksum 75f3d318 tells bt-convert whether this file has been edited.
+// The checksum 2a00164f tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -124,11 +124,33 @@ bt! {
     /// The tree `Counting`.
     pub tree Counting for CountingBlackboard {
         sequence {
-            repeat(2) { action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }) },
-            retry(forever) { action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "b" }) },
+            repeat(2) {
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "a",
+                    },
+                )
+            },
+            retry(forever) {
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "b",
+                    },
+                )
+            },
             // Note: `tries` is read once in a run, where BehaviorTree.CPP reads it on every tick.
             retry(|c| count(c.tries)) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "c" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "c",
+                    },
+                )
             },
         }
     }
@@ -141,10 +163,10 @@ bt! {
             sequence {
                 run_once { action(Do, on = |c| &mut DoPorts { robot: c, it: "a" }) },
                 inverter {
-                    run_once(remember) { action(Do, on = |c| &mut DoPorts { robot: c, it: "b" }) },
+                    run_once(remember) { action(Do, on = |c| &mut DoPorts { robot: c, it: "b" }) }
                 },
                 action(Do, on = |c| &mut DoPorts { robot: c, it: "c" }),
-            },
+            }
         }
     }
 }
@@ -155,14 +177,42 @@ bt! {
         sequence {
             sleep(1500ms),
             delay(|c| millis(c.wait)) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "a",
+                    },
+                )
             },
             // Note: a Timeout of 0 never expires, so it only passes the tick on.
-            sequence { action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "b" }) },
-            timeout(|c| time_limit(c.limit)) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "c" }),
+            sequence {
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "b",
+                    },
+                )
             },
-            timeout(100ms) { action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "d" }) },
+            timeout(|c| time_limit(c.limit)) {
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "c",
+                    },
+                )
+            },
+            timeout(100ms) {
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "d",
+                    },
+                )
+            },
         }
     }
 }
@@ -173,18 +223,48 @@ bt! {
         recovery(2) {
             pipeline_sequence {
                 rate(250ms) {
-                    action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "plan" }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: "plan",
+                        },
+                    )
                 },
                 rate(|c| period(c.hz)) {
-                    action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "smooth" }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: "smooth",
+                        },
+                    )
                 },
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "follow" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "follow",
+                    },
+                ),
             },
             // Note: `no_wrap` is current Nav2's default; remove it for a Nav2 that has no
             // `wrap_around` port.
             round_robin(no_wrap) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "spin" }),
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "wait" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "spin",
+                    },
+                ),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "wait",
+                    },
+                ),
             },
         }
     }
@@ -207,20 +287,59 @@ bt! {
             // Note: a word matches only itself here, where BehaviorTree.CPP's Switch also matches
             // the name of a registered enumerator with its number.
             switch(|c| c.gear) {
-                1 => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "forward" }),
-                -1 => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "back" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "idle" }),
+                1 => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "forward",
+                    },
+                ),
+                -1 => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "back",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "idle",
+                    },
+                ),
             },
             // Note: `color` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP a Switch matches no case with it.
             switch(|c| c.color.as_str()) {
-                "red" => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "red" }),
-                "dark green" => action(Do, on = |c| &mut DoPorts {
-                    robot: &mut c.robot,
-                    it: "green",
-                }),
-                "" => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "blank" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "other" }),
+                "red" => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "red",
+                    },
+                ),
+                "dark green" => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "green",
+                    },
+                ),
+                "" => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "blank",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "other",
+                    },
+                ),
             },
             // Note: `speed` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP a Switch matches no case with it.
@@ -236,10 +355,34 @@ bt! {
                 ];
                 cases.iter().position(|&matches| matches)
             }) {
-                Some(0) => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "half" }),
-                Some(1) => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "top" }),
-                Some(2) => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "unused" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "odd" }),
+                Some(0) => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "half",
+                    },
+                ),
+                Some(1) => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "top",
+                    },
+                ),
+                Some(2) => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "unused",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "odd",
+                    },
+                ),
             },
         }
     }
@@ -255,8 +398,20 @@ bt! {
                 1 => failure,
                 2 => failure,
                 3 => failure,
-                4 => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "case4" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "default4" }),
+                4 => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "case4",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "default4",
+                    },
+                ),
             },
             // Note: a word matches only itself here, where BehaviorTree.CPP's Switch also matches
             // the name of a registered enumerator with its number.
@@ -265,8 +420,20 @@ bt! {
                 2 => failure,
                 3 => failure,
                 4 => failure,
-                5 => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "case5" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "default5" }),
+                5 => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "case5",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "default5",
+                    },
+                ),
             },
             // Note: a word matches only itself here, where BehaviorTree.CPP's Switch also matches
             // the name of a registered enumerator with its number.
@@ -276,8 +443,20 @@ bt! {
                 3 => failure,
                 4 => failure,
                 5 => failure,
-                6 => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "case6" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "default6" }),
+                6 => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "case6",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "default6",
+                    },
+                ),
             },
         }
     }
@@ -291,28 +470,64 @@ bt! {
                 // Note: `if` is checked at the start of every run, where BehaviorTree.CPP's
                 // Precondition misses the check after its child was halted or skipped.
                 failure_if(|c| !c.open) {
-                    action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: "a",
+                        },
+                    )
                 },
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "b" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "b",
+                    },
+                ),
             },
             // Note: `if` is checked at the start of every run, where BehaviorTree.CPP's
             // Precondition misses the check after its child was halted or skipped.
             success_if(|c| !c.open) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "c" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "c",
+                    },
+                )
             },
             fallback {
                 // Note: `if` is checked at the start of every run, where BehaviorTree.CPP's
                 // Precondition misses the check after its child was halted or skipped.
                 skip_if(|c| !c.open) {
-                    action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "d" }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: "d",
+                        },
+                    )
                 },
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "e" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "e",
+                    },
+                ),
             },
             // Note: `if` is checked at the start of every run, where BehaviorTree.CPP's
             // Precondition misses the check after its child was halted or skipped.
             if_then_else {
                 wait_until(|c| c.open),
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "f" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "f",
+                    },
+                ),
             },
         }
     }
@@ -334,16 +549,21 @@ bt! {
                 force_failure {
                     repeat_while(|c| {
                         let has_next = !self.queue.is_empty();
-                        if has_next { c.int = self.queue.remove(0); }
+                        if has_next {
+                            c.int = self.queue.remove(0);
+                        }
                         has_next
                     }) {
                         // Note: `int` is converted, where BehaviorTree.CPP refuses a tree that uses
                         // one key as an integer and then as text.
-                        action(Do, on = |c| &mut DoPorts {
-                            robot: &mut c.robot,
-                            it: &c.int.to_string(),
-                        }),
-                    },
+                        action(
+                            Do,
+                            on = |c| &mut DoPorts {
+                                robot: &mut c.robot,
+                                it: &c.int.to_string(),
+                            },
+                        )
+                    }
                 },
             },
             if_then_else {
@@ -351,15 +571,20 @@ bt! {
                     effect(|_| self.queue_2 = vec![true]),
                     repeat_while(|c| {
                         let has_next = !self.queue_2.is_empty();
-                        if has_next { c.flag = self.queue_2.remove(0); }
+                        if has_next {
+                            c.flag = self.queue_2.remove(0);
+                        }
                         has_next
                     }) {
                         // Note: `flag` is converted, where BehaviorTree.CPP refuses a tree that
                         // uses one key as a boolean and then as text.
-                        action(Do, on = |c| &mut DoPorts {
-                            robot: &mut c.robot,
-                            it: &c.flag.to_string(),
-                        }),
+                        action(
+                            Do,
+                            on = |c| &mut DoPorts {
+                                robot: &mut c.robot,
+                                it: &c.flag.to_string(),
+                            },
+                        )
                     },
                 },
                 skip_if(|_| true) { success },
@@ -368,15 +593,20 @@ bt! {
                 effect(|_| self.queue_3 = vec![0.5]),
                 repeat_while(|c| {
                     let has_next = !self.queue_3.is_empty();
-                    if has_next { c.real = self.queue_3.remove(0); }
+                    if has_next {
+                        c.real = self.queue_3.remove(0);
+                    }
                     has_next
                 }) {
                     // Note: `real` is converted, where BehaviorTree.CPP refuses a tree that uses
                     // one key as a real and then as text.
-                    action(Do, on = |c| &mut DoPorts {
-                        robot: &mut c.robot,
-                        it: &real_text(c.real),
-                    }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: &real_text(c.real),
+                        },
+                    )
                 },
             },
         }
@@ -391,11 +621,19 @@ bt! {
         keep_running_until_failure {
             repeat_while(|c| {
                 let has_next = !c.jobs.is_empty();
-                if has_next { c.job = c.jobs.remove(0); }
+                if has_next {
+                    c.job = c.jobs.remove(0);
+                }
                 has_next
             }) {
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: &c.job }),
-            },
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: &c.job,
+                    },
+                )
+            }
         }
     }
 }
@@ -419,20 +657,44 @@ bt! {
                     // Note: this sees `x` change, but misses a write of the value that it already
                     // has.
                     effect(|c| std::mem::replace(&mut self.seen_x, c.x) != c.x),
-                    action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "updated" }),
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: &mut c.robot,
+                            it: "updated",
+                        },
+                    ),
                 },
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "same" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "same",
+                    },
+                ),
             },
             // Note: this sees `x` change, but misses a write of the value that it already has.
             if_then_else {
                 effect(|c| std::mem::replace(&mut self.seen_x_2, c.x) != c.x),
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "a",
+                    },
+                ),
                 skip_if(|_| true) { success },
             },
             // Note: this sees `x` change, but misses a write of the value that it already has.
             if_then_else {
                 wait_until(|c| std::mem::replace(&mut self.seen_x_3, c.x) != c.x),
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "b" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "b",
+                    },
+                ),
             },
         }
     }
@@ -447,10 +709,22 @@ bt! {
             effect(|c| c.n = "7".to_owned()),
             effect(|c| c.copy = c.n.clone()),
             effect(|c| c.word = "hello".to_owned()),
-            action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: &c.copy }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: &mut c.robot,
+                    it: &c.copy,
+                },
+            ),
             // Note: `word` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP the node's `getInput` fails.
-            action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: &c.word }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: &mut c.robot,
+                    it: &c.word,
+                },
+            ),
             // Note: a field cannot be unset, so `word` returns to its default value.
             effect(|c| c.word = String::new()),
         }

@@ -1,5 +1,5 @@
 // Translated from ports.xml by bt-convert, and now yours to edit.
-// The checksum 3acae1c1 tells bt-convert whether this file has been edited.
+// The checksum 9d1058a3 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 use bt_runtime::{Children, Control};
@@ -8,26 +8,35 @@ bt! {
     /// The tree `Typed`.
     pub tree Typed for TypedBlackboard {
         sequence {
-            action(Move, on = |c| &mut MovePorts {
-                robot: &mut c.robot,
-                speed: 1.0,
-                path: &[1.0, 2.5],
-                mode: Some(3),
-                frame: "map",
-                pose: None,
-            }),
-            action(Measure, on = |c| &mut MeasurePorts {
-                robot: &mut c.robot,
-                reading: &mut c.level,
-            }),
-            action(Move, on = |c| &mut MovePorts {
-                robot: &mut c.robot,
-                speed: c.level,
-                path: &c.route,
-                mode: None,
-                frame: "odom",
-                pose: Some(&Pose2D::from("0;1")),
-            }),
+            action(
+                Move,
+                on = |c| &mut MovePorts {
+                    robot: &mut c.robot,
+                    speed: 1.0,
+                    path: &[1.0, 2.5],
+                    mode: Some(3),
+                    frame: "map",
+                    pose: None,
+                },
+            ),
+            action(
+                Measure,
+                on = |c| &mut MeasurePorts {
+                    robot: &mut c.robot,
+                    reading: &mut c.level,
+                },
+            ),
+            action(
+                Move,
+                on = |c| &mut MovePorts {
+                    robot: &mut c.robot,
+                    speed: c.level,
+                    path: &c.route,
+                    mode: None,
+                    frame: "odom",
+                    pose: Some(&Pose2D::from("0;1")),
+                },
+            ),
         }
     }
 }
@@ -38,25 +47,53 @@ bt! {
         sequence {
             // Note: `word` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP the node's `getInput` fails.
-            action(Shorten, on = |c| &mut ShortenPorts {
-                robot: &mut c.robot,
-                whole: &c.word.clone(),
-                part: &mut c.word,
-            }),
-            action(Shorten, on = |c| &mut ShortenPorts {
-                robot: &mut c.robot,
-                whole: "abc",
-                part: &mut c.part,
-            }),
+            action(
+                Shorten,
+                on = |c| &mut ShortenPorts {
+                    robot: &mut c.robot,
+                    whole: &c.word.clone(),
+                    part: &mut c.word,
+                },
+            ),
+            action(
+                Shorten,
+                on = |c| &mut ShortenPorts {
+                    robot: &mut c.robot,
+                    whole: "abc",
+                    part: &mut c.part,
+                },
+            ),
             // Note: `n` may be unset here: it then holds its default value, where in
             // BehaviorTree.CPP the node's `getInput` fails.
-            action(Bump, on = |c| &mut BumpPorts { robot: &mut c.robot, count: &mut c.n }),
-            cond(IsBelow, on = |c| &IsBelowPorts { robot: &c.robot, value: c.n, limit: 2 }),
-            effect(Detect, on = |c| &mut DetectPorts {
-                robot: &mut c.robot,
-                found: Some(&mut c.seen),
-            }),
-            effect(Detect, on = |c| &mut DetectPorts { robot: &mut c.robot, found: None }),
+            action(
+                Bump,
+                on = |c| &mut BumpPorts {
+                    robot: &mut c.robot,
+                    count: &mut c.n,
+                },
+            ),
+            cond(
+                IsBelow,
+                on = |c| &IsBelowPorts {
+                    robot: &c.robot,
+                    value: c.n,
+                    limit: 2,
+                },
+            ),
+            effect(
+                Detect,
+                on = |c| &mut DetectPorts {
+                    robot: &mut c.robot,
+                    found: Some(&mut c.seen),
+                },
+            ),
+            effect(
+                Detect,
+                on = |c| &mut DetectPorts {
+                    robot: &mut c.robot,
+                    found: None,
+                },
+            ),
         }
     }
 }
@@ -69,17 +106,32 @@ bt! {
                 c.n = 2;
                 c.name = "x".to_owned();
             }),
-            action(Print, on = |c| &mut PrintPorts { robot: &mut c.robot, text: &c.n.to_string() }),
-            action(Print, on = |c| &mut PrintPorts { robot: &mut c.robot, text: &c.name }),
+            action(
+                Print,
+                on = |c| &mut PrintPorts {
+                    robot: &mut c.robot,
+                    text: &c.n.to_string(),
+                },
+            ),
+            action(
+                Print,
+                on = |c| &mut PrintPorts {
+                    robot: &mut c.robot,
+                    text: &c.name,
+                },
+            ),
             effect(|c| c.n += 1),
-            action(Move, on = |c| &mut MovePorts {
-                robot: &mut c.robot,
-                speed: c.n as f64,
-                path: &c.n_list,
-                mode: None,
-                frame: "map",
-                pose: None,
-            }),
+            action(
+                Move,
+                on = |c| &mut MovePorts {
+                    robot: &mut c.robot,
+                    speed: c.n as f64,
+                    path: &c.n_list,
+                    mode: None,
+                    frame: "map",
+                    pose: None,
+                },
+            ),
         }
     }
 }
@@ -92,11 +144,14 @@ bt! {
 
         sequence {
             effect(|c| c.rooms = vec!["hall".to_owned(), "lab".to_owned()]),
-            subtree(Visit::new(), on = |c| &mut VisitKeys {
-                robot: &mut c.robot,
-                place: &mut self.visit_place,
-                places: &c.rooms,
-            }),
+            subtree(
+                Visit::new(),
+                on = |c| &mut VisitKeys {
+                    robot: &mut c.robot,
+                    place: &mut self.visit_place,
+                    places: &c.rooms,
+                },
+            ),
         }
     }
 }
@@ -109,7 +164,13 @@ bt! {
             items: c.places.to_owned(),
             item: c.place,
         })) {
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: c.place }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: c.place,
+                },
+            )
         }
     }
 }

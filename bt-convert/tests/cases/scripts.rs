@@ -1,5 +1,5 @@
 // Translated from scripts.xml by bt-convert, and now yours to edit.
-// The checksum 450a6ee1 tells bt-convert whether this file has been edited.
+// The checksum 869e9cc7 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -29,8 +29,16 @@ bt! {
                 c.name = format!("{}!", c.name);
             }),
             effect(|c| {
-                c.size = if c.a > 20 { "big".to_owned() } else { "small".to_owned() };
-                if c.between { c.yes = 1; } else { c.no = 1; }
+                c.size = if c.a > 20 {
+                    "big".to_owned()
+                } else {
+                    "small".to_owned()
+                };
+                if c.between {
+                    c.yes = 1;
+                } else {
+                    c.no = 1;
+                }
             }),
             // Note: `digits` is text that meets a number; BehaviorTree.CPP would also look it up
             // among all enumerators, and throws unless it starts with a number in range.
@@ -55,7 +63,13 @@ bt! {
                 c.checks += 1.0;
                 !same(c.checks, 2.0)
             }),
-            action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "a" }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: &mut c.robot,
+                    it: "a",
+                },
+            ),
         }
     }
 }
@@ -69,9 +83,27 @@ bt! {
                 let cases = [c.color == c.red, c.color == c.green];
                 cases.iter().position(|&matches| matches)
             }) {
-                Some(0) => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "red" }),
-                Some(1) => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "green" }),
-                _ => action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "other" }),
+                Some(0) => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "red",
+                    },
+                ),
+                Some(1) => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "green",
+                    },
+                ),
+                _ => action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "other",
+                    },
+                ),
             },
         }
     }
@@ -92,20 +124,29 @@ bt! {
                                     skip_if(|c| c.skip) {
                                         skip_if(|c| !c.alive, every_tick) {
                                             on_halted(|c| c.log = format!("{}H", c.log)) {
-                                                action(Do, on = |c| &mut DoPorts {
-                                                    robot: &mut c.robot,
-                                                    it: "a",
-                                                }),
-                                            },
-                                        },
-                                    },
-                                },
-                            },
-                        },
-                    },
-                },
+                                                action(
+                                                    Do,
+                                                    on = |c| &mut DoPorts {
+                                                        robot: &mut c.robot,
+                                                        it: "a",
+                                                    },
+                                                )
+                                            }
+                                        }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
             },
-            action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "next" }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: &mut c.robot,
+                    it: "next",
+                },
+            ),
         }
     }
 }

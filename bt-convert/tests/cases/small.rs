@@ -1,5 +1,5 @@
 // Translated from small.xml by bt-convert, and now yours to edit.
-// The checksum 9877dc26 tells bt-convert whether this file has been edited.
+// The checksum 9ff990c0 tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 

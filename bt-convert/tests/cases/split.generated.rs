@@ -1,5 +1,5 @@
 // Generated from split.xml by bt-convert. Edit the XML, and not this file.
-// The checksum d509b4d0 tells bt-convert whether this file has been edited.
+// The checksum 25e3c5ba tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -9,15 +9,21 @@ bt! {
     /// The tree `Guarding`.
     pub tree Guarding for Blackboard {
         timeout(500ms) {
-            control(ThrottleInGuarding::new(|c| ThrottlePorts { robot: &mut c.robot, hz: 2 })) {
+            control(ThrottleInGuarding::new(|c| ThrottlePorts {
+                robot: &mut c.robot,
+                hz: 2,
+            })) {
                 sequence {
                     cond(IsDark::default(), on = |c| &IsDarkPorts { robot: &c.robot }),
-                    action(Look::default(), on = |c| &mut LookPorts {
-                        robot: &mut c.robot,
-                        pose: &mut c.pose,
-                    }),
-                },
-            },
+                    action(
+                        Look::default(),
+                        on = |c| &mut LookPorts {
+                            robot: &mut c.robot,
+                            pose: &mut c.pose,
+                        },
+                    ),
+                }
+            }
         }
     }
 }
@@ -56,7 +62,10 @@ impl Blackboard {
 }
 
 // With `for<'a>`, a `Robot` that has no default is not an error.
-impl Default for Blackboard where for<'a> Robot: Default {
+impl Default for Blackboard
+where
+    for<'a> Robot: Default,
+{
     fn default() -> Self {
         Self::new(Default::default())
     }
@@ -101,10 +110,7 @@ use super::Pose; // Its stub is above this line.
 //         }
 //     }
 //
-//     impl<C, F> bt_runtime::Control<C> for Throttle<F>
-//     where
-//         F: Fn(&mut C) -> ThrottlePorts<'_>,
-//     {
+//     impl<C, F> bt_runtime::Control<C> for Throttle<F> where F: Fn(&mut C) -> ThrottlePorts<'_> {
 //         fn tick(&mut self, ctx: &mut C, _children: &mut impl bt_runtime::Children<C>) -> Status {
 //             let ports = (self.ports)(ctx);
 //             // With every port named, the compiler says when the XML gains one.

@@ -1,5 +1,5 @@
 // Translated from stopping.xml by bt-convert, and now yours to edit.
-// The checksum e8151134 tells bt-convert whether this file has been edited.
+// The checksum eb01ceff tells bt-convert whether this file has been edited.
 
 use bt_runtime::prelude::*;
 
@@ -7,11 +7,15 @@ bt! {
     /// The tree `Stopping`.
     pub tree Stopping for Robot {
         sequence {
-            race {
-                subtree(Moving::new()),
-                success,
-            },
-            action(Do, slow_stop, on = |c| &mut DoPorts { robot: c, it: "next" }),
+            race { subtree(Moving::new()), success },
+            action(
+                Do,
+                slow_stop,
+                on = |c| &mut DoPorts {
+                    robot: c,
+                    it: "next",
+                },
+            ),
         }
     }
 }
@@ -19,7 +23,14 @@ bt! {
 bt! {
     /// The tree `Moving`.
     pub tree Moving for Robot {
-        action(Do, slow_stop, on = |c| &mut DoPorts { robot: c, it: "move" })
+        action(
+            Do,
+            slow_stop,
+            on = |c| &mut DoPorts {
+                robot: c,
+                it: "move",
+            },
+        )
     }
 }
 

@@ -1,5 +1,5 @@
 // Translated from subtrees.xml by bt-convert, and now yours to edit.
-// The checksum f41b3574 tells bt-convert whether this file has been edited.
+// The checksum aeb66997 tells bt-convert whether this file has been edited.
 
 use std::time::Duration;
 
@@ -17,21 +17,30 @@ bt! {
                 c.step = 100;
                 c.total = 1000;
             }),
-            subtree(Add::new(), on = |c| &mut AddKeys {
-                robot: &mut c.robot,
-                step: 1,
-                total: &mut c.n,
-            }),
-            subtree(Add::new(), on = |c| &mut AddKeys {
-                robot: &mut c.robot,
-                step: c.n,
-                total: &mut self.add_total,
-            }),
-            subtree(Add::new(), on = |c| &mut AddKeys {
-                robot: &mut c.robot,
-                step: 7,
-                total: &mut c.total,
-            }),
+            subtree(
+                Add::new(),
+                on = |c| &mut AddKeys {
+                    robot: &mut c.robot,
+                    step: 1,
+                    total: &mut c.n,
+                },
+            ),
+            subtree(
+                Add::new(),
+                on = |c| &mut AddKeys {
+                    robot: &mut c.robot,
+                    step: c.n,
+                    total: &mut self.add_total,
+                },
+            ),
+            subtree(
+                Add::new(),
+                on = |c| &mut AddKeys {
+                    robot: &mut c.robot,
+                    step: 7,
+                    total: &mut c.total,
+                },
+            ),
         }
     }
 }
@@ -51,20 +60,26 @@ bt! {
                 c.moved = 1;
                 c.elsewhere = 1;
             }),
-            subtree(Between::new(), on = |c| &mut BetweenKeys {
-                robot: &mut c.robot,
-                calls: &mut c.calls,
-                step: c.step,
-                moved: &mut c.elsewhere,
-                shared: &mut c.shared,
-            }),
-            subtree(Double::new(), on = |c| &mut DoubleKeys {
-                robot: &mut c.robot,
-                calls: &mut c.calls,
-                step: c.step,
-                moved: &mut self.double_moved,
-                shared: &mut self.double_shared,
-            }),
+            subtree(
+                Between::new(),
+                on = |c| &mut BetweenKeys {
+                    robot: &mut c.robot,
+                    calls: &mut c.calls,
+                    step: c.step,
+                    moved: &mut c.elsewhere,
+                    shared: &mut c.shared,
+                },
+            ),
+            subtree(
+                Double::new(),
+                on = |c| &mut DoubleKeys {
+                    robot: &mut c.robot,
+                    calls: &mut c.calls,
+                    step: c.step,
+                    moved: &mut self.double_moved,
+                    shared: &mut self.double_shared,
+                },
+            ),
         }
     }
 }
@@ -74,15 +89,21 @@ bt! {
     pub tree Aliasing for AliasingBlackboard {
         sequence {
             effect(|c| c.x = 1),
-            subtree(WriteThenReadTree::new(), on = |c| &mut WriteThenReadTreeKeys {
-                robot: &mut c.robot,
-                source: &mut c.x,
-            }),
-            subtree(WriteThenRead::new(), on = |c| &mut WriteThenReadKeys {
-                robot: &mut c.robot,
-                source: c.x,
-                target: &mut c.y,
-            }),
+            subtree(
+                WriteThenReadTree::new(),
+                on = |c| &mut WriteThenReadTreeKeys {
+                    robot: &mut c.robot,
+                    source: &mut c.x,
+                },
+            ),
+            subtree(
+                WriteThenRead::new(),
+                on = |c| &mut WriteThenReadKeys {
+                    robot: &mut c.robot,
+                    source: c.x,
+                    target: &mut c.y,
+                },
+            ),
         }
     }
 }
@@ -98,30 +119,48 @@ bt! {
         sequence {
             fallback {
                 if_then_else {
-                    subtree(Maybe::new(), on = |c| &mut MaybeKeys {
-                        robot: &mut c.robot,
-                        skip: c.skip,
-                        failed: &mut self.maybe_failed,
-                    }),
+                    subtree(
+                        Maybe::new(),
+                        on = |c| &mut MaybeKeys {
+                            robot: &mut c.robot,
+                            skip: c.skip,
+                            failed: &mut self.maybe_failed,
+                        },
+                    ),
                     success,
                     skip_if(|_| !self.maybe_failed) {
-                        on_failure(|_| self.maybe_failed = false) { failure },
+                        on_failure(|_| self.maybe_failed = false) { failure }
                     },
                 },
-                action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "instead" }),
+                action(
+                    Do,
+                    on = |c| &mut DoPorts {
+                        robot: &mut c.robot,
+                        it: "instead",
+                    },
+                ),
             },
             if_then_else {
-                subtree(Maybe::new(), on = |c| &mut MaybeKeys {
-                    robot: &mut c.robot,
-                    skip: c.skip,
-                    failed: &mut self.maybe_failed_2,
-                }),
+                subtree(
+                    Maybe::new(),
+                    on = |c| &mut MaybeKeys {
+                        robot: &mut c.robot,
+                        skip: c.skip,
+                        failed: &mut self.maybe_failed_2,
+                    },
+                ),
                 success,
                 skip_if(|_| !self.maybe_failed_2) {
-                    on_failure(|_| self.maybe_failed_2 = false) { failure },
+                    on_failure(|_| self.maybe_failed_2 = false) { failure }
                 },
             },
-            action(Do, on = |c| &mut DoPorts { robot: &mut c.robot, it: "last" }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: &mut c.robot,
+                    it: "last",
+                },
+            ),
         }
     }
 }
@@ -147,8 +186,20 @@ bt! {
             }),
             // Note: `total` is converted, where BehaviorTree.CPP refuses a tree that uses one key
             // as an integer and then as text.
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: &c.total.to_string() }),
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: &self.n.to_string() }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: &c.total.to_string(),
+                },
+            ),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: &self.n.to_string(),
+                },
+            ),
         }
     }
 }
@@ -156,13 +207,16 @@ bt! {
 bt! {
     /// The tree `Between`.
     pub tree Between for BetweenKeys<'_> {
-        subtree(Double::new(), on = |c| &mut DoubleKeys {
-            robot: c.robot,
-            calls: c.calls,
-            step: c.step,
-            moved: c.moved,
-            shared: c.shared,
-        })
+        subtree(
+            Double::new(),
+            on = |c| &mut DoubleKeys {
+                robot: c.robot,
+                calls: c.calls,
+                step: c.step,
+                moved: c.moved,
+                shared: c.shared,
+            },
+        )
     }
 }
 
@@ -187,7 +241,13 @@ bt! {
                 *c.moved *= 3;
                 *c.calls += c.step;
             }),
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: &self.own.to_string() }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: &self.own.to_string(),
+                },
+            ),
         }
     }
 }
@@ -197,7 +257,13 @@ bt! {
     pub tree WriteThenRead for WriteThenReadKeys<'_> {
         sequence {
             effect(|c| *c.target = c.source + 1),
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: &c.source.to_string() }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: &c.source.to_string(),
+                },
+            ),
         }
     }
 }
@@ -208,7 +274,13 @@ bt! {
     pub tree WriteThenReadTree for WriteThenReadTreeKeys<'_> {
         sequence {
             effect(|c| *c.source += 1),
-            action(Do, on = |c| &mut DoPorts { robot: c.robot, it: &c.source.to_string() }),
+            action(
+                Do,
+                on = |c| &mut DoPorts {
+                    robot: c.robot,
+                    it: &c.source.to_string(),
+                },
+            ),
         }
     }
 }
@@ -220,9 +292,15 @@ bt! {
         if_skipped(failure) {
             on_failure(|c| *c.failed = true) {
                 skip_if(|c| c.skip) {
-                    action(Do, on = |c| &mut DoPorts { robot: c.robot, it: "maybe" }),
-                },
-            },
+                    action(
+                        Do,
+                        on = |c| &mut DoPorts {
+                            robot: c.robot,
+                            it: "maybe",
+                        },
+                    )
+                }
+            }
         }
     }
 }

@@ -7,7 +7,8 @@ use bt_convert::{Converter, Severity};
 
 use crate::command::{Folder, call, file, tree};
 
-/// A build script prints and reads its environment, so this runs as a process of its own.
+/// A build script prints and reads its environment, so this runs as a process of its own. It
+/// has no rustfmt.
 fn build(folder: &Folder) -> Vec<String> {
     let output = Command::new(env::current_exe().unwrap())
         .args([
@@ -18,6 +19,7 @@ fn build(folder: &Folder) -> Vec<String> {
         .current_dir(folder.path())
         .env("OUT_DIR", folder.path().join("out"))
         .env("IS_BUILD_SCRIPT", "1")
+        .env("RUSTFMT", "no-such-rustfmt")
         .output()
         .unwrap();
     let text = String::from_utf8(output.stdout).unwrap().replace('\\', "/");

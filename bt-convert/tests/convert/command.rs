@@ -32,12 +32,26 @@ impl Outcome {
     }
 }
 
+/// Runs the command as a user does, with rustfmt.
 pub(crate) fn run_in(folder: &Path, arguments: &[&str]) -> Outcome {
-    let output = Command::new(env!("CARGO_BIN_EXE_bt-convert"))
-        .current_dir(folder)
-        .args(arguments)
-        .output()
-        .unwrap();
+    outcome(command(folder, arguments))
+}
+
+/// Runs the command as on a machine that has no rustfmt.
+pub(crate) fn run_without_rustfmt(folder: &Path, arguments: &[&str]) -> Outcome {
+    let mut command = command(folder, arguments);
+    command.env("RUSTFMT", "no-such-rustfmt");
+    outcome(command)
+}
+
+fn command(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bt-convert"));
+    command.current_dir(folder).args(arguments);
+    command
+}
+
+fn outcome(mut command: Command) -> Outcome {
+    let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome {
         code: output.status.code(),
@@ -86,8 +100,14 @@ impl Folder {
         fs::read_to_string(self.0.join(name)).unwrap()
     }
 
+    /// Leaves out formatting, which takes far longer than converting, and the warning about that.
     pub(crate) fn run(&self, arguments: &[&str]) -> Outcome {
-        run_in(&self.0, arguments)
+        let mut outcome = run_without_rustfmt(&self.0, arguments);
+        let lines = outcome.stderr.split_inclusive('\n');
+        outcome.stderr = lines
+            .filter(|line| !line.contains("no-such-rustfmt"))
+            .collect();
+        outcome
     }
 
     #[track_caller]

@@ -9,6 +9,7 @@ mod command;
 mod errors;
 mod files;
 mod format3;
+mod formatting;
 mod imports;
 mod models;
 mod nodes;

@@ -54,13 +54,14 @@ fn whole_modules_and_their_reports_are_current() {
 fn the_two_files_of_a_split_module_are_current() {
     let folder = Folder::new("split_snapshot");
     folder.write("split.xml", fs::read(cases().join("split.xml")).unwrap());
-    folder.convert(&[
+    let arguments = [
         "split.xml",
         "-o",
         "split.generated.rs",
         "--nodes",
         "split.rs",
-    ]);
+    ];
+    run_in(folder.path(), &arguments);
     for name in ["split.generated.rs", "split.rs"] {
         check(name, &folder.read(name));
     }
