@@ -74,6 +74,7 @@ fn an_include_is_read_in_the_format_of_the_converted_file() {
 }
 
 #[test]
+#[ignore = "following 500,000 reads and writes takes seconds"]
 fn the_deepest_and_the_most_repeated_subtrees_are_followed() {
     let folder = Folder::new("deep_entries");
     let chain = |levels: usize, around: &dyn Fn(String) -> String| {
