@@ -30,14 +30,16 @@ mod tables;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
 pub(crate) use self::forms::lookup::request;
+use self::leaves::route::Route;
 use self::leaves::storage::Storage;
 use self::leaves::value_stores::ValueStores;
 use self::routines::time::Timing;
+use crate::arena::Arena;
 use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
 use crate::plan::terms::{Terms, terms};
-use crate::resolve::{Blueprint, Context, Purpose, Scripted, Tree, ValueId};
+use crate::resolve::{Blueprint, CallId, Context, Purpose, Scripted, Tree, ValueId};
 
 pub(crate) fn tree(
     runtime: &TokenTree,
@@ -55,6 +57,7 @@ pub(crate) fn tree(
         code,
         deferred: &diagnostics.deferred,
         blueprint: blueprint.as_ref(),
+        routes: tree.calls.ids().map(|id| Route::of(tree, id)).collect(),
         storage: Storage::new(tree),
         stores: ValueStores::new(tree, machine),
         misused: (tree.own_values().filter(|(_, value)| value.is_misused))
@@ -86,6 +89,7 @@ pub(crate) fn tree(
         let twin = (scripted.filter(|_| diagnostics.errors.is_empty())).map(|scripted| {
             Emitter {
                 is_twin: true,
+                routes: tree.calls.map(|_| Route::Script),
                 only_subtrees_stop_slowly: false,
                 ..emitter
             }
@@ -136,6 +140,7 @@ pub(crate) struct Emitter<'a> {
     deferred: &'a Deferred,
     /// For an `inline tree`.
     blueprint: Option<&'a Blueprint>,
+    routes: Arena<CallId, Route>,
     storage: Storage,
     stores: ValueStores,
     /// The values that are named where they cannot be seen.

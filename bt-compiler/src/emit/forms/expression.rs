@@ -157,7 +157,7 @@ impl Emitter<'_> {
 
     /// What is stored for a call.
     fn leaf(&self, call: &Call) -> TokenStream {
-        let (first, value) = (ends(&call.source.tokens).0, self.stored_value(call));
+        let (first, value) = (call.span(), self.stored_value(call));
         if !is_wrapped(call) {
             let value = self.checked(call, value);
             return if matches!(call.purpose, Purpose::Control) {

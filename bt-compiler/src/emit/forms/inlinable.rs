@@ -7,7 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Meta, Token};
 
-use crate::emit::leaves::forward::is_fixed_amount;
+use crate::emit::leaves::route::wrapper_name;
+
 use crate::emit::names::{call_number, holder_name};
 use crate::emit::{Emitter, ident, number};
 use crate::resolve::{Call, CallId, Callee, Item, Purpose};
@@ -218,7 +219,7 @@ impl Emitter<'_> {
     fn arm(&self, id: CallId, call: &Call) -> TokenStream {
         let (own, signature) = (number(call_number(id)), call.purpose.signature());
         let output = ident(signature.output);
-        if is_fixed_amount(call) {
+        if call.is_fixed_amount() {
             let value = match call.callee {
                 Callee::Constant => call.source.tokens.clone(),
                 _ => self.value(id),
@@ -227,7 +228,7 @@ impl Emitter<'_> {
                 matches!(call.callee, Callee::Value(_)).then(|| code_at!(self.span_of(id)=> *));
             return code!((#own, _) => __bt::Reply::#output(#read #value),);
         }
-        let Some(wrapper) = self.wrapper_name(id) else {
+        let Some(wrapper) = wrapper_name(self.tree, id) else {
             return self.arm_of_control(id);
         };
         match call.purpose {

@@ -7,6 +7,7 @@ use syn::GenericParam;
 use super::inlinable::{holder_definition, holder_type, refusal_to_run};
 use super::lookup;
 use crate::emit::leaves::closures::{Wrapper, wrapper};
+use crate::emit::leaves::route::wrapper_name;
 use crate::emit::leaves::scopes::without_value;
 use crate::emit::leaves::storage::{field_name, is_stored};
 use crate::emit::names::holder_name;
@@ -155,7 +156,7 @@ impl Emitter<'_> {
                     code!(#private::#amount)
                 }),
             };
-            let name = field_name(id, ends(&call.source.tokens).0);
+            let name = field_name(id, call.span());
             code!(#name: #ty,)
         });
         let fields = stored_fields(item).map(|(name, ty)| code!(#name: #ty,));
@@ -269,7 +270,11 @@ impl Emitter<'_> {
         id: CallId,
         context_parameter: Option<&TokenStream>,
     ) -> Option<TokenStream> {
-        let (name, call, context) = (self.wrapper_name(id)?, &self.tree.calls[id], self.context());
+        let (name, call, context) = (
+            wrapper_name(self.tree, id)?,
+            &self.tree.calls[id],
+            self.context(),
+        );
         let value = if is_stored(call) || call.new.is_some() {
             self.value(id)
         } else {
@@ -279,7 +284,7 @@ impl Emitter<'_> {
         // idle subtree whose `on` names a value.
         let is_tree = matches!(call.purpose, Purpose::Subtree | Purpose::Inline);
         let alone = (is_tree && matches!(call.callee, Callee::Value(_))).then(|| {
-            let span = ends(&call.source.tokens).0;
+            let span = call.span();
             let built = (call.built()).map(|built| self.bindings(call, &[], Some(built), &without_value(call)));
             if matches!(call.purpose, Purpose::Inline) {
                 code_at!(span=> { #built __bt::Inlined::forward(#value, __bt::no_context(view), call, request, caller) })

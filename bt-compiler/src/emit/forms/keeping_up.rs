@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use crate::emit::leaves::apply::bind_view;
 use crate::emit::names::{call_number, routine_name};
 use crate::emit::routines::time::type_of_reading;
-use crate::emit::{Emitter, ends, number};
+use crate::emit::{Emitter, number};
 use crate::plan::Job;
 use crate::resolve::{Call, CallId, Callee, Clock, Item, NodeId, ROOT};
 
@@ -116,7 +116,7 @@ impl Emitter<'_> {
             return None;
         };
         let view = holder.view.as_ref().map(|view| bind_view(view, true));
-        let read = code_at!(ends(&holder.source.tokens).0=> <<#ty as __bt::Inline>::Leaves as __bt::Inlined<_>>::clock(ctx, #call));
+        let read = code_at!(holder.span()=> <<#ty as __bt::Inline>::Leaves as __bt::Inlined<_>>::clock(ctx, #call));
         Some(code!({ #view #read }))
     }
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use crate::emit::{Emitter, ends, number};
+use crate::emit::{Emitter, number};
 use crate::resolve::{Callee, Purpose};
 
 impl Emitter<'_> {
@@ -17,7 +17,7 @@ impl Emitter<'_> {
             .next()
             .filter(|_| self.only_subtrees_stop_slowly)?;
         let subtrees = self.subtrees().map(|subtree| {
-            let answer = self.ask_subtree_alone(subtree, &code!(__bt::Request::MayStopSlowly));
+            let answer = self.ask_subtree_alone(subtree, code!(__bt::Request::MayStopSlowly));
             code!(if let __bt::Running = #answer { return true; })
         });
         let ty = self.context();
@@ -44,20 +44,20 @@ impl Emitter<'_> {
     pub(super) fn upkeep_methods(&self) -> TokenStream {
         let (context, kept_bits) = (self.context(), number(self.code.layout.kept_bits));
         let needs = self.subtrees().map(|subtree| {
-            let answer = self.ask_subtree_alone(subtree, &code!(__bt::Request::NeedsContext));
+            let answer = self.ask_subtree_alone(subtree, code!(__bt::Request::NeedsContext));
             code!(if let __bt::Running = #answer { return true; })
         });
         let leaves = self.tree.calls.iter().filter_map(|(id, call)| match (&call.purpose, &call.callee) {
             (Purpose::Subtree, Callee::Value(_)) => {
-                let ask = self.ask_subtree(id, &code!(ctx), &code!(request));
+                let ask = self.ask_subtree(id, code!(ctx), code!(request));
                 Some(code!(__bt::keep_up(&mut ctx, upkeep, |ctx, request| #ask);))
             }
-            (Purpose::Control, Callee::Value(_)) if self.is_forwarded(call.node) => {
-                let reset = self.ask_subtree(id, &code!(__bt::None), &code!(__bt::Request::Upkeep(upkeep)));
+            (Purpose::Control, Callee::Value(_)) if self.tree.is_forwarded(call.node) => {
+                let reset = self.ask_subtree(id, code!(__bt::None), code!(__bt::Request::Upkeep(upkeep)));
                 Some(code!(#reset;))
             }
             (Purpose::Control, Callee::Value(_)) => {
-                let (span, value) = (ends(&call.source.tokens).0, self.value(id));
+                let (span, value) = (call.span(), self.value(id));
                 Some(code_at!(span=> if let __bt::Upkeep::Forget = upkeep { __bt::Lent::<#context>::reset(#value); }))
             }
             _ => None,

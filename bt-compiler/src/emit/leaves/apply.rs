@@ -1,9 +1,12 @@
 //! Calling the closure or the function that the user wrote, with `ctx`.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::Expr;
 
 use crate::emit::ends;
-use crate::resolve::{Call, Closure, Function, is_mark, is_word, returns_early, unwrapped};
+use crate::resolve::{
+    Call, Closure, Fragment, Function, is_mark, is_word, returns_early, unwrapped, visible,
+};
 
 pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
     match function {
@@ -102,4 +105,14 @@ pub(super) fn stopping_closures(call: &Call) -> TokenStream {
 pub(crate) fn reader(span: Span, method: &str) -> TokenStream {
     let method = Ident::new(method, Span::mixed_site().located_at(span));
     code_at!(span=> |offer| { use __bt::Layered as _; offer.#method() })
+}
+
+/// The body of `new = ..`, without an `as Type` that is there only to name the type.
+pub(super) fn without_cast(body: &Fragment) -> TokenStream {
+    let is_cast = matches!(body.parsed.as_ref().map(visible), Some(Expr::Cast(_)));
+    // Only the tokens have the `self` of generated methods.
+    match is_cast.then(|| syn::parse2(body.tokens.clone())) {
+        Some(Ok(syn::ExprCast { expr, ty, .. })) => code!(__bt::identity::<#ty>(#expr)),
+        _ => body.tokens.clone(),
+    }
 }

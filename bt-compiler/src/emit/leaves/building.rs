@@ -1,12 +1,53 @@
 //! A leaf that is a value, as it is built.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use syn::Expr;
 
-use crate::emit::{editor, ends};
-use crate::resolve::{Call, Fragment, Purpose, visible};
+use super::tasks::idle_task;
+use crate::emit::{Emitter, editor, ends};
+use crate::resolve::{Call, Callee, Purpose, visible};
 
-pub(crate) fn value(call: &Call) -> TokenStream {
+impl Emitter<'_> {
+    /// A value as it is stored, which for an inline tree is without its state.
+    pub(crate) fn stored_value(&self, call: &Call) -> TokenStream {
+        if let Some(ty) = self.task_type(call, &code!(__bt)) {
+            return idle_task(call, &ty);
+        }
+        let value = self.verdict(call).checked_value(call, value(call));
+        if !matches!(
+            (&call.purpose, &call.callee),
+            (Purpose::Inline, Callee::Value(_))
+        ) {
+            return value;
+        }
+        let (span, fingerprint) = (call.span(), self.fingerprint_of(call));
+        // A `const fn` cannot take a tree apart, so there the leaves are built by themselves.
+        let is_const = (self.tree.item.as_ref()).is_some_and(|item| item.constness.is_some());
+        match (&call.callee, call.arguments_of_new()) {
+            (Callee::Value(Some(ty)), Some(arguments)) if is_const => {
+                code_at!(span=> #ty::__new(#fingerprint, #arguments))
+            }
+            _ => self.leaves_of(call, &value),
+        }
+    }
+
+    /// Takes the leaves out of an inline tree.
+    pub(super) fn leaves_of(&self, call: &Call, tree: &TokenStream) -> TokenStream {
+        let fingerprint = self.fingerprint_of(call);
+        code_at!(call.span()=> __bt::Inline::into_leaves(#tree, #fingerprint))
+    }
+
+    fn fingerprint_of(&self, call: &Call) -> TokenStream {
+        let span = call.span();
+        let hash = self.tree.parts.get(&call.node).map(|part| {
+            let hash = Literal::u64_unsuffixed(part.fingerprint);
+            code_at!(span=> ::<#hash>)
+        });
+        code_at!(span=> __bt::Fingerprint #hash)
+    }
+}
+
+fn value(call: &Call) -> TokenStream {
     let tokens = &call.source.tokens;
     match call.source.parsed.as_ref().map(visible) {
         // rustc recovers from a syntax error at the end of the block that it is in.
@@ -23,16 +64,6 @@ pub(crate) fn value(call: &Call) -> TokenStream {
             tree_by_name(path).unwrap_or_else(|| tokens.clone())
         }
         _ => editor::with_mentions(call).unwrap_or_else(|| tokens.clone()),
-    }
-}
-
-/// The body of `new = ..`, without an `as Type` that is there only to name the type.
-pub(super) fn without_cast(body: &Fragment) -> TokenStream {
-    let is_cast = matches!(body.parsed.as_ref().map(visible), Some(Expr::Cast(_)));
-    // Only the tokens have the `self` of generated methods.
-    match is_cast.then(|| syn::parse2(body.tokens.clone())) {
-        Some(Ok(syn::ExprCast { expr, ty, .. })) => code!(__bt::identity::<#ty>(#expr)),
-        _ => body.tokens.clone(),
     }
 }
 

@@ -123,7 +123,7 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
         }
         _ => apply(function, writes),
     };
-    let span = ends(&call.source.tokens).0;
+    let span = call.span();
     match &call.purpose {
         _ if verdict.is_needed() => verdict.of_result(call, &result),
         Purpose::Items if scope.is_saved => {
@@ -176,7 +176,7 @@ fn answer_with_closures(call: &Call, tick: &TokenStream) -> TokenStream {
 
 fn call_value(call: &Call, value: &TokenStream, context: Option<&TokenStream>) -> TokenStream {
     let context = context.cloned().unwrap_or_else(|| code!(_));
-    let span = ends(&call.source.tokens).0;
+    let span = call.span();
     let ctx = code_at!(call.view.as_ref().map_or(span, |view| ends(&view.body.tokens).0)=> ctx);
     let asked = code_at!(span=> #ctx, request, caller);
     match (&call.purpose, call.purpose.signature().method) {
@@ -206,7 +206,7 @@ pub(super) fn trait_call(
     value: &TokenStream,
     arguments: &TokenStream,
 ) -> TokenStream {
-    let span = ends(&call.source.tokens).0;
+    let span = call.span();
     let method = Ident::new(method, blaming(span));
     let required = required_trait(call, context, span);
     code_at!(span=> #required::#method(#value, #arguments))

@@ -6,6 +6,7 @@ mod calls;
 pub(super) mod closures;
 pub(super) mod forward;
 mod releases;
+pub(super) mod route;
 pub(super) mod scopes;
 pub(super) mod storage;
 mod tasks;

@@ -2,8 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::apply::apply_closure;
-use super::building;
+use super::apply::{apply_closure, without_cast};
 use crate::emit::lints::verdicts::Verdict;
 use crate::emit::{Emitter, ends, ident};
 use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
@@ -95,7 +94,7 @@ impl Emitter<'_> {
             return Default::default();
         };
         let bindings = self.bindings(call, &call.sees, None, &missing);
-        let made = apply_closure(new, &building::without_cast(&new.body), true);
+        let made = apply_closure(new, &without_cast(&new.body), true);
         let (Some(value), Callee::Value(Some(ty))) = (call.gives, &call.callee) else {
             // Its type is not known, and the closure is here only for an editor.
             let unwrap = matches!(call.purpose, Purpose::Subtree | Purpose::Inline)

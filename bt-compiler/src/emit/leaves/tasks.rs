@@ -2,8 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::apply::{apply, reader, stopping_closures};
-use super::building::without_cast;
+use super::apply::{apply, reader, stopping_closures, without_cast};
 use crate::emit::{Emitter, ends};
 use crate::request::Request;
 use crate::resolve::{Call, Function, FutureHome, Purpose};
@@ -18,7 +17,7 @@ pub(crate) fn task_type(
     let Purpose::Task(home) = &call.purpose else {
         return None;
     };
-    let span = ends(&call.source.tokens).0;
+    let span = call.span();
     Some(match home {
         FutureHome::Box => code_at!(span=> #private::Task<#value>),
         FutureHome::LocalBox => code_at!(span=> #private::LocalTask<#value>),
@@ -46,7 +45,7 @@ pub(crate) fn answer(
     prelude: &TokenStream,
 ) -> TokenStream {
     let (stopping, future) = (stopping_closures(call), apply(function, true));
-    let span = ends(&call.source.tokens).0;
+    let span = call.span();
     let (read, given) = match call.gives {
         Some(_) => (reader(span, "__given"), code!(given)),
         None => (code_at!(span=> __bt::finished), code!(__bt::None)),

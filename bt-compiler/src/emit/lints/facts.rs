@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 
+use crate::emit::leaves::route::wrapper_name;
 use crate::emit::{Emitter, number};
 use crate::lower::Lifetime;
 use crate::resolve::{CallId, Callee, Kind, NodeId, Purpose};
@@ -119,7 +120,7 @@ impl Emitter<'_> {
     pub(crate) fn tell_method_of_leaves(&self) -> TokenStream {
         let context = self.context();
         let effects = self.tree.own_calls().filter_map(|(id, call)| {
-            let (node, wrapper) = (number(call.node.0), self.wrapper_name(id)?);
+            let (node, wrapper) = (number(call.node.0), wrapper_name(self.tree, id)?);
             matches!(self.tree.nodes[call.node].kind, Kind::Effect(effect) if effect == id).then(
                 || code!(__bt::facts::tell_of_effect::<__L, #node, _>(&leaves.#wrapper(ctx));),
             )

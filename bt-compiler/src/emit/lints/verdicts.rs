@@ -6,7 +6,7 @@
 use proc_macro2::TokenStream;
 
 use crate::emit::leaves::apply::reader;
-use crate::emit::{Emitter, ends};
+use crate::emit::Emitter;
 use crate::resolve::{Call, Purpose};
 
 /// What becomes of the verdict of one call.
@@ -40,7 +40,7 @@ impl Verdict {
 
     /// Takes the result of a closure or a function.
     pub(crate) fn of_result(self, call: &Call, result: &TokenStream) -> TokenStream {
-        let span = ends(&call.source.tokens).0;
+        let span = call.span();
         let mut verdict = if call.gives.is_some() {
             let read = reader(span, "__judged");
             code_at!(span=> __bt::give_and_judge(&mut given, #result, #read))
@@ -72,6 +72,6 @@ impl Verdict {
         if self.demand.is_none() {
             return value;
         }
-        code_at!(ends(&call.source.tokens).0=> __bt::must_not_fail_when_run(#value))
+        code_at!(call.span()=> __bt::must_not_fail_when_run(#value))
     }
 }

@@ -77,7 +77,7 @@ impl Emitter<'_> {
             return reading;
         }
         match &self.timing {
-            Some(timing) if !self.is_forwarded(timer.node) => timing.read_clock(timer.clock),
+            Some(timing) if !self.tree.is_forwarded(timer.node) => timing.read_clock(timer.clock),
             _ => self.forward_to_clock(timer.node),
         }
     }
@@ -157,7 +157,7 @@ impl Emitter<'_> {
     pub(crate) fn due_by_the_clock(&self, due: TokenStream) -> TokenStream {
         match &self.timing {
             Some(timing) if self.tree.clock(ROOT) == Clock::Wrapping => {
-                let now = if self.is_forwarded(ROOT) {
+                let now = if self.tree.is_forwarded(ROOT) {
                     self.forward_to_clock(ROOT)
                 } else {
                     timing.read_clock(Clock::Wrapping)

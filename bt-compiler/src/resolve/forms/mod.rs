@@ -7,8 +7,7 @@ pub(super) mod scripted;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
-use super::nodes::attributes;
-use super::nodes::{TooLarge, placeholder};
+use super::nodes::{TooLarge, attributes, placeholder};
 use super::resolver::{Nesting, Resolver};
 use super::tree::{
     Attributes, Callee, Clock, Context, Inlinable, Item, Kind, Parameter, ROOT, Tree, Variable,

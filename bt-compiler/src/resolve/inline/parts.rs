@@ -82,6 +82,11 @@ impl Tree {
         self.item.as_ref().is_some_and(|item| item.inline.is_some())
     }
 
+    /// Whether the Rust of a node is kept among the leaves of an inline tree, and not in this one.
+    pub(crate) fn is_forwarded(&self, node: NodeId) -> bool {
+        self.is_inlinable() || self.nodes[node].part().is_some()
+    }
+
     /// What the tree may take for granted on every tick.
     pub(crate) fn assumed(&self) -> Vec<Fact> {
         let scoped = self.scoped_names();

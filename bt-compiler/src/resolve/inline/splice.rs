@@ -13,8 +13,7 @@ use super::blueprint::Blueprint;
 use crate::ast;
 use crate::limits::PAST_LIMIT_FIX;
 use crate::resolve::forms;
-use crate::resolve::nodes::TooLarge;
-use crate::resolve::nodes::attributes;
+use crate::resolve::nodes::{TooLarge, attributes};
 use crate::resolve::resolver::{Lookup, Nesting, Resolver};
 use crate::resolve::tree::{Attributes, CallId, Callee, Item, Kind, NodeId, Origin, Part};
 

@@ -8,8 +8,7 @@ mod wording;
 use proc_macro2::Ident;
 use syn::Meta;
 
-use super::nodes::attributes::entries;
-use super::nodes::attributes::path_text;
+use super::nodes::attributes::{entries, path_text};
 use super::rust::names::is_same;
 use super::tree::derive::Direction;
 use super::tree::ids::ValueId;

@@ -1,6 +1,6 @@
 //! The user's Rust, as the nodes of a tree hold it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 use super::claim::ConditionName;
 use super::ids::{NodeId, ValueId};
@@ -44,6 +44,24 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    /// The first token of the callee, at which errors about this call point.
+    pub(crate) fn span(&self) -> Span {
+        let first = self.source.tokens.clone().into_iter().next();
+        first.map_or_else(Span::call_site, |token| token.span())
+    }
+
+    /// Whether this is an amount that is only read, from a constant or from where it is stored.
+    pub(crate) fn is_fixed_amount(&self) -> bool {
+        let signature = self.purpose.signature();
+        signature.is_amount()
+            && match &self.callee {
+                Callee::Constant | Callee::Value(None) => true,
+                // A parameter of any other type is a function.
+                Callee::Value(Some(ty)) => ty.to_string() == signature.output,
+                _ => false,
+            }
+    }
+
     /// The value that is its callee, if `new = ..` builds that.
     pub(crate) fn built(&self) -> Option<ValueId> {
         self.gives.filter(|_| self.new.is_some())
@@ -92,7 +110,7 @@ impl Function {
 /// The parts of `|parameter: annotation| -> output body`.
 pub(crate) struct Closure {
     pub(crate) says_move: bool,
-    pub(crate) bars: [proc_macro2::Span; 2],
+    pub(crate) bars: [Span; 2],
     pub(crate) parameter: TokenStream,
     pub(crate) annotation: Option<syn::Type>,
     pub(crate) output: Option<syn::Type>,

@@ -1,20 +1,20 @@
 //! The twin of a `#[scripted]` item: a second type with the same state and the same routines, which
 //! asks a test's script wherever the tree would call the user's Rust.
 //!
-//! The routines are written again by the same emitter, with `is_twin` set. So a script tests the very
-//! plan that the tree runs by, and a new kind needs nothing here.
+//! The routines are written again by the same emitter, with each call on `Route::Script`. So a script
+//! tests the very plan that the tree runs by, and a new kind needs nothing here.
 
 mod calls;
 
 use proc_macro2::TokenStream;
 
 use super::lookup;
-use crate::emit::names::{request_name, routine_name};
+use crate::emit::names::routine_name;
 use crate::emit::routines::jumps::Unit;
-use crate::emit::{Emitter, ident, number};
+use crate::emit::{Emitter, number};
 use crate::plan::{Condition, Exit, Job, KeyArray, Label, Routine, Subject};
-use crate::request::Request;
-use crate::resolve::{CallId, Clock, Item, Scripted};
+
+use crate::resolve::{Clock, Item, Scripted};
 
 impl Emitter<'_> {
     pub(crate) fn twin(&self, item: &Item, Scripted { conditions }: &Scripted) -> TokenStream {
@@ -142,21 +142,6 @@ impl Emitter<'_> {
                 const HAS_WRAPPING_CLOCK: __bt::bool = #has_wrapping_clock;
             }
         }
-    }
-
-    /// In a twin, what stands for a call that gives what its purpose does.
-    pub(crate) fn ask_script(&self, id: CallId, request: Request) -> Option<TokenStream> {
-        let reply = self.tell_script(id, request)?;
-        let output = ident(self.tree.calls[id].purpose.signature().output);
-        Some(code!(__bt::reply_as::#output(#reply)))
-    }
-
-    /// The same, for a call whose reply is not needed.
-    pub(crate) fn tell_script(&self, id: CallId, request: Request) -> Option<TokenStream> {
-        self.is_twin.then(|| {
-            let (call, request) = (number(id.0), request_name(request));
-            code!(__bt::script::Script::answer(ctx, #call, #request))
-        })
     }
 
     /// In a twin, one reading of the script's clock.
