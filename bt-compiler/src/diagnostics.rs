@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use proc_macro2::Span;
 use quote::ToTokens;
 
-use crate::resolve::NodeId;
+use crate::ids::NodeId;
 
 #[derive(Default)]
 pub(crate) struct Diagnostics {

@@ -18,6 +18,7 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Row {
+    pub(crate) keyword: Keyword,
     pub(crate) word: &'static str,
     pub(crate) shape: Shape,
 }
@@ -68,74 +69,80 @@ pub(crate) fn words() -> impl Iterator<Item = &'static str> {
     KINDS.iter().map(|row| row.word)
 }
 
-const fn row(word: &'static str, shape: Shape) -> Row {
-    Row { word, shape }
-}
-
 const fn parts(min: usize, max: usize, usage: &'static str) -> Shape {
     Shape::Parts { min, max, usage }
 }
 
 use Shape::{Arms, Composite, Decorator, Leaf, Scored};
 
-#[rustfmt::skip]
-pub(crate) static KINDS: &[Row] = &[
-    row("cond", Leaf(Role::Condition)),
-    row("effect", Leaf(Role::Effect)),
-    row("action", Leaf(Role::Action)),
-    row("task", Leaf(Role::Action)),
-    row("subtree", Leaf(Role::Subtree)),
-    row("inline", Leaf(Role::Subtree)),
-    row("success", Leaf(Role::Constant)),
-    row("failure", Leaf(Role::Constant)),
-    row("running", Leaf(Role::Constant)),
-    row("sleep", Leaf(Role::Action)),
-    row("wait_until", Leaf(Role::Action)),
+/// Makes `Keyword` and `KINDS` from one list, so that neither can lack a kind.
+macro_rules! kinds {
+    ($($keyword:ident, $word:literal, $shape:expr;)*) => {
+        /// The word that a node was written with. Several of these may resolve to one `Kind`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Keyword { $($keyword,)* }
 
-    row("sequence", Composite),
-    row("fallback", Composite),
-    row("reactive_sequence", Composite),
-    row("reactive_fallback", Composite),
-    row("sequence_with_memory", Composite),
-    row("parallel", Composite),
-    row("race", Composite),
-    row("parallel_all", Composite),
-    row("if_then_else", parts(2, 3, "if_then_else { test, then, else }")),
-    row("while_do_else", parts(2, 3, "while_do_else { test, do, else }")),
-    row("switch", Arms),
-    row("try_catch", parts(2, usize::MAX, "try_catch { step, .., catch }")),
-    row("recovery", parts(2, 2, "recovery(n) { task, repair }")),
-    row("pipeline_sequence", Composite),
-    row("round_robin", Composite),
-    row("utility", Scored(Scores::Required)),
-    row("random_fallback", Scored(Scores::Optional)),
-    row("random_sequence", Scored(Scores::Optional)),
-    row("control", Composite),
+        pub(crate) static KINDS: &[Row] = &[$(Row { keyword: Keyword::$keyword, word: $word, shape: $shape },)*];
+    };
+}
 
-    row("inverter", Decorator),
-    row("force_success", Decorator),
-    row("force_failure", Decorator),
-    row("guard", Decorator),
-    row("success_if", Decorator),
-    row("failure_if", Decorator),
-    row("skip_if", Decorator),
-    row("pause_while", Decorator),
-    row("repeat", Decorator),
-    row("retry", Decorator),
-    row("keep_running_until_failure", Decorator),
-    row("repeat_while", Decorator),
-    row("for_each", Decorator),
-    row("run_once", Decorator),
-    row("if_skipped", Decorator),
-    row("on_success", Decorator),
-    row("on_failure", Decorator),
-    row("on_halted", Decorator),
-    row("finally", Decorator),
-    row("timeout", Decorator),
-    row("delay", Decorator),
-    row("cooldown", Decorator),
-    row("rate", Decorator),
-];
+kinds! {
+    Cond, "cond", Leaf(Role::Condition);
+    Effect, "effect", Leaf(Role::Effect);
+    Action, "action", Leaf(Role::Action);
+    Task, "task", Leaf(Role::Action);
+    Subtree, "subtree", Leaf(Role::Subtree);
+    Inline, "inline", Leaf(Role::Subtree);
+    Success, "success", Leaf(Role::Constant);
+    Failure, "failure", Leaf(Role::Constant);
+    Running, "running", Leaf(Role::Constant);
+    Sleep, "sleep", Leaf(Role::Action);
+    WaitUntil, "wait_until", Leaf(Role::Action);
+
+    Sequence, "sequence", Composite;
+    Fallback, "fallback", Composite;
+    ReactiveSequence, "reactive_sequence", Composite;
+    ReactiveFallback, "reactive_fallback", Composite;
+    SequenceWithMemory, "sequence_with_memory", Composite;
+    Parallel, "parallel", Composite;
+    Race, "race", Composite;
+    ParallelAll, "parallel_all", Composite;
+    IfThenElse, "if_then_else", parts(2, 3, "if_then_else { test, then, else }");
+    WhileDoElse, "while_do_else", parts(2, 3, "while_do_else { test, do, else }");
+    Switch, "switch", Arms;
+    TryCatch, "try_catch", parts(2, usize::MAX, "try_catch { step, .., catch }");
+    Recovery, "recovery", parts(2, 2, "recovery(n) { task, repair }");
+    PipelineSequence, "pipeline_sequence", Composite;
+    RoundRobin, "round_robin", Composite;
+    Utility, "utility", Scored(Scores::Required);
+    RandomFallback, "random_fallback", Scored(Scores::Optional);
+    RandomSequence, "random_sequence", Scored(Scores::Optional);
+    Control, "control", Composite;
+
+    Inverter, "inverter", Decorator;
+    ForceSuccess, "force_success", Decorator;
+    ForceFailure, "force_failure", Decorator;
+    Guard, "guard", Decorator;
+    SuccessIf, "success_if", Decorator;
+    FailureIf, "failure_if", Decorator;
+    SkipIf, "skip_if", Decorator;
+    PauseWhile, "pause_while", Decorator;
+    Repeat, "repeat", Decorator;
+    Retry, "retry", Decorator;
+    KeepRunningUntilFailure, "keep_running_until_failure", Decorator;
+    RepeatWhile, "repeat_while", Decorator;
+    ForEach, "for_each", Decorator;
+    RunOnce, "run_once", Decorator;
+    IfSkipped, "if_skipped", Decorator;
+    OnSuccess, "on_success", Decorator;
+    OnFailure, "on_failure", Decorator;
+    OnHalted, "on_halted", Decorator;
+    Finally, "finally", Decorator;
+    Timeout, "timeout", Decorator;
+    Delay, "delay", Decorator;
+    Cooldown, "cooldown", Decorator;
+    Rate, "rate", Decorator;
+}
 
 pub(crate) fn starts_with_kind(tokens: &TokenStream) -> bool {
     matches!(tokens.clone().into_iter().next(), Some(TokenTree::Ident(word)) if find(&word.to_string()).is_some())

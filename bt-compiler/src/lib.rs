@@ -22,6 +22,8 @@ pub mod ast;
 mod check;
 mod diagnostics;
 mod emit;
+mod host;
+mod ids;
 mod kinds;
 mod limits;
 mod lower;
@@ -33,6 +35,7 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod walk;
 
 use proc_macro2::TokenStream;
 

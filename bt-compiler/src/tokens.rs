@@ -138,6 +138,14 @@ pub(crate) fn is_word(token: &TokenTree, words: &[&str]) -> bool {
     matches!(token, TokenTree::Ident(word) if words.contains(&word.to_string().as_str()))
 }
 
+pub(crate) fn is_group(token: &TokenTree, delimiter: Delimiter) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter)
+}
+
+pub(crate) fn is_block(token: &TokenTree) -> bool {
+    is_group(token, Delimiter::Brace)
+}
+
 /// Whether a group that follows these tokens is the input of a macro, and not a negation.
 pub(crate) fn is_macro_input(before: &[TokenTree]) -> bool {
     matches!(before, [.., name @ TokenTree::Ident(_), bang] if is_mark(bang, "!") && !is_word(name, OPENING_WORDS))

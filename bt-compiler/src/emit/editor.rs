@@ -8,21 +8,14 @@
 //! error or the table of nodes, always comes after the user's own tokens.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::names::holder_name;
 use super::{ends, ident};
+use crate::host::IN_EDITOR;
 use crate::kinds::is_kind;
 use crate::resolve::{Call, Item, Parameter, Tree, Variable};
-
-/// Whether the macro runs in rust-analyzer, whose expansion is never compiled.
-static IN_EDITOR: LazyLock<bool> = LazyLock::new(|| {
-    let program = std::env::current_exe().unwrap_or_default();
-    let name = program.file_name().unwrap_or_default();
-    name.to_string_lossy().starts_with("rust-analyzer")
-});
 
 /// The span for generated code whose errors rustc should report at one of the user's tokens. An
 /// editor would take that token to mean all of the code, and offer a dozen definitions for it.

@@ -11,7 +11,7 @@ use syn::parse::{ParseStream, Parser as _};
 use super::{prefixes, unknown_kind};
 use crate::ast::{Argument, Arguments, Children, Node, Prefix};
 use crate::diagnostics::Diagnostics;
-use crate::kinds::{self, Shape};
+use crate::kinds::{self, Keyword, Shape};
 use crate::limits::{self, PAST_LIMIT_FIX};
 use crate::tokens::{self, next_token};
 
@@ -179,7 +179,7 @@ impl NodeParser {
 
     fn parentheses(&mut self, input: ParseStream<'_>, word: &Ident) -> Option<Arguments> {
         let group = tokens::group(input, Delimiter::Parenthesis);
-        if word != "for_each" {
+        if kinds::find(&word.to_string()).is_none_or(|row| row.keyword != Keyword::ForEach) {
             return group.map(|group| Arguments {
                 item: None,
                 list: tokens::read(group.stream(), arguments),

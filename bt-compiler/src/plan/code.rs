@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::build::causes::Cause;
 use super::layout::{Field, Interval, Layout, Places, RegionId};
 use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};
@@ -335,4 +334,15 @@ impl Exit {
             Self::Return(_) => {}
         }
     }
+}
+
+/// The twin of the runtime's `Cause`, with the node that halts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Caller,
+    Ending(NodeId, Outcome),
+    Choice(NodeId),
+    /// This node is about to act or to rest. An observer is told of the branch that holds it.
+    Rival(NodeId),
+    Pause(NodeId),
 }

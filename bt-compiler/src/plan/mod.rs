@@ -9,7 +9,7 @@ mod print;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::build::assembler::Assembler;
-pub(crate) use self::build::causes::Cause;
+
 use self::build::walking::Walk;
 pub(crate) use self::code::*;
 pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
@@ -31,12 +31,11 @@ pub enum Goal {
 impl Goal {
     /// The goal that rustc's command line asks for.
     #[must_use]
-    pub fn under(options: impl Iterator<Item = String>) -> Self {
-        let levels =
-            options.filter_map(|option| Some(option.split_once("opt-level=")?.1.to_owned()));
-        match levels.last().as_deref() {
-            Some("s" | "z") => Self::Size,
-            _ => Self::Speed,
+    pub fn of_this_build() -> Self {
+        if crate::host::optimizes_for_size() {
+            Self::Size
+        } else {
+            Self::Speed
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::code::{
-    Block, Code, Condition, Distance, Exit, Instruction, Job, Label, Routine, Slot, Subject,
+    Block, Cause, Code, Condition, Distance, Exit, Instruction, Job, Label, Routine, Slot, Subject,
 };
 use super::layout::{Field, Interval};
 use crate::outcome::Outcome;
@@ -209,6 +209,18 @@ impl Display for Numbers {
             Interval { first, last } if first == last => write!(f, "{first}"),
             Interval { first, last } if last == u32::MAX => write!(f, "{first}.."),
             Interval { first, last } => write!(f, "{first}..={last}"),
+        }
+    }
+}
+
+impl Display for Cause {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Caller => write!(f, "the caller halts"),
+            Self::Ending(node, outcome) => write!(f, "n{} ends in {outcome:?}", node.0),
+            Self::Choice(node) => write!(f, "n{} chooses", node.0),
+            Self::Rival(node) => write!(f, "n{} takes over", node.0),
+            Self::Pause(node) => write!(f, "n{} pauses", node.0),
         }
     }
 }

@@ -11,10 +11,8 @@ mod tree;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::forms::scripted::{Scripted, take_scripted};
-pub(crate) use self::inline::blueprint::Blueprint;
 pub(crate) use self::inline::parts::PendingTree;
 use self::inline::splice;
-pub(crate) use self::nodes::task::FutureHome;
 use self::resolver::Resolver;
 pub(crate) use self::rust::conditions::unite_look_alikes;
 use self::rust::fragments;
@@ -22,12 +20,9 @@ pub(crate) use self::rust::names::returns_early;
 pub(crate) use self::rust::receiver::replace_self;
 pub(crate) use self::saving::identity::{Identity, Limit};
 pub(crate) use self::saving::making::Recipe;
-pub(crate) use self::tree::derive::{Derive, Direction};
-pub(crate) use self::tree::purpose::Purpose;
 pub(crate) use self::tree::*;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
-pub(crate) use crate::tokens::{is_mark, is_word, regroup, spelling, unwrapped, visible};
 
 pub(crate) struct Input {
     /// The `$crate` of `bt!`.

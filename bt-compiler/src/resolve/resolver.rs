@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::inline::blueprint::Blueprint;
-use super::tree::{Call, CallId, Fragment, Item, Node, NodeId, Part, Value, ValueId};
+use super::tree::{Blueprint, Call, CallId, Fragment, Item, Node, NodeId, Part, Value, ValueId};
 use crate::arena::Arena;
 use crate::diagnostics::{Diagnostics, Lint, Warning};
 

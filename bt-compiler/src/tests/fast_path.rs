@@ -20,13 +20,3 @@ fn the_type_of_the_place_has_room_for_each_action_and_for_idle() {
         assert_eq!(code.place_type, expected, "{actions} actions");
     }
 }
-
-#[test]
-fn the_last_level_on_the_command_line_sets_the_goal() {
-    let is_for_size =
-        |line: &str| matches!(Goal::under(line.split(' ').map(String::from)), Goal::Size);
-    assert!(is_for_size("rustc -C opt-level=z lib.rs"));
-    assert!(is_for_size("rustc -C opt-level=3 -Copt-level=s"));
-    assert!(!is_for_size("rustc -C opt-level=z --codegen=opt-level=1"));
-    assert!(!is_for_size("rustc lib.rs"));
-}

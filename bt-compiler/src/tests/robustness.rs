@@ -6,6 +6,7 @@ use quote::quote;
 
 use super::{random, seeds};
 use crate::resolve::{self, Callee, Function, Purpose, Tree};
+use crate::walk::mentions;
 
 /// Between them they have every piece of the grammar. Random trees supply the kinds.
 const SAMPLES: &[&str] = &[
@@ -41,7 +42,7 @@ fn survives(source: &TokenStream) -> bool {
     let expansion = expansion.unwrap_or_else(|_| panic!("the macro panics on\n{source}"));
 
     let trees = resolve::read(input()).trees;
-    if mentions_an_error(expansion.clone()) || trees.iter().any(|(tree, _)| is_half_typed(tree)) {
+    if mentions(&expansion, "compile_error") || trees.iter().any(|(tree, _)| is_half_typed(tree)) {
         return false;
     }
     let parsed = match trees.first().expect("no tree is an error").0.item {
@@ -52,14 +53,6 @@ fn survives(source: &TokenStream) -> bool {
         panic!("the expansion is not Rust ({error}) for\n{source}");
     }
     true
-}
-
-fn mentions_an_error(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "compile_error",
-        TokenTree::Group(group) => mentions_an_error(group.stream()),
-        _ => false,
-    })
 }
 
 /// Whether some of the user's own Rust does not parse. It is passed on, for rustc to report.

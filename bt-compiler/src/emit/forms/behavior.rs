@@ -1,13 +1,13 @@
 //! The public face of a tree, which is the same in both forms.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 
-use crate::emit::leaves::apply::bind_view;
+use crate::emit::leaves::apply::type_of_view;
 use crate::emit::names::routine_name;
 use crate::emit::routines::state::{any_is_open, any_is_stopping};
 use crate::emit::{Emitter, ends, number};
 use crate::plan::{Job, Slot};
-use crate::resolve::{CallId, Callee, Closure, Purpose, ROOT, replace_self};
+use crate::resolve::{CallId, Callee, Purpose, ROOT};
 
 impl Emitter<'_> {
     /// The methods that need no context, and so work where its type could not be inferred.
@@ -207,31 +207,4 @@ impl Emitter<'_> {
         let ends = ends(&call.source.tokens);
         self.with_leaf("self", id, false, ends, |tree| then(tree, named, inferred))
     }
-}
-
-/// An expression for the type of a view, whose body is type-checked and never run. In a closure,
-/// that body may call what a `const fn` may not. An item names its `values` first.
-pub(crate) fn type_of_view(
-    view: &Closure,
-    context: &TokenStream,
-    values: Option<&TokenStream>,
-) -> TokenStream {
-    let (mut bind, in_item) = (bind_view(view, true), values.is_some());
-    let mut tree = code!(_);
-    if in_item {
-        let renamed = replace_self(bind, &mut |word, _| Ident::new("tree", word.span()));
-        (bind, tree) = (renamed, code!(tree));
-    }
-    let tree_type = if in_item { code!(&mut Self) } else { code!(()) };
-    code! {{
-        let view = __bt::TypeOf::UNKNOWN;
-        let _ = || {
-            if let __bt::Some((ctx, #tree)) = __bt::None::<(&mut #context, #tree_type)> {
-                #values
-                #bind
-                view.is_that_of(ctx);
-            }
-        };
-        view
-    }}
 }

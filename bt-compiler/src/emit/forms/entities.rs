@@ -5,9 +5,9 @@ use quote::ToTokens;
 
 use crate::emit::leaves::storage::field_name;
 use crate::emit::names::holder_name;
-use crate::emit::routines::time::mentions;
 use crate::emit::{Emitter, ends};
 use crate::resolve::{Callee, Item, Purpose};
+use crate::walk::mentions;
 
 /// A stored value that may hold entities.
 struct Mapped {
@@ -42,10 +42,10 @@ impl Emitter<'_> {
                 ends(&ty).0,
                 item.generics
                     .type_params()
-                    .any(|it| mentions(ty.clone(), &it.ident)),
+                    .any(|it| mentions(&ty, &it.ident)),
             );
             // rustc would go round in a circle to prove a bound on the tree itself.
-            if is_generic && !mentions(ty.clone(), &item.name) {
+            if is_generic && !mentions(&ty, &item.name) {
                 if is_inline {
                     ty = code!(<#ty as __bt::Inline>::Leaves);
                 }
@@ -124,7 +124,7 @@ impl Emitter<'_> {
             }
         });
         let all = fields.chain(leaves).chain(values);
-        all.filter(|it| item.entity_mapping.may_be_in(it.ty.clone()))
+        all.filter(|it| item.entity_mapping.may_be_in(&it.ty))
             .collect()
     }
 }

@@ -7,8 +7,8 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 
-use super::behavior::type_of_view;
 use crate::emit::editor::blaming;
+use crate::emit::leaves::apply::type_of_view;
 use crate::emit::leaves::closures::{self, Wrapper, is_wrapped, wrapper};
 use crate::emit::leaves::storage::{Group, Member, is_stored, member_method};
 use crate::emit::{Emitter, ends, ident, number};

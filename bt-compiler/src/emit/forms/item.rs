@@ -9,7 +9,7 @@ use super::lookup;
 use crate::emit::leaves::closures::{Wrapper, wrapper};
 use crate::emit::leaves::route::wrapper_name;
 use crate::emit::leaves::scopes::without_value;
-use crate::emit::leaves::storage::{field_name, is_stored};
+use crate::emit::leaves::storage::{field_name, is_stored, unstored};
 use crate::emit::names::holder_name;
 use crate::emit::saving::given_field;
 use crate::emit::{Emitter, ends, ident};
@@ -335,23 +335,6 @@ fn stored_fields(item: &Item) -> impl Iterator<Item = (&Ident, &syn::Type)> {
             .iter()
             .map(|variable| (&variable.name, &variable.ty)),
     )
-}
-
-/// A type that mentions each generic parameter, since a struct must use them all.
-pub(crate) fn unstored(item: &Item) -> Option<TokenStream> {
-    let uses = item
-        .generics
-        .params
-        .iter()
-        .filter_map(|parameter| match parameter {
-            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
-                Some(code!(&#lifetime ()))
-            }
-            GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
-            GenericParam::Const(_) => None,
-        });
-    let uses: Vec<_> = uses.collect();
-    (!uses.is_empty()).then(|| code!((#(#uses,)*)))
 }
 
 fn default_impl(item: &Item) -> Option<TokenStream> {

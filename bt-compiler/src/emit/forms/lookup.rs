@@ -14,14 +14,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use crate::emit::{editor, ends};
+use crate::host::hygiene;
 use crate::resolve::{Blueprint, Item, PendingTree};
 
 /// The macro of an `inline tree`.
 pub(crate) fn definition(item: &Item, blueprint: &Blueprint) -> TokenStream {
     // An exported macro is at the root of its crate, so it needs a name that no other tree's has.
-    // How a span prints tells apart even two expansions of one `macro_rules!`.
+    // The hygiene of the call tells apart even two expansions of one `macro_rules!`.
     let mut hasher = DefaultHasher::new();
-    format!("{:?} {}", Span::call_site(), blueprint.fingerprint).hash(&mut hasher);
+    (hygiene(Span::call_site()), blueprint.fingerprint).hash(&mut hasher);
     let unique = Ident::new(&format!("__bt_{:x}", hasher.finish()), Span::call_site());
 
     // At the span of the name, an editor would take the macro for a second thing to rename.

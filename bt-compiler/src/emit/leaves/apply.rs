@@ -1,12 +1,11 @@
 //! Calling the closure or the function that the user wrote, with `ctx`.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::Expr;
 
 use crate::emit::ends;
-use crate::resolve::{
-    Call, Closure, Fragment, Function, is_mark, is_word, returns_early, unwrapped, visible,
-};
+use crate::resolve::{Call, Closure, Fragment, Function, replace_self, returns_early};
+use crate::tokens::{is_block, is_group, is_mark, is_word, unwrapped, visible};
 
 pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
     match function {
@@ -48,15 +47,13 @@ fn reborrowed(span: Span, writes: bool) -> TokenStream {
 /// A closure's body in brackets, at the end of which rustc and editors recover from a syntax error.
 /// Whether it parses makes no difference, so that it stays where it is while it is being typed.
 fn enclosed(body: &TokenStream) -> TokenStream {
-    let is_block = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
-    let is_fragment = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
     let (trees, last): (Vec<_>, _) = (unwrapped(body.clone()).into_iter().collect(), ends(body).1);
     match &trees[..] {
         [only] if is_block(only) => body.clone(),
         // In braces, `match x { .. } < 2` would end after its block, as a statement does.
         [first, ..]
             if is_block(first)
-                || is_fragment(first)
+                || is_group(first, Delimiter::None)
                 || is_mark(first, "'#")
                 || is_word(first, BLOCK_WORDS) =>
         {
@@ -115,4 +112,31 @@ pub(super) fn without_cast(body: &Fragment) -> TokenStream {
         Some(Ok(syn::ExprCast { expr, ty, .. })) => code!(__bt::identity::<#ty>(#expr)),
         _ => body.tokens.clone(),
     }
+}
+
+/// An expression for the type of a view, whose body is type-checked and never run. In a closure,
+/// that body may call what a `const fn` may not. An item names its `values` first.
+pub(crate) fn type_of_view(
+    view: &Closure,
+    context: &TokenStream,
+    values: Option<&TokenStream>,
+) -> TokenStream {
+    let (mut bind, in_item) = (bind_view(view, true), values.is_some());
+    let mut tree = code!(_);
+    if in_item {
+        let renamed = replace_self(bind, &mut |word, _| Ident::new("tree", word.span()));
+        (bind, tree) = (renamed, code!(tree));
+    }
+    let tree_type = if in_item { code!(&mut Self) } else { code!(()) };
+    code! {{
+        let view = __bt::TypeOf::UNKNOWN;
+        let _ = || {
+            if let __bt::Some((ctx, #tree)) = __bt::None::<(&mut #context, #tree_type)> {
+                #values
+                #bind
+                view.is_that_of(ctx);
+            }
+        };
+        view
+    }}
 }

@@ -5,7 +5,8 @@ use syn::Expr;
 
 use super::tasks::idle_task;
 use crate::emit::{Emitter, editor, ends};
-use crate::resolve::{Call, Callee, Purpose, visible};
+use crate::resolve::{Call, Callee, Purpose};
+use crate::tokens::visible;
 
 impl Emitter<'_> {
     /// A value as it is stored, which for an inline tree is without its state.

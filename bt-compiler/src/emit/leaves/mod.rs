@@ -11,3 +11,4 @@ pub(super) mod scopes;
 pub(super) mod storage;
 mod tasks;
 pub(super) mod value_stores;
+mod verdicts;

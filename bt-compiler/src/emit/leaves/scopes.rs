@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::apply::{apply_closure, without_cast};
-use crate::emit::lints::verdicts::Verdict;
+use super::verdicts::Verdict;
 use crate::emit::{Emitter, ends, ident};
 use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
 

@@ -5,10 +5,11 @@
 //! to a length of twelve.
 
 use proc_macro2::{Ident, Span, TokenStream};
+use syn::GenericParam;
 
 use crate::emit::editor::blaming;
 use crate::emit::{ident, number};
-use crate::resolve::{Call, CallId, Callee, Tree};
+use crate::resolve::{Call, CallId, Callee, Item, Tree};
 
 const ARITY: usize = 12;
 
@@ -162,4 +163,21 @@ pub(crate) fn field_name(call: CallId, at: Span) -> Ident {
 /// rustc would work out the type of every member at every call.
 pub(crate) fn member_method(position: usize) -> Ident {
     ident(&format!("member_{position}"))
+}
+
+/// A type that mentions each generic parameter, since a struct must use them all.
+pub(crate) fn unstored(item: &Item) -> Option<TokenStream> {
+    let uses = item
+        .generics
+        .params
+        .iter()
+        .filter_map(|parameter| match parameter {
+            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+                Some(code!(&#lifetime ()))
+            }
+            GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
+            GenericParam::Const(_) => None,
+        });
+    let uses: Vec<_> = uses.collect();
+    (!uses.is_empty()).then(|| code!((#(#uses,)*)))
 }

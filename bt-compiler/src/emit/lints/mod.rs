@@ -2,4 +2,3 @@
 
 pub(super) mod dropped_status;
 mod facts;
-pub(super) mod verdicts;

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 
 use crate::emit::{Emitter, ident, number};
 use crate::lower::{Lifetime, Machine, TimeOp, Timer, TimerId};
 use crate::plan::Slot;
 use crate::resolve::{Amount, Clock, Context, NodeId, ROOT, Tree};
+use crate::walk::mentions;
 
 /// What the generated code needs to know about a tree's use of its clock.
 pub(crate) struct Timing {
@@ -186,7 +187,7 @@ impl Emitter<'_> {
                 syn::GenericParam::Const(constant) => &constant.ident,
             });
         if item.clock == Clock::Exact
-            || parameters.any(|name| mentions(context.to_token_stream(), name))
+            || parameters.any(|name| mentions(&context.to_token_stream(), name))
         {
             return code!();
         }
@@ -200,11 +201,4 @@ impl Emitter<'_> {
 
 fn parts(length: Duration) -> [Literal; 2] {
     [length.as_secs(), length.subsec_nanos().into()].map(Literal::u64_unsuffixed)
-}
-
-pub(crate) fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        token => matches!(token, TokenTree::Ident(word) if word == *name),
-    })
 }

@@ -3,8 +3,9 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::stored::{Form, Saved};
-use crate::emit::routines::time::mentions;
-use crate::resolve::{Direction, Item, is_mark};
+use crate::resolve::{Direction, Item};
+
+use crate::walk::{each_token, mentions};
 
 /// The item's generics, with a bound for each saved type that has one of them in it.
 ///
@@ -23,13 +24,13 @@ pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction
         .filter(|it| it.form != Form::Bare)
         .filter_map(|it| Some((it.ty.clone()?, it.form)));
     let outlined: Vec<_> = outlined
-        .map(|(ty, form)| (Outline::of(ty.clone()), ty, form))
+        .map(|(ty, form)| (Outline::of(&ty), ty, form))
         .collect();
 
     let mut bounds = Vec::new();
     for (outline, ty, form) in outlined
         .iter()
-        .filter(|(_, ty, _)| !mentions(ty.clone(), &item.name))
+        .filter(|(_, ty, _)| !mentions(&ty, &item.name))
     {
         // rustc cannot choose between two bounds that differ only in their lifetimes.
         let has_a_double = || {
@@ -37,7 +38,7 @@ pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction
                 .iter()
                 .any(|(other, ..)| outline.is_a_double_of(other))
         };
-        let is_bounded = parameters.iter().any(|name| mentions(ty.clone(), name))
+        let is_bounded = parameters.iter().any(|name| mentions(&ty, name))
             || outline.lifetimes.iter().any(|name| name != "static") && !has_a_double();
         if is_bounded && *form == Form::Part {
             bounds.push(code!(<#ty as __bt::Inline>::Leaves: __bt::saving::#part));
@@ -70,22 +71,16 @@ struct Outline {
 }
 
 impl Outline {
-    fn of(ty: TokenStream) -> Self {
+    fn of(ty: &TokenStream) -> Self {
         let mut outline = Self::default();
-        outline.read(ty);
-        outline
-    }
-
-    fn read(&mut self, tokens: TokenStream) {
-        let mut follows_a_quote = false;
-        for token in tokens {
-            match &token {
-                TokenTree::Group(group) => self.read(group.stream()),
-                TokenTree::Ident(name) if follows_a_quote => self.lifetimes.push(name.clone()),
-                other => self.rest += &other.to_string(),
+        each_token(ty, |token, around| match token {
+            TokenTree::Group(_) => {}
+            TokenTree::Ident(name) if around.follows_mark("'") => {
+                outline.lifetimes.push(name.clone())
             }
-            follows_a_quote = is_mark(&token, "'");
-        }
+            other => outline.rest += &other.to_string(),
+        });
+        outline
     }
 
     fn is_a_double_of(&self, other: &Self) -> bool {

@@ -3,7 +3,7 @@
 
 use proc_macro2::TokenStream;
 
-use crate::emit::forms::behavior::type_of_view;
+use crate::emit::leaves::apply::type_of_view;
 use crate::emit::{Emitter, ends, number};
 use crate::resolve::{CallId, Callee, Context, Limit, NodeId, Purpose};
 

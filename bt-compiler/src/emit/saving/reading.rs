@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::ext::IdentExt;
 
 use super::stored::{Form, Home, Saved, own_argument};
-use crate::emit::forms::item::unstored;
+use crate::emit::leaves::storage::unstored;
 use crate::emit::{Emitter, ident, number};
 use crate::resolve::{Direction, Item, Parameter};
 

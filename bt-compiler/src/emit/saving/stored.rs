@@ -5,11 +5,10 @@ use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 
 use crate::emit::leaves::storage::field_name;
-use crate::emit::routines::time::mentions;
 use crate::emit::{Emitter, ends, ident, number};
-use crate::resolve::{
-    CallId, Callee, Direction, Item, Parameter, Purpose, Recipe, ValueId, is_mark,
-};
+use crate::resolve::{CallId, Callee, Direction, Item, Parameter, Purpose, Recipe, ValueId};
+use crate::tokens::is_mark;
+use crate::walk::{any_token, mentions};
 
 pub(super) struct Saved<'a> {
     pub(super) home: Home,
@@ -253,7 +252,7 @@ impl Saved<'_> {
             || item
                 .generics
                 .const_params()
-                .any(|it| mentions(ty.clone(), &it.ident));
+                .any(|it| mentions(ty, &it.ident));
         // Only an item is evaluated by `cargo check`, and it cannot name a generic parameter.
         Some(if is_generic {
             code_at!(span=> const { #check };)
@@ -288,15 +287,9 @@ fn form(purpose: Option<&Purpose>, ty: &TokenStream, item: &Item) -> Form {
 
 /// Whether it has a lifetime, or one of the item's type parameters.
 fn is_generic(ty: &TokenStream, item: &Item) -> bool {
-    fn has_a_lifetime(tokens: TokenStream) -> bool {
-        tokens.into_iter().any(|token| match token {
-            proc_macro2::TokenTree::Group(group) => has_a_lifetime(group.stream()),
-            other => is_mark(&other, "'"),
-        })
-    }
-    has_a_lifetime(ty.clone())
+    any_token(ty, &mut |token, _| is_mark(token, "'"))
         || item
             .generics
             .type_params()
-            .any(|it| mentions(ty.clone(), &it.ident))
+            .any(|it| mentions(&ty, &it.ident))
 }

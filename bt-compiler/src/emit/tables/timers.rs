@@ -8,16 +8,16 @@ use quote::ToTokens;
 
 use super::cells;
 use crate::emit::routines::state::field;
-use crate::emit::routines::time::mentions;
 use crate::emit::{Emitter, ident, number};
 use crate::lower::{CounterName, Lifetime, Op, Step, TimeOp, Timer, TimerId};
 use crate::resolve::{Amount, Clock, NodeId};
+use crate::walk::mentions;
 
 impl Emitter<'_> {
     /// Whether it is a twin, or derives `Hash` or `Debug`, if only under some `cfg_attr`.
     fn shows_timers(&self) -> bool {
         let derives = |attribute: &syn::Attribute| {
-            let is_named = |name| mentions(attribute.to_token_stream(), &ident(name));
+            let is_named = |name| mentions(&attribute.to_token_stream(), &ident(name));
             !attribute.path().is_ident("doc") && ["Hash", "Debug"].into_iter().any(is_named)
         };
         self.is_twin || (self.tree.item.iter()).any(|item| item.attributes.iter().any(derives))

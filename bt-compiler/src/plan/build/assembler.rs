@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::causes::Cause;
 use crate::lower::{CounterId, Machine};
 use crate::plan::code::{
-    Block, Blocks, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject,
+    Block, Blocks, Cause, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject,
 };
 use crate::plan::layout::{Interval, Layout};
 use crate::plan::passes::tidy::{MAX_ARMS, dispatch, tidy};

@@ -3,24 +3,11 @@
 //! The step that halts knows why, but the code that reports the halt is often a routine that many
 //! steps share. So a step names its cause first, and the runtime adds that to the reports that follow.
 
-use std::fmt::{self, Display, Formatter};
-
 use super::assembler::Assembler;
 use crate::lower::StepId;
-use crate::outcome::Outcome;
-use crate::plan::code::{Block, Instruction};
-use crate::resolve::NodeId;
+use crate::plan::code::{Block, Cause, Instruction};
 
-/// The twin of the runtime's `Cause`, with the node that halts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
-    Caller,
-    Ending(NodeId, Outcome),
-    Choice(NodeId),
-    /// This node is about to act or to rest. An observer is told of the branch that holds it.
-    Rival(NodeId),
-    Pause(NodeId),
-}
+use crate::resolve::NodeId;
 
 impl Assembler<'_> {
     /// Gives a cause to the halts that `write` adds.
@@ -53,17 +40,5 @@ impl Block {
     /// no say in how the code of a plain `tick` is joined, copied and cut.
     pub(crate) fn measured(&self) -> impl Iterator<Item = &Instruction> {
         (self.instructions.iter()).filter(|each| !matches!(each, Instruction::ReportCause(_)))
-    }
-}
-
-impl Display for Cause {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Caller => write!(f, "the caller halts"),
-            Self::Ending(node, outcome) => write!(f, "n{} ends in {outcome:?}", node.0),
-            Self::Choice(node) => write!(f, "n{} chooses", node.0),
-            Self::Rival(node) => write!(f, "n{} takes over", node.0),
-            Self::Pause(node) => write!(f, "n{} pauses", node.0),
-        }
     }
 }

@@ -6,9 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::assembler::Assembler;
-use super::causes::Cause;
 use crate::lower::{Halt, Place, WayId, number};
-use crate::plan::code::{Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
+use crate::plan::code::{Cause, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject};
 use crate::plan::layout::{Interval, Places, RegionId};
 use crate::resolve::{NodeId, Purpose};
 

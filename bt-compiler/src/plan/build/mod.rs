@@ -1,8 +1,8 @@
 //! Building each routine from the machine's steps, with one `Assembler` for each.
 
 pub(super) mod assembler;
-pub(super) mod causes;
-pub(super) mod cleanup;
+mod causes;
+mod cleanup;
 mod frame;
 mod halting;
 mod resting;

@@ -5,9 +5,8 @@
 //! a result. Where nothing in between can panic, the optimizer removes the stores.
 
 use super::assembler::Assembler;
-use super::causes::Cause;
 use crate::lower::Place;
-use crate::plan::code::{Condition, Exit, Instruction, Label, Slot};
+use crate::plan::code::{Cause, Condition, Exit, Instruction, Label, Slot};
 use crate::plan::layout::{Interval, Places, RegionId};
 use crate::resolve::NodeId;
 

@@ -1,7 +1,6 @@
 //! The code for each sort of step.
 
 use super::assembler::Assembler;
-use super::causes::Cause;
 use super::frame::{Exits, Frame};
 use super::resting::Tick;
 use crate::lower::{
@@ -9,7 +8,7 @@ use crate::lower::{
     Until, number,
 };
 use crate::outcome::{ByOutcome, Outcome};
-use crate::plan::code::{Condition, Exit, Instruction, Job, Label, Name, Subject};
+use crate::plan::code::{Cause, Condition, Exit, Instruction, Job, Label, Name, Subject};
 use crate::plan::layout::Interval;
 use crate::request::Request;
 use crate::resolve::{CallId, NodeId};

@@ -11,13 +11,14 @@
 //! The main region has the places 1 (`A`), 2 (the race) and 3 (`C`). `B` and the `sleep` are each
 //! place 1 of a region of their own. A region that holds 0 is idle.
 
+mod open_bits;
 pub(super) mod packing;
 pub(crate) mod terms;
 pub(super) mod value_stores;
 
 use std::ops::Range;
 
-use super::build::cleanup::OpenBits;
+use self::open_bits::OpenBits;
 use crate::arena::{Arena, id};
 use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
 use crate::resolve::{NodeId, ROOT, Tree};

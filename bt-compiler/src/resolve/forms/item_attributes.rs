@@ -5,12 +5,10 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Meta, MetaList, Token};
 
-use super::entities::EntityMapping;
 use crate::diagnostics::{Diagnostics, Lint};
 use crate::resolve::nodes::attributes::{NODE_ATTRIBUTES, entries, lint, path_text};
 use crate::resolve::saving::is_for_serde;
-use crate::resolve::tree::Item;
-use crate::resolve::tree::derive::{Derive, Direction};
+use crate::resolve::tree::{Derive, Direction, EntityMapping, Item};
 
 /// Lints that the code can raise and the type cannot.
 ///

@@ -1,6 +1,5 @@
 //! What surrounds the root node: nothing, `for Context { .. }`, or a whole `tree` item.
 
-pub(super) mod entities;
 mod item_attributes;
 pub(super) mod scripted;
 
@@ -10,7 +9,8 @@ use quote::ToTokens;
 use super::nodes::{TooLarge, attributes, placeholder};
 use super::resolver::{Nesting, Resolver};
 use super::tree::{
-    Attributes, Callee, Clock, Context, Inlinable, Item, Kind, Parameter, ROOT, Tree, Variable,
+    Attributes, Callee, Clock, Context, EntityMapping, Inlinable, Item, Kind, Parameter, ROOT,
+    Tree, Variable,
 };
 use crate::arena::Arena;
 use crate::ast::{self, Head};
@@ -80,7 +80,7 @@ impl Resolver {
             code_attributes: Vec::new(),
             is_deprecated: false,
             serde_derives: Vec::new(),
-            entity_mapping: self::entities::EntityMapping::default(),
+            entity_mapping: EntityMapping::default(),
             visibility: head.visibility,
             constness: head.constness,
             inline: head.inline.map(|span| Inlinable {

@@ -63,11 +63,7 @@ mod tests {
     use crate::plan::Goal;
 
     fn expansion(item: &proc_macro2::TokenStream) -> String {
-        crate::expand(
-            quote!(runtime #item),
-            Goal::under(std::iter::empty::<String>()),
-        )
-        .to_string()
+        crate::expand(quote!(runtime #item), Goal::Speed).to_string()
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! What is written at an `inline`: its value, the resources that it renames, and what it must prove.
 
-pub(super) mod blueprint;
 pub(super) mod parts;
 pub(super) mod splice;
 
@@ -13,12 +12,12 @@ use syn::parse::{ParseStream, Parser as _};
 
 use super::resolver::Resolver;
 use super::rust::callee::is_closure;
-use super::tree::purpose::Purpose;
 use super::tree::{
-    Attributes, Call, CallId, Callee, Claim, Fragment, Item, Kind, NodeId, Renaming,
+    Attributes, Call, CallId, Callee, Claim, Fragment, Item, Kind, NodeId, Purpose, Renaming,
 };
 use crate::diagnostics::{any_of, suggestion};
 use crate::tokens::{is_lower_case, regroup, visible};
+use crate::walk::mentions;
 
 /// The type in `Type::new(..)` or `Type::default()`.
 fn inlined_type(value: &Fragment) -> Option<syn::Path> {
@@ -212,7 +211,7 @@ impl Resolver {
 
     pub(super) fn spell_out_self_in(&self, fragment: &mut Fragment) {
         if self.item.as_ref().is_some_and(|item| item.inline.is_some())
-            && mentions_self(fragment.tokens.clone())
+            && mentions(&fragment.tokens, "Self")
         {
             *fragment = crate::tokens::fragment(self.spell_out_self(fragment.tokens.clone()));
         }
@@ -224,7 +223,7 @@ impl Resolver {
         let Some(item) = self.item.as_ref().filter(|item| item.inline.is_some()) else {
             return tokens;
         };
-        if !mentions_self(tokens.clone()) {
+        if !mentions(&tokens, "Self") {
             return tokens;
         }
         let replaced = tokens.into_iter().map(|tree| match tree {
@@ -242,14 +241,6 @@ impl Resolver {
         });
         replaced.collect()
     }
-}
-
-fn mentions_self(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|tree| match tree {
-        TokenTree::Ident(word) => word == "Self",
-        TokenTree::Group(group) => mentions_self(group.stream()),
-        _ => false,
-    })
 }
 
 /// Such a block has a `Self` of its own.

@@ -16,8 +16,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::TokenStream;
 
-use super::blueprint::{Blueprint, Caption, spelt_out};
 use crate::diagnostics::Diagnostics;
+use crate::resolve::tree::blueprint::{Blueprint, Caption, spelt_out};
 use crate::resolve::tree::{
     Call, CallId, Claim, ConditionName, Fact, Item, Kind, Node, NodeId, Origin, Part, ROOT, Tree,
 };

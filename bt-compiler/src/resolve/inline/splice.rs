@@ -9,13 +9,14 @@ use std::rc::Rc;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 
-use super::blueprint::Blueprint;
 use crate::ast;
 use crate::limits::PAST_LIMIT_FIX;
 use crate::resolve::forms;
 use crate::resolve::nodes::{TooLarge, attributes};
 use crate::resolve::resolver::{Lookup, Nesting, Resolver};
-use crate::resolve::tree::{Attributes, CallId, Callee, Item, Kind, NodeId, Origin, Part};
+use crate::resolve::tree::{
+    Attributes, Blueprint, CallId, Callee, Item, Kind, NodeId, Origin, Part,
+};
 
 /// Each different tree takes one of the 128 levels of macros that rustc allows by default.
 const MAX_TREES: usize = 64;

@@ -14,8 +14,9 @@ use crate::ast::Argument;
 use crate::outcome::Outcome;
 use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::literals::{self, Mistake};
-use crate::resolve::tree::purpose::Purpose;
-use crate::resolve::tree::{Amount, Call, CallId, Callee, Fragment, HaltOrder, NodeId, Pace};
+use crate::resolve::tree::{
+    Amount, Call, CallId, Callee, Fragment, HaltOrder, NodeId, Pace, Purpose,
+};
 use crate::tokens::{bare_path, visible};
 
 impl Argument {
@@ -289,28 +290,8 @@ impl<'a> Arguments<'a> {
         source: &Fragment,
     ) -> CallId {
         let sees = self.resolver.values_in_sight();
-        self.resolver.calls.push(Call {
-            node: self.node,
-            purpose,
-            callee,
-            source: source.clone(),
-            view: None,
-            start: None,
-            halt: None,
-            may_drop_a_status: false,
-            names: Vec::new(),
-            mentions: Vec::new(),
-            look_alikes: Vec::new(),
-            stopped: None,
-            due: None,
-            release: None,
-            shared_captures: Vec::new(),
-            stops_slowly: false,
-            may_restart: false,
-            new: None,
-            gives: None,
-            sees,
-        })
+        let call = Call::new(self.node, purpose, callee, source.clone(), sees);
+        self.resolver.calls.push(call)
     }
 
     /// The first argument that has no name.

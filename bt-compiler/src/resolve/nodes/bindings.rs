@@ -3,16 +3,14 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
-use syn::ext::IdentExt;
 
 use crate::ast::Binding;
 use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::names::{self, Setting, Use};
-use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{
-    Call, CallId, Callee, Fragment, Kind, NodeId, Role, Tree, Value, ValueId,
+    CallId, Callee, Fragment, Keyword, Kind, NodeId, Purpose, Role, Tree, Value, ValueId,
 };
 use crate::tokens::{self, bare_path};
 
@@ -34,11 +32,8 @@ impl Resolver {
     /// Brings the value that a node gives into the sight of the nodes after it.
     pub(super) fn declare_let(&mut self, declaration: Declaration, node: NodeId) {
         let (name, parent) = (declaration.name.clone(), self.nodes[node].parent);
-        let is_in_order = parent.is_some_and(|parent| {
-            let word = &self.nodes[parent].word;
-            word == "sequence" || word == "reactive_sequence"
-        });
-        if !is_in_order {
+        let around = parent.and_then(|parent| self.nodes[parent].keyword);
+        if !matches!(around, Some(Keyword::Sequence | Keyword::ReactiveSequence)) {
             self.diagnostics.error(
                 &name,
                 format!(
@@ -88,15 +83,18 @@ impl Resolver {
         let leaf = &self.nodes[node];
         let mut calls = self.calls.iter().rev();
         let call = calls.find(|(_, call)| call.node == node);
-        let can_give = ["cond", "effect", "action", "task"].map(|word| leaf.word == word);
+        let can_give = matches!(
+            leaf.keyword,
+            Some(Keyword::Cond | Keyword::Effect | Keyword::Action | Keyword::Task)
+        );
         match call {
             Some((id, call))
-                if can_give.contains(&true) && matches!(call.callee, Callee::Function(_)) =>
+                if can_give && matches!(call.callee, Callee::Function(_)) =>
             {
                 return Some(id);
             }
             _ if matches!(leaf.kind, Kind::Invalid) => {}
-            Some((_, call)) if can_give.contains(&true) => self.diagnostics.error(
+            Some((_, call)) if can_give => self.diagnostics.error(
                 &call.source.tokens,
                 format!("only a closure can give `{name}`, since a leaf's trait has no result but success or failure"),
                 format!("write `{}(|ctx| ..)`", leaf.word),
@@ -313,54 +311,4 @@ impl Value {
     fn is_called(&self, name: &Ident) -> bool {
         (self.name.as_ref()).is_some_and(|own| names::is_same(own, name))
     }
-}
-
-impl Call {
-    /// Whether any of its Rust may name a variable. A wrong yes costs one test when it is called.
-    pub(crate) fn may_name(&self, variable: &Ident) -> bool {
-        let options = [
-            &self.start,
-            &self.halt,
-            &self.stopped,
-            &self.due,
-            &self.release,
-        ];
-        let options = options
-            .into_iter()
-            .flatten()
-            .map(crate::resolve::Function::tokens);
-        let closures = self.view.iter().map(|view| &view.body.tokens);
-        let arms = match &self.purpose {
-            Purpose::Selector { arms, .. } => arms.as_slice(),
-            _ => &[],
-        };
-        let mut pieces = options
-            .chain(closures)
-            .chain(arms)
-            .chain([&self.source.tokens]);
-        let name = variable.unraw().to_string();
-        pieces.any(|tokens| has_word(tokens.clone(), &name))
-    }
-}
-
-/// A field or a method does not count, and a format string does.
-fn has_word(tokens: TokenStream, name: &str) -> bool {
-    let mut dots = 0;
-    tokens.into_iter().any(|token| {
-        let is_member = dots == 1;
-        dots = if tokens::is_mark(&token, ".") {
-            dots + 1
-        } else {
-            0
-        };
-        match token {
-            TokenTree::Group(group) => {
-                !(is_member && group.delimiter() == Delimiter::None)
-                    && has_word(group.stream(), name)
-            }
-            TokenTree::Ident(word) => !is_member && word.unraw() == name,
-            TokenTree::Literal(text) => text.to_string().contains(name),
-            TokenTree::Punct(_) => false,
-        }
-    })
 }

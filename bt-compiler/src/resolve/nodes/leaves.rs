@@ -5,8 +5,7 @@ use quote::ToTokens;
 use super::arguments::Arguments;
 use crate::resolve::rust::callee::{is_closure, starts_in_lower_case};
 use crate::resolve::rust::value_type;
-use crate::resolve::tree::purpose::Purpose;
-use crate::resolve::tree::{CallId, Callee, Fragment, Function};
+use crate::resolve::tree::{CallId, Callee, Fragment, Function, Purpose};
 use crate::tokens::bare_path;
 
 /// What may come with an action that is a closure, and the method that a value has in its place.

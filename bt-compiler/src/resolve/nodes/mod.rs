@@ -10,7 +10,7 @@ mod leaves;
 mod readers;
 mod scores;
 mod shape;
-pub(super) mod task;
+mod task;
 mod unread;
 
 use proc_macro2::{Ident, TokenStream};
@@ -20,7 +20,7 @@ use self::arguments::Arguments;
 use super::resolver::{Nesting, Resolver};
 use super::tree::{Attributes, Kind, Node, NodeId, Origin, Role};
 use crate::ast::{self, Prefix};
-use crate::kinds::{self, Row, Shape};
+use crate::kinds::{self, Keyword, Row, Shape};
 use crate::limits::{self, PAST_LIMIT_FIX};
 use crate::tokens;
 
@@ -95,11 +95,13 @@ impl Resolver {
         (node.label, node.attributes) = (written.label.map(|label| label.value()), attributes);
         node.arguments =
             (arguments.as_ref()).map_or(String::new(), |it| tokens::one_line(&it.group.stream()));
+        let keyword = row.map(|row| row.keyword);
+        node.keyword = keyword;
         node.role = row.map_or(node.role, |row| row.shape.role());
 
         let outer_values = self.scope.visible.len();
         let item = arguments.as_mut().and_then(|it| it.item.take());
-        let lacks_item = item.is_none() && row.is_some_and(|row| row.word == "for_each");
+        let lacks_item = item.is_none() && keyword == Some(Keyword::ForEach);
         if let Some(item) = item {
             self.declare_item(item, id);
         }
@@ -165,7 +167,7 @@ impl Resolver {
             arms: arms.unwrap_or_default(),
             offered: Vec::new(),
         };
-        let kind = readers::read(row, &mut arguments);
+        let kind = readers::read(row.keyword, &mut arguments);
         arguments.finish();
         if let Some(kind) = kind.filter(|_| self.diagnostics.errors.len() == errors) {
             self.nodes[id].kind = kind;
@@ -190,6 +192,7 @@ pub(super) fn placeholder(word: Ident, parent: Option<NodeId>) -> Node {
     Node {
         kind: Kind::Invalid,
         word,
+        keyword: None,
         role: Role::Constant,
         arguments: String::new(),
         options: Vec::new(),

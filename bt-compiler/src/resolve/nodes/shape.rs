@@ -1,7 +1,7 @@
 //! Whether a node has the children that its kind takes.
 
 use super::scores::MAX_SCORED;
-use crate::kinds::{Row, Shape};
+use crate::kinds::{Keyword, Row, Shape};
 use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::NodeId;
 
@@ -16,11 +16,11 @@ impl Resolver {
         };
         let (at, problem, fix) = match (row.shape, found) {
             (Shape::Leaf(_), _) if has_brackets => {
-                let fix = match word {
-                    "cond" => {
+                let fix = match row.keyword {
+                    Keyword::Cond => {
                         "to run a child only while a condition holds, write `guard(..) { .. }`"
                     }
-                    "sleep" => "to wait before a child, write `delay(..) { .. }`",
+                    Keyword::Sleep => "to wait before a child, write `delay(..) { .. }`",
                     _ => "to run nodes after it, put them all in a `sequence { .. }`",
                 };
                 (

@@ -1,28 +1,13 @@
 //! Reading a `task`: where its future is kept, and whether that borrows what it cannot.
 
-use proc_macro2::TokenStream;
 use syn::{Expr, Stmt};
 
 use super::arguments::Arguments;
 use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::callee::is_closure;
 use crate::resolve::rust::names::{self, Use};
-use crate::resolve::tree::derive::Direction;
-use crate::resolve::tree::purpose::Purpose;
-use crate::resolve::tree::{CallId, Callee, Fragment};
+use crate::resolve::tree::{CallId, Callee, Direction, Fragment, FutureHome, Purpose};
 use crate::tokens::{bare_path, visible};
-
-/// Where a `task` keeps its future.
-pub(crate) enum FutureHome {
-    Box,
-    /// The option `local`.
-    LocalBox,
-    /// The option `storage = value`. An item knows the type of that value.
-    Storage {
-        value: Box<Fragment>,
-        ty: Option<TokenStream>,
-    },
-}
 
 impl Arguments<'_> {
     pub(crate) fn task(&mut self) -> Option<CallId> {

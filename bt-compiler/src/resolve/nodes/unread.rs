@@ -4,11 +4,14 @@ use proc_macro2::Ident;
 
 use super::arguments::Arguments;
 use crate::diagnostics::{any_of, suggestion};
+use crate::kinds::Keyword;
 
 impl Arguments<'_> {
     /// Reports each argument that nothing asked for.
     pub(crate) fn finish(mut self) {
-        let kind = self.resolver.nodes[self.node].word.clone();
+        let node = &self.resolver.nodes[self.node];
+        let (kind, is_task) = (node.word.clone(), node.keyword == Some(Keyword::Task));
+        let is_instant = matches!(node.keyword, Some(Keyword::Cond | Keyword::Effect));
         for argument in std::mem::take(&mut self.unread) {
             let word = argument.word().map(Ident::to_string).unwrap_or_default();
             let takes = match self.offered.as_slice() {
@@ -29,19 +32,15 @@ impl Arguments<'_> {
                     format!("`{word}` takes no value"),
                     format!("write only `{word}`"),
                 ),
-                "start" | "due" if kind == "task" => (
+                "start" | "due" if is_task => (
                     format!("a `task` has no `{word}`"),
                     "its closure is called when a run starts, and its future wakes the host".into(),
                 ),
-                "halt" | "start" | "stopped" | "slow_stop" | "due"
-                    if kind == "effect" || kind == "cond" =>
-                {
-                    (
-                        format!("`{kind}` is done within the tick, so it has no `{word}`"),
-                        "use `action(..)`".into(),
-                    )
-                }
-                "new" if kind == "effect" || kind == "cond" || kind == "task" => (
+                "halt" | "start" | "stopped" | "slow_stop" | "due" if is_instant => (
+                    format!("`{kind}` is done within the tick, so it has no `{word}`"),
+                    "use `action(..)`".into(),
+                ),
+                "new" if is_instant || is_task => (
                     format!("`{kind}` has no value to build for each run"),
                     format!("write `{kind}(|ctx| ..)`, which is called each time"),
                 ),

@@ -8,8 +8,7 @@ use syn::{Expr, Token};
 use super::receiver::find_self;
 use super::{names, value_type};
 use crate::resolve::resolver::Resolver;
-use crate::resolve::tree::purpose::Purpose;
-use crate::resolve::tree::{Callee, Closure, Fragment, Function, Item};
+use crate::resolve::tree::{Callee, Closure, Fragment, Function, Item, Purpose};
 use crate::tokens::{self, bare_path, is_lower_case, is_mark, visible};
 
 impl Resolver {

@@ -53,8 +53,8 @@ fn closures(call: &Call) -> impl Iterator<Item = &Closure> {
         Callee::Function(function) => Some(function),
         _ => None,
     };
-    let options = [&call.start, &call.halt, &call.stopped, &call.due];
-    let functions = callee.into_iter().chain(options.into_iter().flatten());
+
+    let functions = callee.into_iter().chain(call.functions());
     let closures = functions.filter_map(|function| match function {
         Function::Closure(closure) => Some(&**closure),
         Function::Path(_) => None,

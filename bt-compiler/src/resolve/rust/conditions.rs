@@ -7,20 +7,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 
-use super::names::{free_variables, hygiene};
+use super::names::free_variables;
 use crate::diagnostics::Lint;
+use crate::host::{Hygiene, hygiene};
 use crate::resolve::resolver::Resolver;
-use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{
-    Call, CallId, Claim, ConditionName, Hygiene, Item, PathName, Tree, ValueId,
+    Call, CallId, Claim, ConditionName, Item, PathName, Purpose, Tree, ValueId,
 };
 use crate::tokens::{bare_path, is_lower_case, spelling, unwrapped};
+use crate::walk::words;
 
 /// The name that a path, with any `<Type as Trait>`, gives to a condition.
 pub(crate) fn path_name(path: &TokenStream) -> PathName {
-    let words = words(unwrapped(path.clone()));
+    let words = words(path);
     let is_alone = words.len() == 1 && unwrapped(path.clone()).into_iter().count() == 1;
     let private = words.iter().filter(|word| is_alone || *word == "$crate");
     PathName {
@@ -30,15 +31,6 @@ pub(crate) fn path_name(path: &TokenStream) -> PathName {
             .filter(|own| *own != hygiene(Span::call_site()))
             .collect(),
     }
-}
-
-fn words(tokens: TokenStream) -> Vec<Ident> {
-    let inside = |token| match token {
-        TokenTree::Ident(word) => vec![word],
-        TokenTree::Group(group) => words(group.stream()),
-        _ => Vec::new(),
-    };
-    tokens.into_iter().flat_map(inside).collect()
 }
 
 impl Resolver {
@@ -127,7 +119,7 @@ fn text_and_captures(call: &Call) -> (Vec<String>, Vec<Hygiene>) {
     let parameters = call
         .view
         .iter()
-        .flat_map(|view| words(view.parameter.clone()))
+        .flat_map(|view| words(&view.parameter))
         .collect::<Vec<_>>();
     let parsed = call
         .source

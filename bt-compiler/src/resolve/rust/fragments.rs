@@ -10,7 +10,8 @@ use syn::parse::Parser as _;
 use syn::{Expr, Pat, Type};
 
 use crate::limits::is_safe_to_parse;
-use crate::tokens::{is_macro_input, is_mark, is_word, regroup, unwrapped};
+use crate::tokens::{is_block, is_group, is_macro_input, is_mark, is_word, regroup, unwrapped};
+use crate::walk::{Neighbours, mentions};
 
 /// `None` if there is nothing to change.
 pub(crate) fn bracketed(tokens: TokenStream) -> Option<TokenStream> {
@@ -22,7 +23,7 @@ pub(crate) fn bracketed(tokens: TokenStream) -> Option<TokenStream> {
         };
         // A group that is passed on whole keeps the fragments inside it, and the macro that gets it
         // may care, as `stringify!` does. One with `self` in it will be taken apart.
-        if is_macro_input(before) && !mentions_self(group.stream()) {
+        if is_macro_input(before) && !mentions(&group.stream(), "self") {
             continue;
         }
         let inner = bracketed(group.stream()).map(|inside| regroup(group, inside));
@@ -42,13 +43,6 @@ pub(crate) fn bracketed(tokens: TokenStream) -> Option<TokenStream> {
     changed.then(|| trees.into_iter().collect())
 }
 
-fn mentions_self(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => mentions_self(group.stream()),
-        token => is_word(&token, &["self"]),
-    })
-}
-
 /// What to write in place of a fragment, unless it is safe as it is.
 fn protected(fragment: &Group, around: &Neighbours<'_>) -> Option<Group> {
     let inside = unwrapped(fragment.stream());
@@ -64,13 +58,13 @@ fn protected(fragment: &Group, around: &Neighbours<'_>) -> Option<Group> {
     }
     if is_word(&trees[0], &["let"]) {
         // A `$statement` is complete without a `;`.
-        let is_ended = around.after.first().is_some_and(|next| is_mark(next, ";"));
+        let is_ended = around.precedes_mark(";");
         let end = (!is_ended).then(|| Punct::new(';', Spacing::Alone))?;
         let tokens = trees.into_iter().chain([end.into()]);
         return Some(regroup(fragment, tokens.collect()));
     }
     // The pattern of a `let` ends at its `=`, and brackets would allow more than Rust does.
-    if around.follows(|token| is_word(token, &["let"])) {
+    if around.follows_word(&["let"]) {
         return None;
     }
     if !is_safe_to_parse(&inside) {
@@ -118,12 +112,6 @@ fn with_turbofish(tokens: TokenStream) -> Option<TokenStream> {
     changed.then(|| path.into_token_stream())
 }
 
-/// The tokens on each side of a fragment, within its group.
-struct Neighbours<'a> {
-    before: &'a [TokenTree],
-    after: &'a [TokenTree],
-}
-
 impl Neighbours<'_> {
     fn splits(&self, expression: &Expr) -> bool {
         match expression {
@@ -153,20 +141,19 @@ impl Neighbours<'_> {
 
     /// `&$type` with `dyn A + B`, and `x as $type < y` with a path.
     fn splits_type(&self, inside: &TokenStream) -> bool {
-        let follows_pointer = self
-            .follows(|token| is_mark(token, "&") || is_word(token, &["mut", "const"]))
+        let follows_pointer = self.follows_mark("&")
+            || self.follows_word(&["mut", "const"])
             || matches!(self.before, [.., quote, _] if is_mark(quote, "'"));
         match syn::parse2(inside.clone()) {
             Ok(Type::TraitObject(_) | Type::ImplTrait(_)) => follows_pointer,
-            Ok(_) => self.follows(|token| is_word(token, &["as"])) && self.precedes_mark("<"),
+            Ok(_) => self.follows_word(&["as"]) && self.precedes_mark("<"),
             Err(_) => false,
         }
     }
 
     /// `name @ $pattern` and `&$pattern`, with alternatives or a range.
     fn splits_pattern(&self, inside: &TokenStream) -> bool {
-        let is_behind =
-            |marks| self.follows(|token| is_mark(token, marks) || is_word(token, &["mut"]));
+        let is_behind = |marks| self.follows_mark(marks) || self.follows_word(&["mut"]);
         match Pat::parse_multi_with_leading_vert.parse2(inside.clone()) {
             Ok(Pat::Or(_)) => is_behind("&@|"),
             Ok(Pat::Range(_) | Pat::Ident(_)) => is_behind("&"),
@@ -226,7 +213,7 @@ impl Neighbours<'_> {
 
     fn is_generic_argument(&self) -> bool {
         let is_in_statement = |token: &&TokenTree| !is_mark(token, ";");
-        self.follows(|token| is_mark(token, "<,"))
+        self.follows_mark("<,")
             && self.precedes_mark(">,")
             && self
                 .before
@@ -242,21 +229,9 @@ impl Neighbours<'_> {
                 .any(|token| is_mark(token, ">"))
     }
 
-    fn follows(&self, wanted: impl Fn(&TokenTree) -> bool) -> bool {
-        self.before.last().is_some_and(wanted)
-    }
-
-    fn precedes_mark(&self, marks: &str) -> bool {
-        self.after.first().is_some_and(|next| is_mark(next, marks))
-    }
-
     fn precedes_group(&self, delimiter: Delimiter) -> bool {
-        matches!(self.after.first(), Some(TokenTree::Group(next)) if next.delimiter() == delimiter)
+        (self.after.first()).is_some_and(|next| is_group(next, delimiter))
     }
 }
 
 const CONDITION_WORDS: &[&str] = &["if", "while", "match", "in"];
-
-fn is_block(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
-}

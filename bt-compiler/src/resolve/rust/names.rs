@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser as _};
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Stmt, Token};
 
-use crate::resolve::tree::{Fragment, Hygiene};
-use crate::tokens::{self, is_lower_case, is_mark, is_word, visible};
+use crate::host::hygiene;
+use crate::resolve::tree::Fragment;
+use crate::tokens::{self, is_lower_case, visible};
+use crate::walk::{each_token, mentions};
 
 /// A use of a variable from outside the Rust that was searched.
 pub(crate) struct Use {
@@ -65,34 +67,17 @@ pub(crate) fn is_same(one: &Ident, other: &Ident) -> bool {
     one == other && hygiene(one.span()) == hygiene(other.span())
 }
 
-/// Stable Rust cannot compare spans, but it can print them. Moving each to one position first
-/// leaves only the macro expansion that it belongs to.
-pub(crate) fn hygiene(span: Span) -> Hygiene {
-    Hygiene(format!("{:?}", Span::call_site().resolved_at(span)))
-}
-
 /// Whether the body of a closure has a `return` of its own.
 pub(crate) fn returns_early(body: &Fragment) -> bool {
     let mut found = Returns(false);
     match &body.parsed {
-        Some(Expr::Verbatim(_)) | None => found.tokens(body.tokens.clone()),
+        Some(Expr::Verbatim(_)) | None => return mentions(&body.tokens, "return"),
         Some(parsed) => found.visit_expr(parsed),
     }
     found.0
 }
 
 struct Returns(bool);
-
-impl Returns {
-    fn tokens(&mut self, tokens: TokenStream) {
-        for token in tokens {
-            match token {
-                TokenTree::Group(group) => self.tokens(group.stream()),
-                token => self.0 |= is_word(&token, &["return"]),
-            }
-        }
-    }
-}
 
 impl Visit<'_> for Returns {
     fn visit_expr(&mut self, expression: &Expr) {
@@ -106,7 +91,7 @@ impl Visit<'_> for Returns {
     fn visit_item(&mut self, _: &syn::Item) {}
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        self.tokens(call.tokens.clone());
+        self.0 |= mentions(&call.tokens, "return");
     }
 }
 
@@ -162,22 +147,17 @@ impl Search {
     }
 
     /// Rust that is too long to parse: every word counts, unless it is plainly not a use.
-    fn unparsed(&mut self, tokens: TokenStream) {
-        let mut previous = None;
-        for token in tokens {
-            let follows = |marks, words| {
-                previous
-                    .as_ref()
-                    .is_some_and(|previous| is_mark(previous, marks) || is_word(previous, words))
+    fn unparsed(&mut self, tokens: &TokenStream) {
+        each_token(tokens, |token, around| {
+            let TokenTree::Ident(name) = token else {
+                return;
             };
-            match &token {
-                TokenTree::Group(group) => self.unparsed(group.stream()),
-                TokenTree::Ident(name) if follows("|", &["let", "mut", "for"]) => self.bind(name),
-                TokenTree::Ident(name) if !follows(".", &[]) => self.note(name, false),
-                _ => {}
+            if around.follows_mark("|") || around.follows_word(&["let", "mut", "for"]) {
+                self.bind(name);
+            } else if !around.follows_mark(".") {
+                self.note(name, false);
             }
-            previous = Some(token);
-        }
+        });
     }
 }
 
@@ -228,7 +208,7 @@ impl Visit<'_> for Search {
             Expr::Closure(_) | Expr::While(_) => {
                 self.scoped(|this| visit::visit_expr(this, expression));
             }
-            Expr::Verbatim(tokens) => self.unparsed(tokens.clone()),
+            Expr::Verbatim(tokens) => self.unparsed(tokens),
             _ => {
                 let earlier = self.uses.len();
                 visit::visit_expr(self, expression);

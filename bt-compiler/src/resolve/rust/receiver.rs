@@ -6,7 +6,7 @@ use super::names;
 use crate::diagnostics::suggestion;
 use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::{Fragment, Item, Variable};
-use crate::tokens::{is_macro_input, is_mark, is_word, regroup};
+use crate::tokens::{is_group, is_macro_input, is_mark, is_word, regroup};
 
 impl Resolver {
     /// Checks each `self.name` in an item, and makes its `self` the one in generated methods.
@@ -144,12 +144,11 @@ fn replaced(
 
 /// If `rest` begins with Rust in which `self` means something else, how many tokens that has.
 fn length_with_own_self(before: &[TokenTree], rest: &[TokenTree]) -> Option<usize> {
-    let is_in = |token: &TokenTree, delimiter| matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter);
     match rest {
         // A module in `self::name`, and a macro's variable in `$self`.
         [word, colon, ..] if is_word(word, &["self"]) && is_mark(colon, ":") => Some(1),
         [dollar, TokenTree::Ident(_), ..] if is_mark(dollar, "$") => Some(2),
-        [word, scope, ..] if is_word(word, &["pub"]) && is_in(scope, Delimiter::Parenthesis) => {
+        [word, scope, ..] if is_word(word, &["pub"]) && is_group(scope, Delimiter::Parenthesis) => {
             Some(2)
         }
         // An import, but not the bound `use<'a>`.
@@ -161,11 +160,11 @@ fn length_with_own_self(before: &[TokenTree], rest: &[TokenTree]) -> Option<usiz
             rest.iter().position(|token| is_mark(token, ";"))
         }
         // A function, but not the type `fn(u8)`. Braces before `>` or `,` are a const argument.
-        [word, next, ..] if is_word(word, &["fn"]) && !is_in(next, Delimiter::Parenthesis) => {
+        [word, next, ..] if is_word(word, &["fn"]) && !is_group(next, Delimiter::Parenthesis) => {
             (1..=rest.len()).find(|&length| {
                 let (last, next) = (&rest[length - 1], rest.get(length));
                 is_mark(last, ";")
-                    || is_in(last, Delimiter::Brace)
+                    || is_group(last, Delimiter::Brace)
                         && !next.is_some_and(|next| is_mark(next, ">,"))
             })
         }

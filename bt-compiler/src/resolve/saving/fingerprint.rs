@@ -11,11 +11,10 @@
 //! action 0 name=Grip saves=leaf
 //! ```
 
-use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
 use super::Position;
-use super::wording::Digest;
+use super::wording::{Digest, last_name};
 use crate::arena::Arena;
 use crate::resolve::tree::{Callee, Clock, Function, Kind, NodeId, Tree};
 
@@ -33,7 +32,7 @@ impl Tree {
         let has = |node: NodeId, word: &str| words[node].iter().any(|it| it == word);
         let optional = self.nodes.iter().filter_map(|(id, node)| match node.kind {
             Kind::Reactive { .. } => Some((id, "halt_first")),
-            _ => (node.word == "subtree" || has(id, "slow_stop")).then_some((id, "slow_stop")),
+            _ => (node.is_subtree() || has(id, "slow_stop")).then_some((id, "slow_stop")),
         });
         let optional: Vec<_> = optional.collect();
         // A choice has a bit for each word, or else for each sort of change, made everywhere.
@@ -104,18 +103,5 @@ impl Tree {
             text += &(line.join(" ") + "\n");
         }
         text
-    }
-}
-
-/// The last name in the path of a type or a function, without its generic arguments.
-pub(super) fn last_name(path: &TokenStream) -> Option<String> {
-    let mut ty = syn::parse2(path.clone()).ok()?;
-    loop {
-        ty = match ty {
-            syn::Type::Group(group) => *group.elem,
-            syn::Type::Paren(parenthesized) => *parenthesized.elem,
-            syn::Type::Path(ty) => return Some(ty.path.segments.last()?.ident.unraw().to_string()),
-            _ => return None,
-        };
     }
 }

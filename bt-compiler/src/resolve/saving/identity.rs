@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::wording::{Digest, Wording};
 use crate::arena::Arena;
-use crate::resolve::tree::claim::Period;
-use crate::resolve::tree::purpose::Purpose;
-use crate::resolve::tree::{Amount, Callee, Kind, NodeId, ROOT, Tree};
+use crate::resolve::tree::{
+    Amount, Callee, Keyword, Kind, Node, NodeId, Period, Purpose, ROOT, Tree,
+};
 
 pub(crate) struct Identities {
     pub(crate) nodes: Arena<NodeId, Identity>,
@@ -75,7 +75,7 @@ impl Tree {
                 *resources.entry(resource.to_string()).or_insert(next)
             });
             Identity {
-                kind: kind_name(&node.word.to_string(), node.kind),
+                kind: kind_name(node),
                 end: self.extent(id).end,
                 text: sum.text.short() >> 5,
                 gist: sum.gist.short() >> 5,
@@ -166,7 +166,7 @@ impl Tree {
             Kind::Parallel {
                 success: Some(count),
                 ..
-            } if self.nodes[node].word == "parallel" => Limit::Literal(count),
+            } if self.nodes[node].keyword == Some(Keyword::Parallel) => Limit::Literal(count),
             _ => Limit::None,
         }
     }
@@ -227,13 +227,10 @@ fn remembers(kind: Kind) -> bool {
     )
 }
 
-/// `wait_until` is `WaitUntil`.
-fn kind_name(word: &str, kind: Kind) -> String {
-    let word = match kind {
-        Kind::Invalid => "success",
-        Kind::Choice { draw: None, .. } => "utility_once",
-        _ => word,
-    };
-    let capitalized = |part: &str| part[..1].to_uppercase() + &part[1..];
-    word.split('_').map(capitalized).collect()
+fn kind_name(node: &Node) -> String {
+    match (node.kind, node.keyword) {
+        (Kind::Invalid, _) | (_, None) => "Success".into(),
+        (Kind::Choice { draw: None, .. }, _) => "UtilityOnce".into(),
+        (_, Some(keyword)) => format!("{keyword:?}"),
+    }
 }

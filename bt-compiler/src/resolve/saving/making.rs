@@ -7,9 +7,10 @@ use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 
-use super::fingerprint::last_name;
+use super::wording::last_name;
 use crate::resolve::tree::{Item, Parameter, Tree, Variable};
 use crate::tokens::is_mark;
+use crate::walk::any_token;
 
 const PLAIN_TYPES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
@@ -80,29 +81,18 @@ impl Tree {
 
 /// It errs towards yes, since a missed name would not compile.
 fn may_name(tokens: &TokenStream, name: &Ident) -> bool {
-    let tokens: Vec<_> = tokens.clone().into_iter().collect();
-    let is_alone = |index: Option<usize>, mark: char| {
-        let mark_at = |index: Option<usize>| match tokens.get(index?) {
-            Some(TokenTree::Punct(it)) if it.as_char() == mark => Some(it.spacing()),
-            _ => None,
-        };
-        mark_at(index) == Some(Spacing::Alone)
-            && mark_at(index.and_then(|it| it.checked_sub(1))).is_none()
-    };
-    (0..)
-        .zip(&tokens)
-        .any(|(index, token): (usize, _)| match token {
-            TokenTree::Group(group) => may_name(&group.stream(), name),
+    let name = name.unraw();
+    any_token(tokens, &mut |token, around| match token {
+        TokenTree::Ident(word) => {
             // In `a.name` and in `Type { name: 1 }` it is a field.
-            TokenTree::Ident(word) => {
-                word.unraw() == name.unraw()
-                    && !is_alone(index.checked_sub(1), '.')
-                    && !is_alone(Some(index + 1), ':')
-            }
-            TokenTree::Literal(text) => {
-                let (text, name) = (text.to_string(), name.unraw());
-                text.contains(&format!("{{{name}")) || text.contains(&format!("{name}$"))
-            }
-            TokenTree::Punct(_) => false,
-        })
+            let is_initialized = matches!(around.after.first(),
+                Some(TokenTree::Punct(mark)) if mark.as_char() == ':' && mark.spacing() == Spacing::Alone);
+            word.unraw() == name && !around.is_member() && !is_initialized
+        }
+        TokenTree::Literal(text) => {
+            let text = text.to_string();
+            text.contains(&format!("{{{name}")) || text.contains(&format!("{name}$"))
+        }
+        _ => false,
+    })
 }

@@ -10,10 +10,10 @@ use syn::Meta;
 
 use super::nodes::attributes::{entries, path_text};
 use super::rust::names::is_same;
-use super::tree::derive::Direction;
-use super::tree::ids::ValueId;
-use super::tree::purpose::Purpose;
-use super::tree::{Amount, Call, CallId, Callee, Clock, Context, Item, NodeId, ROOT, Tree};
+use super::tree::{
+    Amount, Call, CallId, Callee, Clock, Context, Direction, Item, NodeId, Purpose, ROOT, Tree,
+    ValueId,
+};
 use crate::diagnostics::Diagnostics;
 use crate::tokens::bare_path;
 

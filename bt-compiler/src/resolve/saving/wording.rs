@@ -7,13 +7,13 @@
 //! ```
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 
 use super::Position;
-use super::fingerprint::last_name;
+
 use crate::arena::Arena;
-use crate::resolve::tree::purpose::Purpose;
 use crate::resolve::tree::{
-    Amount, Call, Callee, Function, HaltOrder, Kind, Node, NodeId, Pace, Tree,
+    Amount, Call, Callee, Function, HaltOrder, Kind, Node, NodeId, Pace, Purpose, Tree,
 };
 use crate::tokens::is_mark;
 
@@ -108,17 +108,7 @@ impl Tree {
                 wording.tag = Some(Digest::default().tokens(&call.source.tokens));
                 continue;
             }
-            let options = [
-                &call.start,
-                &call.halt,
-                &call.stopped,
-                &call.due,
-                &call.release,
-            ];
-            let options = options.into_iter().flatten().map(Function::tokens);
-            let view = call.view.iter().map(|view| &view.body.tokens);
-            let written = [&call.source.tokens].into_iter().chain(options).chain(view);
-            wording.text = written.fold(wording.text, Digest::tokens);
+            wording.text = call.written().fold(wording.text, Digest::tokens);
             if position == Position::Leaf {
                 wording.name_after(call);
             }
@@ -138,7 +128,7 @@ impl Wording {
     fn without_calls(node: &Node) -> Self {
         // These say what a tree does without them too.
         let is_needless =
-            |word: &str| word == "halt_first" || word == "slow_stop" && node.word == "subtree";
+            |word: &str| word == "halt_first" || word == "slow_stop" && node.is_subtree();
         let mut options: Vec<_> = (node.options.iter().map(String::as_str))
             .filter(|word| !is_needless(word))
             .collect();
@@ -259,5 +249,18 @@ impl Words {
                 _ => {}
             }
         }
+    }
+}
+
+/// The last name in the path of a type or a function, without its generic arguments.
+pub(super) fn last_name(path: &TokenStream) -> Option<String> {
+    let mut ty = syn::parse2(path.clone()).ok()?;
+    loop {
+        ty = match ty {
+            syn::Type::Group(group) => *group.elem,
+            syn::Type::Paren(parenthesized) => *parenthesized.elem,
+            syn::Type::Path(ty) => return Some(ty.path.segments.last()?.ident.unraw().to_string()),
+            _ => return None,
+        };
     }
 }

@@ -1,11 +1,13 @@
 //! The user's Rust, as the nodes of a tree hold it.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 
 use super::claim::ConditionName;
-use super::ids::{NodeId, ValueId};
 use super::purpose::Purpose;
 use crate::ast::Fragment;
+use crate::ids::{NodeId, ValueId};
+use crate::walk::any_token;
 
 /// A piece of the user's Rust that the tree calls.
 pub(crate) struct Call {
@@ -44,6 +46,74 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    /// A call with no options.
+    pub(crate) fn new(
+        node: NodeId,
+        purpose: Purpose,
+        callee: Callee,
+        source: Fragment,
+        sees: Vec<ValueId>,
+    ) -> Self {
+        Self {
+            node,
+            purpose,
+            callee,
+            source,
+            view: None,
+            start: None,
+            halt: None,
+            may_drop_a_status: false,
+            names: Vec::new(),
+            mentions: Vec::new(),
+            look_alikes: Vec::new(),
+            stopped: None,
+            due: None,
+            release: None,
+            shared_captures: Vec::new(),
+            stops_slowly: false,
+            may_restart: false,
+            new: None,
+            gives: None,
+            sees,
+        }
+    }
+
+    /// The options that are closures or functions. Saves hold a hash of these, so a new one goes last.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &Function> {
+        let options = [
+            &self.start,
+            &self.halt,
+            &self.stopped,
+            &self.due,
+            &self.release,
+        ];
+        options.into_iter().flatten()
+    }
+
+    /// The Rust of the callee, of each option and of `on`.
+    pub(crate) fn written(&self) -> impl Iterator<Item = &TokenStream> {
+        let view = self.view.iter().map(|view| &view.body.tokens);
+        let options = self.functions().map(Function::tokens).chain(view);
+        [&self.source.tokens].into_iter().chain(options)
+    }
+
+    /// Whether any of its Rust may name a variable. A wrong yes costs one test when it is called.
+    pub(crate) fn may_name(&self, variable: &Ident) -> bool {
+        let arms = match &self.purpose {
+            Purpose::Selector { arms, .. } => arms.as_slice(),
+            _ => &[],
+        };
+        let name = variable.unraw().to_string();
+        self.written().chain(arms).any(|tokens| {
+            any_token(tokens, &mut |token, around| match token {
+                TokenTree::Ident(word) => word.unraw() == name && !around.is_member(),
+                // A format string may name a variable.
+                TokenTree::Literal(text) => text.to_string().contains(&name),
+                _ => false,
+            })
+        })
+    }
+
     /// The first token of the callee, at which errors about this call point.
     pub(crate) fn span(&self) -> Span {
         let first = self.source.tokens.clone().into_iter().next();

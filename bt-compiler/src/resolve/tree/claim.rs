@@ -4,7 +4,8 @@ use std::fmt;
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::ids::NodeId;
+use crate::host::Hygiene;
+use crate::ids::NodeId;
 
 /// One name in `#[after(..)]` or `#[guarded_by(..)]`.
 pub(crate) struct Claim {
@@ -60,7 +61,3 @@ impl fmt::Display for PathName {
         f.write_str(&self.text)
     }
 }
-
-/// Equal for two tokens that the same expansion of a macro wrote, or that no macro wrote.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Hygiene(pub(crate) String);

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::claim::Claim;
 use super::derive::Derive;
-use crate::resolve::forms::entities::EntityMapping;
+use super::entities::EntityMapping;
 
 pub(crate) struct Item {
     /// For the type.

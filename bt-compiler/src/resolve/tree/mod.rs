@@ -1,11 +1,12 @@
 //! A tree as it was written.
 
+pub(super) mod blueprint;
 mod call;
-pub(super) mod claim;
-pub(super) mod derive;
-pub(super) mod ids;
+mod claim;
+mod derive;
+mod entities;
 mod item;
-pub(super) mod purpose;
+mod purpose;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,15 +15,18 @@ use std::time::Duration;
 
 use proc_macro2::{Ident, TokenStream};
 
+pub(crate) use self::blueprint::Blueprint;
 pub(crate) use self::call::{Call, Callee, Closure, Function};
-pub(crate) use self::claim::{Claim, ConditionName, Fact, Hygiene, PathName, Period};
-pub(crate) use self::ids::{CallId, NodeId, ROOT, ValueId};
+pub(crate) use self::claim::{Claim, ConditionName, Fact, PathName, Period};
+pub(crate) use self::derive::{Derive, Direction};
+pub(crate) use self::entities::EntityMapping;
 pub(crate) use self::item::{Clock, Inlinable, Item, Parameter, Variable};
-use super::inline::blueprint::Blueprint;
+pub(crate) use self::purpose::{FutureHome, Purpose};
 use crate::arena::Arena;
 pub(crate) use crate::ast::Fragment;
 use crate::diagnostics::Lint;
-pub(crate) use crate::kinds::Role;
+pub(crate) use crate::ids::{CallId, NodeId, ROOT, ValueId};
+pub(crate) use crate::kinds::{Keyword, Role};
 use crate::outcome::Outcome;
 
 pub(crate) struct Tree {
@@ -122,6 +126,8 @@ pub(crate) struct Node {
     pub(crate) kind: Kind,
     /// The word that names the kind. Messages about the whole node point here.
     pub(crate) word: Ident,
+    /// `None` if the word names no kind.
+    pub(crate) keyword: Option<Keyword>,
     pub(crate) role: Role,
     /// The source between its parentheses, for people to read.
     pub(crate) arguments: String,

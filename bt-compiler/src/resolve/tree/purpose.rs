@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use crate::resolve::nodes::task::FutureHome;
+use crate::ast::Fragment;
 
 pub(crate) enum Purpose {
     Condition,
@@ -24,6 +24,18 @@ pub(crate) enum Purpose {
     Selector {
         arms: Vec<TokenStream>,
         writes: bool,
+    },
+}
+
+/// Where a `task` keeps its future.
+pub(crate) enum FutureHome {
+    Box,
+    /// The option `local`.
+    LocalBox,
+    /// The option `storage = value`. An item knows the type of that value.
+    Storage {
+        value: Box<Fragment>,
+        ty: Option<TokenStream>,
     },
 }
 

@@ -12,10 +12,11 @@ use super::editing::{Edit, Sketch, Stock};
 use super::{commands, step};
 use crate::check::proves;
 use crate::outcome::Outcome;
-use crate::resolve::{self, CallId, ConditionName, Fact, Period, ROOT, Tree, spelling};
+use crate::resolve::{self, CallId, ConditionName, Fact, Period, ROOT, Tree};
 use crate::tests::random::{self, CONDITIONS};
 use crate::tests::world::{Command, Event, Interpreter, Request};
 use crate::tests::{input, parse, seeds};
+use crate::tokens::spelling;
 use crate::{count_errors, lower};
 
 const STOCK: Stock = Stock {

@@ -6,9 +6,8 @@ use syn::Expr;
 
 use crate::emit::number;
 use crate::lower::Machine;
-use crate::resolve::{
-    Amount, Call, CallId, Callee, Function, Kind, NodeId, Purpose, Tree, spelling, visible,
-};
+use crate::resolve::{Amount, Call, CallId, Callee, Function, Kind, NodeId, Purpose, Tree};
+use crate::tokens::{spelling, visible};
 
 pub(super) fn row(tree: &Tree, machine: &Machine, id: CallId) -> TokenStream {
     let (call, node) = (&tree.calls[id], labelled_node(tree, id));

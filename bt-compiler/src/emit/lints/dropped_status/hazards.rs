@@ -2,7 +2,8 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use crate::resolve::{is_mark, is_word};
+use crate::tokens::{is_mark, is_word};
+use crate::walk::{any_token, each_token, words};
 
 /// Macros that are known to define nothing.
 const PLAIN_MACROS: &[&str] = &["format", "matches", "vec"];
@@ -10,19 +11,17 @@ const BEFORE_AN_OPERAND: &[&str] = &["break", "if", "match", "move", "return", "
 
 /// A copy of a closure, a future or an `impl` would be a second one, which may not fit. A macro may
 /// expand to any of those.
-pub(super) fn defines_a_type(tokens: TokenStream) -> bool {
-    let trees: Vec<_> = tokens.into_iter().collect();
-    trees.iter().enumerate().any(|(index, token)| {
-        let before = trees[..index].last();
+pub(super) fn defines_a_type(tokens: &TokenStream) -> bool {
+    any_token(tokens, &mut |token, around| {
+        let before = around.before.last();
         match token {
-            TokenTree::Group(group) => defines_a_type(group.stream()),
             bar if is_mark(bar, "|") => {
-                !before.is_some_and(|it| ends_an_operand(it) || is_mark(it, "|"))
+                !before.is_some_and(ends_an_operand) && !around.follows_mark("|")
             }
             bang if is_mark(bang, "!") => {
-                matches!(trees.get(index + 1), Some(TokenTree::Group(_)))
-                    && before
-                        .is_some_and(|name| ends_an_operand(name) && !is_word(name, PLAIN_MACROS))
+                matches!(around.after, [TokenTree::Group(_), ..])
+                    && before.is_some_and(ends_an_operand)
+                    && !around.follows_word(PLAIN_MACROS)
             }
             word => is_word(word, &["async", "impl"]),
         }
@@ -37,41 +36,36 @@ fn ends_an_operand(token: &TokenTree) -> bool {
 }
 
 /// The locals whose type a later statement may still have to settle, as after `let v = Vec::new();`.
-pub(super) fn open_locals(body: TokenStream) -> Vec<Ident> {
+pub(super) fn open_locals(body: &TokenStream) -> Vec<Ident> {
     let mut open = Vec::new();
-    find_open_locals(body, &mut open);
-    open
-}
-
-fn find_open_locals(tokens: TokenStream, open: &mut Vec<Ident>) {
-    let trees: Vec<_> = tokens.into_iter().collect();
-    for (index, token) in trees.iter().enumerate() {
-        if let TokenTree::Group(group) = token {
-            find_open_locals(group.stream(), open);
-        } else if is_word(token, &["let"]) {
-            let statement = trees[index + 1..]
-                .split(|it| is_mark(it, ";"))
-                .next()
-                .unwrap_or_default();
-            let equals = statement.iter().position(|it| is_mark(it, "="));
-            let (pattern, value) = statement.split_at(equals.unwrap_or(statement.len()));
-            let mut value = value
-                .iter()
-                .skip_while(|it| is_mark(it, "=&*") || is_word(it, &["mut"]));
-            // A field or a method of something whose type is known has a known type.
-            let is_settled = matches!((value.next(), value.next()),
-                (Some(TokenTree::Ident(owner)), Some(dot)) if is_mark(dot, ".") && !open.contains(owner));
-            if !is_settled {
-                open.extend(words(pattern));
-            }
+    each_token(body, |token, around| {
+        if !is_word(token, &["let"]) {
+            return;
         }
-    }
+        let statement = around
+            .after
+            .split(|it| is_mark(it, ";"))
+            .next()
+            .unwrap_or_default();
+        let equals = statement.iter().position(|it| is_mark(it, "="));
+        let (pattern, value) = statement.split_at(equals.unwrap_or(statement.len()));
+        let mut value = value
+            .iter()
+            .skip_while(|it| is_mark(it, "=&*") || is_word(it, &["mut"]));
+        // A field or a method of something whose type is known has a known type.
+        let is_settled = matches!((value.next(), value.next()),
+            (Some(TokenTree::Ident(owner)), Some(dot)) if is_mark(dot, ".") && !open.contains(owner));
+        if !is_settled {
+            open.extend(words(&pattern.iter().cloned().collect()));
+        }
+    });
+    open
 }
 
 /// Whether a statement's type may come from such a local. Choosing a method by that type would
 /// settle it, and wrongly.
 pub(super) fn may_lack_a_type(statement: &[TokenTree], open: &[Ident]) -> bool {
-    let words = words(statement);
+    let words = words(&statement.iter().cloned().collect());
     let is_lent = |pair: &[Ident]| pair[0] == "mut" && open.contains(&pair[1]);
     match words.first() {
         Some(first) if first == "if" || first == "match" => {
@@ -79,13 +73,4 @@ pub(super) fn may_lack_a_type(statement: &[TokenTree], open: &[Ident]) -> bool {
         }
         first => first.is_some_and(|it| open.contains(it)) || words.windows(2).any(is_lent),
     }
-}
-
-fn words(trees: &[TokenTree]) -> Vec<Ident> {
-    let inside = |token: &TokenTree| match token {
-        TokenTree::Ident(word) => vec![word.clone()],
-        TokenTree::Group(group) => words(&Vec::from_iter(group.stream())),
-        _ => Vec::new(),
-    };
-    trees.iter().flat_map(inside).collect()
 }

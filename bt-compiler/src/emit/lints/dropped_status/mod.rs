@@ -12,7 +12,8 @@ use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 
 use self::hazards::{defines_a_type, may_lack_a_type, open_locals};
 use crate::diagnostics::Lint;
-use crate::resolve::{is_mark, is_word, regroup, spelling, unwrapped};
+use crate::tokens::{is_mark, is_word, regroup, spelling, unwrapped};
+use crate::walk::any_token;
 
 const BRANCHES: &[&str] = &["if", "match"];
 const OTHER_BLOCKS: &[&str] = &["for", "loop", "unsafe", "while"];
@@ -30,19 +31,16 @@ const NOT_CALLS: &[&str] = &["break", "const", "let", "pub", "static", "type", "
 
 /// The body of an action's closure, with the copies if it plainly gives `()`.
 pub(crate) fn checked(body: &TokenStream) -> TokenStream {
-    if returns_a_value(body.clone()) {
+    if returns_a_value(body) {
         return body.clone();
     }
-    statements(unwrapped(body.clone()), false, &open_locals(body.clone()))
-        .unwrap_or_else(|| body.clone())
+    statements(unwrapped(body.clone()), false, &open_locals(body)).unwrap_or_else(|| body.clone())
 }
 
-fn returns_a_value(tokens: TokenStream) -> bool {
-    let trees: Vec<_> = tokens.into_iter().collect();
+fn returns_a_value(tokens: &TokenStream) -> bool {
     let is_plain = |next: &TokenTree| is_mark(next, ";,") || is_word(next, &["Err", "Ok"]);
-    trees.iter().enumerate().any(|(index, token)| match token {
-        TokenTree::Group(group) => returns_a_value(group.stream()),
-        word => is_word(word, &["return"]) && !trees.get(index + 1).is_none_or(is_plain),
+    any_token(tokens, &mut |token, around| {
+        is_word(token, &["return"]) && !around.after.first().is_none_or(is_plain)
     })
 }
 
@@ -150,7 +148,7 @@ fn copy(statement: &[TokenTree], semicolon: &TokenTree) -> Option<TokenStream> {
     };
     let statement: TokenStream = statement.iter().cloned().collect();
     let method = Ident::new(Lint::DroppedStatus.name(), semicolon.span());
-    (is_call && !defines_a_type(statement.clone())).then(|| {
+    (is_call && !defines_a_type(&statement)).then(|| {
         code! {
             #[allow(unreachable_code, clippy::diverging_sub_expression)]
             if false {

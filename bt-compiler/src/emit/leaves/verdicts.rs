@@ -5,7 +5,7 @@
 
 use proc_macro2::TokenStream;
 
-use crate::emit::leaves::apply::reader;
+use super::apply::reader;
 use crate::emit::Emitter;
 use crate::resolve::{Call, Purpose};
 

@@ -6,6 +6,8 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::Meta;
 
+use crate::walk::any_token;
+
 /// Types that hold no entity, and containers that hold one only if their parameters do.
 const WITHOUT_ENTITIES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
     str String Duration Option Range RangeInclusive Vec VecDeque \
@@ -16,7 +18,7 @@ pub(crate) struct EntityMapping {
     /// Each `MapEntities` in a `derive`, with the condition of each `cfg_attr` around it.
     pub(crate) derives: Vec<(syn::Path, Vec<Meta>)>,
     /// The names in `#[without_entities(..)]`.
-    pub(super) exempt: Vec<Ident>,
+    pub(crate) exempt: Vec<Ident>,
 }
 
 impl EntityMapping {
@@ -29,24 +31,15 @@ impl EntityMapping {
     }
 
     /// Whether a type names anything that may be or hold an entity. A module or a lifetime is neither.
-    pub(crate) fn may_be_in(&self, ty: TokenStream) -> bool {
-        let tokens: Vec<_> = ty.into_iter().collect();
-        let is_mark = |at: Option<usize>, mark| {
-            at.and_then(|at| tokens.get(at))
-                .is_some_and(|it| crate::resolve::is_mark(it, mark))
-        };
-        tokens.iter().enumerate().any(|(at, token)| match token {
-            TokenTree::Group(group) => self.may_be_in(group.stream()),
-            TokenTree::Ident(name) => {
-                let is_module =
-                    is_mark(Some(at + 1), ":") && name.to_string().starts_with(char::is_lowercase);
-                let is_known = WITHOUT_ENTITIES.split(' ').any(|known| name == known);
-                !(is_module
-                    || is_mark(at.checked_sub(1), "'")
-                    || is_known
-                    || self.exempt.contains(name))
-            }
-            _ => false,
+    pub(crate) fn may_be_in(&self, ty: &TokenStream) -> bool {
+        any_token(ty, &mut |token, around| {
+            let TokenTree::Ident(name) = token else {
+                return false;
+            };
+            let is_module =
+                around.precedes_mark(":") && name.to_string().starts_with(char::is_lowercase);
+            let is_known = WITHOUT_ENTITIES.split(' ').any(|known| name == known);
+            !(is_module || around.follows_mark("'") || is_known || self.exempt.contains(name))
         })
     }
 }

@@ -32,15 +32,15 @@ pub(crate) struct Blueprint {
     pub(crate) source: Option<String>,
     pub(crate) file: String,
     /// One for each node that is written in the source.
-    pub(super) captions: Vec<Caption>,
+    pub(crate) captions: Vec<Caption>,
     /// The warnings that were given where the tree is defined, by the number of their node.
     pub(crate) warned: Vec<(usize, Lint)>,
     /// Those of the trees that it inlines, whose names a caller may be unable to reach.
-    pub(super) inlined: Vec<Rc<Blueprint>>,
+    pub(crate) inlined: Vec<Rc<Blueprint>>,
 }
 
 /// What the table of nodes says about one of them.
-pub(super) struct Caption {
+pub(crate) struct Caption {
     pub(crate) line: usize,
     pub(crate) arguments: String,
     pub(crate) pattern: Option<String>,
@@ -54,7 +54,7 @@ impl Blueprint {
 }
 
 /// Replaces the two things that would not survive being printed and read again.
-pub(super) fn spelt_out(tokens: TokenStream) -> TokenStream {
+pub(crate) fn spelt_out(tokens: TokenStream) -> TokenStream {
     let word = |text| TokenTree::from(Ident::new(text, Span::call_site()));
     let replaced = tokens.into_iter().flat_map(|tree| match tree {
         TokenTree::Group(group) => {
