@@ -52,7 +52,7 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
     }
     for (mut tree, mut diagnostics) in input.trees {
         let scripted = resolve::take_scripted(&mut tree, &mut diagnostics);
-        resolve::unite_look_alikes(&mut tree, count_errors);
+
         let mut machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if tree.can_be_saved() {
@@ -69,10 +69,4 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
         ));
     }
     output
-}
-
-fn count_errors(tree: &resolve::Tree) -> usize {
-    let mut diagnostics = diagnostics::Diagnostics::default();
-    check::check(tree, &lower::lower(tree), &mut diagnostics);
-    diagnostics.errors.len()
 }

@@ -151,6 +151,19 @@ pub(crate) fn is_macro_input(before: &[TokenTree]) -> bool {
     matches!(before, [.., name @ TokenTree::Ident(_), bang] if is_mark(bang, "!") && !is_word(name, OPENING_WORDS))
 }
 
+/// Whether parentheses after these tokens surely hold the arguments of a call or of a macro.
+pub(crate) fn begins_arguments(before: &[TokenTree]) -> bool {
+    match before {
+        [.., name @ TokenTree::Ident(_)] => !is_word(name, OPENING_WORDS),
+        // A `>` ends `::<T>` if the nearest `<` follows a `::`, and otherwise compares.
+        [.., close] if is_mark(close, ">") => {
+            let open = before.iter().rposition(|token| is_mark(token, "<"));
+            open.is_some_and(|open| matches!(&before[..open], [.., colon] if is_mark(colon, ":")))
+        }
+        _ => is_macro_input(before),
+    }
+}
+
 /// The same brackets around other tokens.
 pub(crate) fn regroup(group: &Group, inside: TokenStream) -> Group {
     let mut new = Group::new(group.delimiter(), inside);

@@ -14,7 +14,7 @@ pub(crate) use self::forms::scripted::{Scripted, take_scripted};
 pub(crate) use self::inline::parts::PendingTree;
 use self::inline::splice;
 use self::resolver::Resolver;
-pub(crate) use self::rust::conditions::unite_look_alikes;
+
 use self::rust::fragments;
 pub(crate) use self::rust::names::returns_early;
 pub(crate) use self::rust::receiver::replace_self;

@@ -12,12 +12,12 @@ use super::processor::Processor;
 use super::random::{self, Dice};
 use super::world::{Due, Event, Interpreter, Leaves, Order, Request};
 use super::{input, seeds};
+use crate::check;
 use crate::diagnostics::{Diagnostics, Lint};
 use crate::lower::{self, Machine};
 use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
 use crate::resolve::{self, Blueprint, CallId, Kind, NodeId, Purpose, Tree};
-use crate::{check, count_errors};
 
 struct Checked {
     tree: Tree,
@@ -40,8 +40,8 @@ impl Library {
                 .map(|path| &self.0[&path.to_token_stream().to_string()]);
             read = resolve::read(quote!(#runtime @ { #source } #(#found)*));
         }
-        let (mut tree, mut diagnostics) = read.trees.remove(0);
-        resolve::unite_look_alikes(&mut tree, count_errors);
+        let (tree, mut diagnostics) = read.trees.remove(0);
+
         let machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if let (Some(item), Some(blueprint)) = (&tree.item, Blueprint::of(&tree, &diagnostics)) {

@@ -10,6 +10,7 @@ mod expansion;
 mod fast_path;
 mod growth;
 mod inlining;
+mod labels;
 mod limits;
 mod machine;
 mod panics;

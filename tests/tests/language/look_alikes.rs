@@ -31,9 +31,17 @@ fn a_function_is_the_same_whichever_macro_names_it() {
         ),
         [Status::Running; 2]
     );
-    // The caller's own check is too old to prove it.
-    let results = guarded!(sequence { cond(is_positive), #[guarded_by(is_positive)] running });
-    assert_eq!(results, [Status::Running; 2]);
+}
+
+#[test]
+fn a_longer_path_is_one_name_in_every_macro() {
+    macro_rules! guarded {
+        ($($node:tt)*) => { bt! { for u8 { guard(self::is_positive) { $($node)* } } } };
+    }
+    // The caller's own check is too old to prove it, so the claim must find the macro's.
+    let mut tree =
+        guarded!(sequence { cond(self::is_positive), #[guarded_by(self::is_positive)] running });
+    assert_eq!(tree.tick(&mut 1), Status::Running);
 }
 
 #[test]

@@ -127,12 +127,14 @@ fn looking_for_a_dropped_status_settles_no_type_and_repeats_no_macro() {
 }
 
 #[test]
-fn a_leaf_may_have_the_name_of_a_flag() {
-    fn slow_stop(steps: &mut u8) -> Status {
-        walk(steps)
+fn a_function_with_the_name_of_a_flag_is_written_as_a_path() {
+    mod gait {
+        pub fn slow_stop(steps: &mut u8) -> bt_runtime::Status {
+            super::walk(steps)
+        }
     }
     let mut steps = 0;
-    let mut tree = bt! { for u8 { action(slow_stop, halt = |_| ()) } };
+    let mut tree = bt! { for u8 { action(gait::slow_stop, halt = |_| ()) } };
     tree.tick(&mut steps);
     assert_eq!(steps, 1);
 }

@@ -222,6 +222,7 @@ impl Resolver {
             kind_words: self.kind_words,
             plain_arguments: self.plain_arguments,
         };
+        tree.unite_look_alikes();
         for id in tree.calls.ids() {
             tree.calls[id].may_drop_a_status =
                 tree.allows(tree.calls[id].node, Lint::DroppedStatus);

@@ -57,17 +57,8 @@ impl<'a> Arguments<'a> {
         self.flag_as_written(flag).is_some()
     }
 
-    /// A flag of a kind that also needs an argument, which may be a name of the same spelling.
-    pub(super) fn flag_beside_argument(&mut self, flag: &str) -> Option<Fragment> {
-        let stands_for_it = |it: &&Argument| it.name.as_ref().is_none_or(|name| name == "new");
-        if self.unread.iter().filter(stands_for_it).count() < 2 {
-            self.offered.push(flag.to_owned());
-            return None;
-        }
-        self.flag_as_written(flag)
-    }
-
-    fn flag_as_written(&mut self, flag: &str) -> Option<Fragment> {
+    /// The flag's token, for an error to point at.
+    pub(super) fn flag_as_written(&mut self, flag: &str) -> Option<Fragment> {
         self.unsaved_flag(flag).inspect(|_| self.note(flag))
     }
 
@@ -96,6 +87,7 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// `forever` stands in place of a count, so it is not offered as an option.
     pub(super) fn forever(&mut self) -> bool {
         let argument = self.take(|argument| argument.is_flag("forever"));
         argument.inspect(|_| self.note("forever")).is_some()

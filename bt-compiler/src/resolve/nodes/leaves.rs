@@ -81,8 +81,9 @@ impl Arguments<'_> {
         let is_task = matches!(purpose, Purpose::Task { .. });
         let is_subtree = matches!(purpose, Purpose::Subtree);
         let may_restart = is_subtree && self.unsaved_flag(RESTART).is_some();
+        // A subtree is waited for in any case, but a save of format 1 may need the word to open.
         let slow_stop = (is_action || is_subtree)
-            .then(|| self.flag_beside_argument("slow_stop"))
+            .then(|| self.flag_as_written("slow_stop"))
             .flatten();
         let id = match purpose.can_be_new().then(|| self.named("new")).flatten() {
             Some(new) => self.built(purpose, &new),

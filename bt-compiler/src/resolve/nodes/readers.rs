@@ -119,7 +119,7 @@ fn repeat(arguments: &mut Arguments, passes: Outcome) -> Option<Kind> {
 }
 
 fn cooldown(arguments: &mut Arguments) -> Option<Kind> {
-    let after_halt = arguments.flag_beside_argument("after_halt").is_some();
+    let after_halt = arguments.flag("after_halt");
     Some(Kind::Cooldown {
         length: arguments.duration()?,
         after_halt,

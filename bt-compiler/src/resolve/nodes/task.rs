@@ -11,7 +11,7 @@ use crate::tokens::{bare_path, visible};
 
 impl Arguments<'_> {
     pub(crate) fn task(&mut self) -> Option<CallId> {
-        let home = match (self.flag_beside_argument("local"), self.named("storage")) {
+        let home = match (self.flag_as_written("local"), self.named("storage")) {
             (None, None) => Some(FutureHome::Box),
             (Some(_), None) => Some(FutureHome::LocalBox),
             (None, Some(storage)) => self.storage(storage),

@@ -3,20 +3,24 @@
 //! A *look-alike* is a path that is spelt like another but was written by another macro. Two such
 //! are the same if they name a function or a type, and differ if they name local variables, or begin
 //! with the `$crate` of different crates. A macro cannot tell which. So look-alikes count as
-//! different unless a proof needs them to be the same, and then rustc is made to check that they are.
+//! different unless a claim would otherwise name nothing, and then rustc is made to check that they
+//! are the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::names::free_variables;
 use crate::diagnostics::Lint;
 use crate::host::{Hygiene, hygiene};
 use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::{
-    Call, CallId, Claim, ConditionName, Item, PathName, Purpose, Tree, ValueId,
+    Call, CallId, Callee, Claim, Closure, ConditionName, Function, Item, PathName, Purpose, Tree,
+    ValueId,
 };
-use crate::tokens::{bare_path, is_lower_case, spelling, unwrapped};
+use crate::tokens::{
+    bare_path, begins_arguments, is_block, is_lower_case, is_mark, regroup, spelling, unwrapped,
+};
 use crate::walk::words;
 
 /// The name that a path, with any `<Type as Trait>`, gives to a condition.
@@ -79,15 +83,16 @@ impl Resolver {
     }
 
     /// Equal for two conditions that are written alike, and whose names mean the same things.
-    fn meaning(&self, call: &Call) -> (Vec<String>, Vec<Hygiene>, Vec<ValueId>) {
+    fn meaning(&self, call: &Call) -> ([Option<String>; 2], Vec<Hygiene>, Vec<ValueId>) {
         let is_named =
             |id: &ValueId| (self.values[*id].name.as_ref()).is_some_and(|name| call.may_name(name));
-        let (text, captured) = text_and_captures(call);
-        (
-            text,
-            captured,
-            call.sees.iter().copied().filter(is_named).collect(),
-        )
+        let callee = match &call.callee {
+            Callee::Function(Function::Closure(closure)) => closure_text(closure),
+            _ => unformatted(&call.source.tokens),
+        };
+        let text = [Some(callee), call.view.as_ref().map(closure_text)];
+        let seen = call.sees.iter().copied().filter(is_named);
+        (text, captures(call), seen.collect())
     }
 
     fn check_label(&mut self, label: &ConditionName, calls: &[CallId]) {
@@ -110,74 +115,117 @@ impl Resolver {
     }
 }
 
-fn text_and_captures(call: &Call) -> (Vec<String>, Vec<Hygiene>) {
-    let view = call
-        .view
-        .iter()
-        .flat_map(|view| [&view.parameter, &view.body.tokens]);
-    let parts = [&call.source.tokens].into_iter().chain(view);
-    let parameters = call
-        .view
-        .iter()
-        .flat_map(|view| words(&view.parameter))
-        .collect::<Vec<_>>();
-    let parsed = call
-        .source
-        .parsed
-        .iter()
-        .chain(call.view.iter().flat_map(|view| &view.body.parsed));
-    let captured = parsed.flat_map(free_variables).filter(|used| {
-        used.is_plain && is_lower_case(&used.name) && !parameters.contains(&used.name)
-    });
-    (
-        parts.map(spelling).collect(),
-        captured.map(|used| hygiene(used.name.span())).collect(),
+/// A closure's text without the braces around its body, which a formatter may add to only one of two.
+fn closure_text(closure: &Closure) -> String {
+    let mut body = unwrapped(closure.body.tokens.clone());
+    while let [only @ TokenTree::Group(block)] = &Vec::from_iter(body.clone())[..]
+        && is_block(only)
+    {
+        body = unwrapped(block.stream());
+    }
+    format!(
+        "|{}|{}",
+        unformatted(&closure.parameter),
+        unformatted(&body)
     )
 }
 
-/// Makes one condition of each set of look-alikes for which that helps a proof. `count_errors`
-/// judges a tree, and is not called unless a claim names a look-alike.
-pub(crate) fn unite_look_alikes(tree: &mut Tree, count_errors: impl Fn(&Tree) -> usize) {
-    let mut conditions: BTreeMap<String, BTreeSet<PathName>> = BTreeMap::new();
-    let required = tree
-        .item
-        .iter()
-        .flat_map(Item::requires)
-        .map(|claim| &claim.fact.name);
-    for name in tree
-        .own_calls()
-        .flat_map(|(_, call)| &call.names)
-        .chain(required)
-    {
-        if let ConditionName::Path(path) = name {
-            conditions
-                .entry(path.text.clone())
-                .or_default()
-                .insert(path.clone());
+/// The spelling of some tokens without their trailing commas, but for the one that makes `(a,)` a tuple.
+fn unformatted(tokens: &TokenStream) -> String {
+    fn trimmed(tokens: &TokenStream) -> Vec<TokenTree> {
+        let mut trees = Vec::from_iter(tokens.clone());
+        for index in 0..trees.len() {
+            let (before, [TokenTree::Group(group), ..]) = trees.split_at(index) else {
+                continue;
+            };
+            let mut inside = trimmed(&group.stream());
+            let may_be_a_tuple_of_one = group.delimiter() == Delimiter::Parenthesis
+                && !begins_arguments(before)
+                && inside.iter().filter(|it| is_mark(it, ",")).count() == 1;
+            inside.pop_if(|last| is_mark(last, ",") && !may_be_a_tuple_of_one);
+            trees[index] = regroup(group, inside.into_iter().collect()).into();
         }
+        trees
     }
-    // For each spelling, whether some claim would name nothing if its look-alikes stayed apart.
-    let mut spellings: BTreeMap<String, bool> = BTreeMap::new();
-    for claim in claims(tree) {
-        if let ConditionName::Path(path) = &claim.fact.name
-            && let Some(alike) = conditions.get(&path.text)
-            && alike.iter().any(|other| other != path)
-        {
-            *spellings.entry(path.text.clone()).or_default() |= !alike.contains(path);
+    spelling(&trimmed(tokens).into_iter().collect())
+}
+
+/// The macro that wrote each variable which a condition takes from around the tree.
+fn captures(call: &Call) -> Vec<Hygiene> {
+    let parameters = call
+        .view
+        .as_ref()
+        .map(|view| words(&view.parameter))
+        .unwrap_or_default();
+    let view = call.view.iter().flat_map(|view| &view.body.parsed);
+    let uses = call
+        .source
+        .parsed
+        .iter()
+        .chain(view)
+        .flat_map(free_variables);
+    uses.filter(|used| {
+        used.is_plain && is_lower_case(&used.name) && !parameters.contains(&used.name)
+    })
+    .map(|used| hygiene(used.name.span()))
+    .collect()
+}
+
+impl Tree {
+    /// Where a claim names only a look-alike, makes one condition of all that are spelt like it.
+    pub(crate) fn unite_look_alikes(&mut self) {
+        let required = self
+            .item
+            .iter()
+            .flat_map(Item::requires)
+            .map(|claim| &claim.fact.name);
+        let names = self.own_calls().flat_map(|(_, call)| &call.names);
+        let known: BTreeSet<_> = names.chain(required).collect();
+        let spellings: BTreeSet<_> = known
+            .iter()
+            .filter_map(|name| without_hygiene(name))
+            .collect();
+        let unknown = claims(self)
+            .map(|claim| &claim.fact.name)
+            .filter(|name| !known.contains(name));
+        let unknown: BTreeSet<_> = unknown.filter_map(without_hygiene).collect();
+        for united in unknown.intersection(&spellings) {
+            self.unite(united);
         }
     }
 
-    for (text, is_needed) in spellings {
-        let apart = (!is_needed).then(|| count_errors(tree));
-        if apart == Some(0) {
-            continue;
+    /// Renames each look-alike, and leaves their paths with the first for rustc to compare.
+    fn unite(&mut self, united: &ConditionName) {
+        let rename = |name: &mut ConditionName| {
+            let is_alike = without_hygiene(name).as_ref() == Some(united);
+            if is_alike {
+                name.clone_from(united);
+            }
+            is_alike
+        };
+        let mut paths = Vec::new();
+        for claim in self
+            .nodes
+            .values_mut()
+            .flat_map(|node| &mut node.attributes.claims)
+        {
+            if rename(&mut claim.fact.name) && claim.required_by.is_none() {
+                paths.push(claim.name.clone());
+            }
         }
-        let united = ConditionName::Path(text.clone().into());
-        let former = replace_names(tree, &text, std::iter::repeat(united.clone()));
-        if apart.is_some_and(|apart| count_errors(tree) >= apart) {
-            replace_names(tree, &text, former.into_iter());
-        } else {
-            record_look_alikes(tree, &united);
+        let inline = self.item.iter_mut().flat_map(|item| &mut item.inline);
+        for required in inline.flat_map(|inline| &mut inline.requires) {
+            rename(&mut required.fact.name);
+        }
+        let own = self
+            .calls
+            .values_mut()
+            .filter(|call| self.nodes[call.node].part().is_none());
+        // A condition has at most one name that is a path.
+        let mut alike = own.filter_map(|call| call.names.iter_mut().any(rename).then_some(call));
+        if let Some(first) = alike.next() {
+            paths.extend(alike.map(|call| call.source.tokens.clone()));
+            first.look_alikes = paths;
         }
     }
 }
@@ -186,43 +234,10 @@ fn claims(tree: &Tree) -> impl Iterator<Item = &Claim> {
     tree.nodes.values().flat_map(|node| &node.attributes.claims)
 }
 
-/// Replaces each name of this spelling, in conditions and then in claims, and returns the old ones.
-fn replace_names(
-    tree: &mut Tree,
-    text: &str,
-    new: impl Iterator<Item = ConditionName>,
-) -> Vec<ConditionName> {
-    let own: Vec<_> = tree
-        .nodes
-        .values()
-        .map(|node| node.part().is_none())
-        .collect();
-    let calls = tree.calls.values_mut().filter(|call| own[call.node.0]);
-    let claims = tree
-        .nodes
-        .values_mut()
-        .flat_map(|node| &mut node.attributes.claims);
-    let inline = tree.item.iter_mut().flat_map(|item| &mut item.inline);
-    let claims = claims.chain(inline.flat_map(|inline| &mut inline.requires));
-    calls
-        .flat_map(|call| &mut call.names)
-        .chain(claims.map(|claim| &mut claim.fact.name))
-        .filter(|name| matches!(name, ConditionName::Path(path) if path.text == text))
-        .zip(new)
-        .map(|(name, new)| std::mem::replace(name, new))
-        .collect()
-}
-
-fn record_look_alikes(tree: &mut Tree, name: &ConditionName) {
-    let written =
-        claims(tree).filter(|claim| claim.fact.name == *name && claim.required_by.is_none());
-    let mut paths: Vec<_> = written.map(|claim| claim.name.clone()).collect();
-    let mut conditions = tree
-        .own_calls()
-        .filter(|(_, call)| call.names.contains(name));
-    let first = conditions.next().map(|(id, _)| id);
-    paths.extend(conditions.map(|(_, call)| call.source.tokens.clone()));
-    if let Some(first) = first {
-        tree.calls[first].look_alikes = paths;
+/// `None` for a name that is not a path.
+fn without_hygiene(name: &ConditionName) -> Option<ConditionName> {
+    match name {
+        ConditionName::Path(path) => Some(ConditionName::Path(path.text.clone().into())),
+        _ => None,
     }
 }
