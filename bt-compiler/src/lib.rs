@@ -50,9 +50,7 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
     for pending in &input.pending {
         output.extend(emit::request(&input.runtime, pending));
     }
-    for (mut tree, mut diagnostics) in input.trees {
-        let scripted = resolve::take_scripted(&mut tree, &mut diagnostics);
-
+    for (tree, mut diagnostics) in input.trees {
         let mut machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if tree.can_be_saved() {
@@ -65,7 +63,6 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
             &machine,
             &code,
             &diagnostics,
-            scripted.as_ref(),
         ));
     }
     output

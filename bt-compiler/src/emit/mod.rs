@@ -39,7 +39,7 @@ use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
 use crate::plan::terms::{Terms, terms};
-use crate::resolve::{Blueprint, CallId, Context, Purpose, Scripted, Tree, ValueId};
+use crate::resolve::{Blueprint, CallId, Context, Purpose, Tree, ValueId};
 
 pub(crate) fn tree(
     runtime: &TokenTree,
@@ -47,7 +47,6 @@ pub(crate) fn tree(
     machine: &Machine,
     code: &Code,
     diagnostics: &Diagnostics,
-    scripted: Option<&Scripted>,
 ) -> TokenStream {
     let blueprint = Blueprint::of(tree, diagnostics);
     let emitter = Emitter {
@@ -86,7 +85,11 @@ pub(crate) fn tree(
     };
     if let Some(item) = &tree.item {
         let definition = emitter.item(item, &prologue, &epilogue);
-        let twin = (scripted.filter(|_| diagnostics.errors.is_empty())).map(|scripted| {
+        let twin = (item
+            .scripted
+            .as_ref()
+            .filter(|_| diagnostics.errors.is_empty()))
+        .map(|scripted| {
             Emitter {
                 is_twin: true,
                 routes: tree.calls.map(|_| Route::Script),

@@ -10,7 +10,6 @@ mod tree;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
-pub(crate) use self::forms::scripted::{Scripted, take_scripted};
 pub(crate) use self::inline::parts::PendingTree;
 use self::inline::splice;
 use self::resolver::Resolver;

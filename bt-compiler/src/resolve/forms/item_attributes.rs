@@ -8,7 +8,7 @@ use syn::{Meta, MetaList, Token};
 use crate::diagnostics::{Diagnostics, Lint};
 use crate::resolve::nodes::attributes::{NODE_ATTRIBUTES, entries, lint, path_text};
 use crate::resolve::saving::is_for_serde;
-use crate::resolve::tree::{Derive, Direction, EntityMapping, Item};
+use crate::resolve::tree::{Derive, Direction, Item, Scripted};
 
 /// Lints that the code can raise and the type cannot.
 ///
@@ -29,27 +29,23 @@ const LINTS_OF_CODE: &[&str] = &[
 
 /// Leaves the item the attributes of its type and of its code, and returns the warnings that they allow.
 pub(super) fn share_out(item: &mut Item, diagnostics: &mut Diagnostics) -> Vec<Lint> {
+    let attributes = std::mem::take(&mut item.attributes);
     let mut sorter = Sorter {
-        has_parameters: !item.parameters.is_empty(),
-        is_deprecated: false,
+        item,
+        is_left_to_serde: attributes.iter().any(|it| is_for_serde(&it.meta)),
+        conditions: Vec::new(),
         allowed: Vec::new(),
-        is_left_to_serde: item.attributes.iter().any(|it| is_for_serde(&it.meta)),
-        serde_derives: Vec::new(),
-        entity_mapping: EntityMapping::default(),
         diagnostics,
     };
-    for attribute in std::mem::take(&mut item.attributes) {
+    for attribute in attributes {
         let Shares { of_type, of_code } = sorter.sort(&attribute.meta);
         let of_type = of_type.into_iter().map(|meta| syn::Attribute {
             meta,
             ..attribute.clone()
         });
-        item.attributes.extend(of_type);
-        item.code_attributes.extend(of_code);
+        sorter.item.attributes.extend(of_type);
+        sorter.item.code_attributes.extend(of_code);
     }
-    item.is_deprecated = sorter.is_deprecated;
-    item.serde_derives = sorter.serde_derives;
-    item.entity_mapping = sorter.entity_mapping;
     sorter.allowed
 }
 
@@ -60,12 +56,11 @@ struct Shares {
 }
 
 struct Sorter<'a> {
-    has_parameters: bool,
-    is_deprecated: bool,
-    allowed: Vec<Lint>,
+    item: &'a mut Item,
     is_left_to_serde: bool,
-    serde_derives: Vec<Derive>,
-    entity_mapping: EntityMapping,
+    /// The condition of each `cfg_attr` around the attribute that is being sorted.
+    conditions: Vec<Meta>,
+    allowed: Vec<Lint>,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -97,38 +92,35 @@ impl Sorter<'_> {
                     .extend(with_entries(list, &expected, &reason));
             }
             ("derive", Some((list, mut entries))) => {
-                entries.retain(|entry| !self.is_default(entry) && !self.takes_from_serde(entry));
-                entries.retain(|entry| !self.entity_mapping.takes(entry));
+                entries.retain(|entry| !self.is_default(entry) && !self.takes_derive(entry.path()));
                 shares.of_type.extend(with_entries(list, &entries, &[]));
             }
             ("without_entities", Some((_, entries))) => {
                 let names = entries
                     .iter()
                     .filter_map(|entry| entry.path().segments.last());
-                (self.entity_mapping.exempt).extend(names.map(|name| name.ident.clone()));
+                (self.item.entity_mapping.exempt).extend(names.map(|name| name.ident.clone()));
             }
             ("cfg_attr", Some((list, entries))) if !entries.is_empty() => {
                 let (test, inner) = entries.split_at(1);
-                let earlier = self.serde_derives.len();
-                let earlier_mappings = self.entity_mapping.derives.len();
+                self.conditions.extend_from_slice(test);
                 for Shares { of_type, of_code } in inner.iter().map(|inner| self.sort(inner)) {
                     shares.of_type.extend(of_type);
                     shares.of_code.extend(of_code);
                 }
-                for derive in &mut self.serde_derives[earlier..] {
-                    derive.conditions.extend_from_slice(test);
-                }
-                for (_, conditions) in &mut self.entity_mapping.derives[earlier_mappings..] {
-                    conditions.extend_from_slice(test);
-                }
+                self.conditions.pop();
                 for share in [&mut shares.of_type, &mut shares.of_code] {
                     if !share.is_empty() {
                         *share = with_entries(list, test, share).into_iter().collect();
                     }
                 }
             }
+            ("scripted", _) => {
+                let (mark, conditions) = (attribute.clone(), self.conditions.clone());
+                self.item.scripted = Some(Scripted { mark, conditions });
+            }
             ("deprecated", _) => {
-                self.is_deprecated = true;
+                self.item.is_deprecated = true;
                 shares.of_type.push(attribute.clone());
             }
             ("cfg" | "allow" | "warn" | "deny" | "forbid", _) => {
@@ -145,15 +137,21 @@ impl Sorter<'_> {
         shares
     }
 
-    /// Serde's derives would store the bytes of the state, so `bt!` implements their traits itself.
-    fn takes_from_serde(&mut self, derived: &Meta) -> bool {
-        let direction = Direction::of(derived.path()).filter(|_| !self.is_left_to_serde);
-        self.serde_derives.extend(direction.map(|direction| Derive {
-            direction,
-            path: derived.path().clone(),
-            conditions: Vec::new(),
-        }));
-        direction.is_some()
+    /// Takes a derive that `bt!` implements itself. Serde's would store the bytes of the state.
+    fn takes_derive(&mut self, path: &syn::Path) -> bool {
+        let (path, conditions) = (path.clone(), self.conditions.clone());
+        if let Some(direction) = Direction::of(&path).filter(|_| !self.is_left_to_serde) {
+            self.item.serde_derives.push(Derive {
+                direction,
+                path,
+                conditions,
+            });
+        } else if (path.segments.last()).is_some_and(|last| last.ident == "MapEntities") {
+            self.item.entity_mapping.derives.push((path, conditions));
+        } else {
+            return false;
+        }
+        true
     }
 
     /// `bt!` implements `Default` itself where it can.
@@ -163,7 +161,7 @@ impl Sorter<'_> {
             path.trim_start_matches("::"),
             "Default" | "core::default::Default" | "std::default::Default"
         );
-        if is_default && self.has_parameters {
+        if is_default && !self.item.parameters.is_empty() {
             let problem = "a tree with parameters cannot derive `Default`";
             self.diagnostics
                 .error(derived, problem, "implement it by calling `new`");

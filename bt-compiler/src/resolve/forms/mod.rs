@@ -1,7 +1,7 @@
 //! What surrounds the root node: nothing, `for Context { .. }`, or a whole `tree` item.
 
 mod item_attributes;
-pub(super) mod scripted;
+mod scripted;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
@@ -81,6 +81,7 @@ impl Resolver {
             is_deprecated: false,
             serde_derives: Vec::new(),
             entity_mapping: EntityMapping::default(),
+            scripted: None,
             visibility: head.visibility,
             constness: head.constness,
             inline: head.inline.map(|span| Inlinable {
@@ -254,6 +255,7 @@ impl Resolver {
                 );
             }
         }
+        scripted::check(&tree, &mut diagnostics);
         (tree, diagnostics)
     }
 }

@@ -22,14 +22,6 @@ pub(crate) struct EntityMapping {
 }
 
 impl EntityMapping {
-    pub(crate) fn takes(&mut self, derived: &Meta) -> bool {
-        let path = derived.path();
-        let is_taken = (path.segments.last()).is_some_and(|last| last.ident == "MapEntities");
-        self.derives
-            .extend(is_taken.then(|| (path.clone(), Vec::new())));
-        is_taken
-    }
-
     /// Whether a type names anything that may be or hold an entity. A module or a lifetime is neither.
     pub(crate) fn may_be_in(&self, ty: &TokenStream) -> bool {
         any_token(ty, &mut |token, around| {

@@ -14,6 +14,7 @@ pub(crate) struct Item {
     pub(crate) is_deprecated: bool,
     pub(crate) serde_derives: Vec<Derive>,
     pub(crate) entity_mapping: EntityMapping,
+    pub(crate) scripted: Option<Scripted>,
     pub(crate) visibility: syn::Visibility,
     pub(crate) constness: Option<syn::Token![const]>,
     pub(crate) inline: Option<Inlinable>,
@@ -62,4 +63,10 @@ pub(crate) struct Inlinable {
     pub(crate) source: TokenStream,
     /// The names in `#[requires(..)]`.
     pub(crate) requires: Vec<Claim>,
+}
+
+/// The attribute `#[scripted]`, with the condition of each `cfg_attr` around it.
+pub(crate) struct Scripted {
+    pub(crate) mark: syn::Meta,
+    pub(crate) conditions: Vec<syn::Meta>,
 }

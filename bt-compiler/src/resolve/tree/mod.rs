@@ -20,7 +20,7 @@ pub(crate) use self::call::{Call, Callee, Closure, Function};
 pub(crate) use self::claim::{Claim, ConditionName, Fact, PathName, Period};
 pub(crate) use self::derive::{Derive, Direction};
 pub(crate) use self::entities::EntityMapping;
-pub(crate) use self::item::{Clock, Inlinable, Item, Parameter, Variable};
+pub(crate) use self::item::{Clock, Inlinable, Item, Parameter, Scripted, Variable};
 pub(crate) use self::purpose::{FutureHome, Purpose};
 use crate::arena::Arena;
 pub(crate) use crate::ast::Fragment;

@@ -17,7 +17,7 @@ use crate::plan::{Condition, Exit, Job, KeyArray, Label, Routine, Subject};
 use crate::resolve::{Clock, Item, Scripted};
 
 impl Emitter<'_> {
-    pub(crate) fn twin(&self, item: &Item, Scripted { conditions }: &Scripted) -> TokenStream {
+    pub(crate) fn twin(&self, item: &Item, Scripted { conditions, .. }: &Scripted) -> TokenStream {
         let (runtime, own_conditions) = (self.runtime, lookup::conditions(Some(item)));
         let context = code!(__C: __bt::script::Script,);
         let (state, table) = (self.state_type(&code!(__bt), &code!(Self)), self.table());
