@@ -55,7 +55,9 @@ impl Imports {
             syn::UseTree::Rename(name) => self.note(&then(&name.ident)),
             syn::UseTree::Glob(_) => self.note(before),
             syn::UseTree::Group(group) => {
-                group.items.iter().for_each(|it| self.note_use(before, it))
+                for item in &group.items {
+                    self.note_use(before, item);
+                }
             }
         }
     }
@@ -77,9 +79,8 @@ impl Visit<'_> for Imports {
     }
 
     fn visit_path(&mut self, path: &syn::Path) {
-        self.note(&Vec::from_iter(
-            path.segments.iter().map(|it| it.ident.to_string()),
-        ));
+        let names = path.segments.iter().map(|it| it.ident.to_string());
+        self.note(&names.collect::<Vec<_>>());
         visit::visit_path(self, path);
     }
 

@@ -30,7 +30,7 @@ pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction
     let mut bounds = Vec::new();
     for (outline, ty, form) in outlined
         .iter()
-        .filter(|(_, ty, _)| !mentions(&ty, &item.name))
+        .filter(|(_, ty, _)| !mentions(ty, &item.name))
     {
         // rustc cannot choose between two bounds that differ only in their lifetimes.
         let has_a_double = || {
@@ -38,7 +38,7 @@ pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction
                 .iter()
                 .any(|(other, ..)| outline.is_a_double_of(other))
         };
-        let is_bounded = parameters.iter().any(|name| mentions(&ty, name))
+        let is_bounded = parameters.iter().any(|name| mentions(ty, name))
             || outline.lifetimes.iter().any(|name| name != "static") && !has_a_double();
         if is_bounded && *form == Form::Part {
             bounds.push(code!(<#ty as __bt::Inline>::Leaves: __bt::saving::#part));
@@ -76,7 +76,7 @@ impl Outline {
         each_token(ty, |token, around| match token {
             TokenTree::Group(_) => {}
             TokenTree::Ident(name) if around.follows_mark("'") => {
-                outline.lifetimes.push(name.clone())
+                outline.lifetimes.push(name.clone());
             }
             other => outline.rest += &other.to_string(),
         });

@@ -291,5 +291,5 @@ fn is_generic(ty: &TokenStream, item: &Item) -> bool {
         || item
             .generics
             .type_params()
-            .any(|it| mentions(&ty, &it.ident))
+            .any(|it| mentions(ty, &it.ident))
 }

@@ -126,7 +126,7 @@ impl Assembler<'_> {
         for &interval in intervals {
             match joined.last_mut() {
                 Some(previous) if previous.last + 1 == interval.first => {
-                    previous.last = interval.last
+                    previous.last = interval.last;
                 }
                 _ => joined.push(interval),
             }

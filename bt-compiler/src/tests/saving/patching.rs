@@ -11,13 +11,14 @@ use super::damage::{Contract, Phase};
 use super::editing::{Edit, Sketch, Stock};
 use super::{commands, step};
 use crate::check::proves;
+use crate::diagnostics::Diagnostics;
 use crate::outcome::Outcome;
 use crate::resolve::{self, CallId, ConditionName, Fact, Period, ROOT, Tree};
 use crate::tests::random::{self, CONDITIONS};
 use crate::tests::world::{Command, Event, Interpreter, Request};
 use crate::tests::{input, parse, seeds};
 use crate::tokens::spelling;
-use crate::{count_errors, lower};
+use crate::{check, lower};
 
 const STOCK: Stock = Stock {
     leaves: &[
@@ -70,6 +71,12 @@ fn note(history: &mut History, event: Event, tree: &Tree) {
         }
         _ => {}
     }
+}
+
+fn count_errors(tree: &Tree) -> usize {
+    let mut diagnostics = Diagnostics::default();
+    check::check(tree, &lower::lower(tree), &mut diagnostics);
+    diagnostics.errors.len()
 }
 
 /// The tree, unless it has more errors than the one that it was made from.
