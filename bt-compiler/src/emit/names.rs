@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::ident;
 use crate::plan::Job;
 use crate::request::Request;
-use crate::resolve::{CallId, Item};
+use crate::resolve::{Call, CallId, Item, Purpose, Tree};
 
 /// The struct that has the leaves, and whose methods are the closures.
 pub(super) fn holder_name(item: &Item) -> Ident {
@@ -52,4 +52,28 @@ pub(super) fn routine_name(job: Job) -> Ident {
 pub(super) fn request_name(request: Request) -> TokenStream {
     let variant = ident(&format!("{request:?}"));
     code!(__bt::Request::#variant)
+}
+
+/// The method that an item defines for one of its own calls, if that call needs one.
+pub(super) fn wrapper_name(tree: &Tree, id: CallId) -> Option<Ident> {
+    let call = &tree.calls[id];
+    if tree.is_inlinable() {
+        return method_of_leaves(call, call_number(id));
+    }
+    // One node may have both a score and an inertia.
+    let number = match call.purpose {
+        Purpose::Score => id.0,
+        _ => call.node.0,
+    };
+    (tree.item.is_some() && call.is_wrapped()).then(|| method_name(call, number))
+}
+
+/// `number` is the call's number in the inline tree where it is written.
+pub(super) fn method_of_leaves(call: &Call, number: usize) -> Option<Ident> {
+    let has_one = !call.is_fixed_amount() && !matches!(call.purpose, Purpose::Control);
+    has_one.then(|| method_name(call, number))
+}
+
+fn method_name(call: &Call, number: usize) -> Ident {
+    ident(&format!("__{}_{number}", call.purpose.signature().word))
 }

@@ -9,7 +9,7 @@ use quote::ToTokens;
 
 use crate::emit::editor::blaming;
 use crate::emit::leaves::apply::type_of_view;
-use crate::emit::leaves::closures::{self, Wrapper, is_wrapped, wrapper};
+use crate::emit::leaves::closures::{self, Wrapper, wrapper};
 use crate::emit::leaves::storage::{Group, Member, is_stored, member_method};
 use crate::emit::{Emitter, ends, ident, number};
 use crate::resolve::{Call, CallId, Callee, Context, Function, Purpose};
@@ -158,7 +158,7 @@ impl Emitter<'_> {
     /// What is stored for a call.
     fn leaf(&self, call: &Call) -> TokenStream {
         let (first, value) = (call.span(), self.stored_value(call));
-        if !is_wrapped(call) {
+        if !call.is_wrapped() {
             let value = self.checked(call, value);
             return if matches!(call.purpose, Purpose::Control) {
                 code!(__bt::Some(#value))
@@ -284,7 +284,7 @@ fn stored_as(purpose: &Purpose, ty: TokenStream) -> TokenStream {
 }
 
 fn bound(call: &Call) -> TokenStream {
-    if call.is_slow_action() && is_wrapped(call) {
+    if call.is_slow_action() && call.is_wrapped() {
         return code!(__bt::Action<__C>);
     }
     let required = closures::required_trait(call, &code!(__C), Span::call_site());
@@ -294,5 +294,5 @@ fn bound(call: &Call) -> TokenStream {
 
 /// Whether the tree itself calls `has_stopped` on what it stores.
 fn needs_slow_stop(call: &Call) -> bool {
-    call.is_slow_action() && !is_wrapped(call)
+    call.is_slow_action() && !call.is_wrapped()
 }

@@ -7,9 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Meta, Token};
 
-use crate::emit::leaves::route::wrapper_name;
+use crate::emit::names::{call_number, holder_name, wrapper_name};
 
-use crate::emit::names::{call_number, holder_name};
 use crate::emit::{Emitter, ident, number};
 use crate::resolve::{Call, CallId, Callee, Item, Purpose};
 

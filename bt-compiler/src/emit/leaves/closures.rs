@@ -21,11 +21,6 @@ pub(crate) struct Wrapper {
     pub(crate) body: TokenStream,
 }
 
-/// Whether a call needs more than a trait's method on a stored value.
-pub(crate) fn is_wrapped(call: &Call) -> bool {
-    call.view.is_some() || call.new.is_some() || !matches!(call.callee, Callee::Value(_))
-}
-
 /// A view may be valid only under a guard, so it is not built for a `halt` that is not there.
 pub(super) fn needs_no_halt(call: &Call) -> bool {
     matches!(

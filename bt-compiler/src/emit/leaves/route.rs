@@ -10,11 +10,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::closures::is_wrapped;
 use super::storage::field_name;
-use crate::emit::ident;
-use crate::emit::names::call_number;
-use crate::resolve::{Call, CallId, NodeId, Purpose, Tree};
+
+use crate::emit::names::{call_number, method_of_leaves, wrapper_name};
+use crate::resolve::{CallId, NodeId, Tree};
 
 pub(crate) enum Route {
     /// A trait's method, on a value that the tree stores. An expression stores its closures too.
@@ -65,7 +64,7 @@ impl Route {
                 let holder = tree.parts[&inline].holder;
                 let is_a_field = tree.item.is_some()
                     && !tree.is_forwarded(inline)
-                    && !is_wrapped(&tree.calls[holder]);
+                    && !tree.calls[holder].is_wrapped();
                 let field = field_name(holder, tree.calls[holder].span());
                 let method = method_of_leaves(call, id.0 - holder.0).filter(|_| is_a_field);
                 method.map(|method| code!(self.#field.#method))
@@ -73,28 +72,4 @@ impl Route {
         };
         method.map_or_else(|| Self::Numbered(Address::of(tree, id)), Self::InlineMethod)
     }
-}
-
-/// The method that an item defines for one of its own calls, if that call needs one.
-pub(crate) fn wrapper_name(tree: &Tree, id: CallId) -> Option<Ident> {
-    let call = &tree.calls[id];
-    if tree.is_inlinable() {
-        return method_of_leaves(call, call_number(id));
-    }
-    // One node may have both a score and an inertia.
-    let number = match call.purpose {
-        Purpose::Score => id.0,
-        _ => call.node.0,
-    };
-    (tree.item.is_some() && is_wrapped(call)).then(|| method_name(call, number))
-}
-
-/// `number` is the call's number in the inline tree where it is written.
-fn method_of_leaves(call: &Call, number: usize) -> Option<Ident> {
-    let has_one = !call.is_fixed_amount() && !matches!(call.purpose, Purpose::Control);
-    has_one.then(|| method_name(call, number))
-}
-
-fn method_name(call: &Call, number: usize) -> Ident {
-    ident(&format!("__{}_{number}", call.purpose.signature().word))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 
-use crate::emit::leaves::route::wrapper_name;
+use crate::emit::names::wrapper_name;
 use crate::emit::{Emitter, number};
 use crate::lower::Lifetime;
 use crate::resolve::{CallId, Callee, Kind, NodeId, Purpose};

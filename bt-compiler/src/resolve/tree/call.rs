@@ -146,6 +146,11 @@ impl Call {
             )
     }
 
+    /// Whether the call needs code of its own, and not only a trait's method on a stored value.
+    pub(crate) fn is_wrapped(&self) -> bool {
+        self.view.is_some() || self.new.is_some() || !matches!(self.callee, Callee::Value(_))
+    }
+
     pub(crate) fn is_task(&self) -> bool {
         matches!(self.purpose, Purpose::Task { .. })
     }
