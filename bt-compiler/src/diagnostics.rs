@@ -40,6 +40,17 @@ impl Diagnostics {
     pub(crate) fn error(&mut self, at: impl ToTokens, problem: impl Display, fix: impl Display) {
         self.errors.push(mistake(at, problem, fix));
     }
+
+    /// Reports an error, and gives the `None` with which a reader gives up.
+    pub(crate) fn refuse<T>(
+        &mut self,
+        at: impl ToTokens,
+        problem: impl Display,
+        fix: impl Display,
+    ) -> Option<T> {
+        self.error(at, problem, fix);
+        None
+    }
 }
 
 /// Stable Rust gives a macro no separate `help:` line, so the fix is the message's last line.

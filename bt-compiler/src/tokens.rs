@@ -6,6 +6,7 @@ use syn::buffer::Cursor;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
 
 use crate::ast::Fragment;
 use crate::limits::is_safe_to_parse;
@@ -192,6 +193,18 @@ pub(crate) fn is_lower_case(word: &Ident) -> bool {
         .to_string()
         .trim_start_matches('_')
         .starts_with(char::is_lowercase)
+}
+
+/// Whether the last name of a path is written as that of a function or a variable is.
+pub(crate) fn ends_in_lower_case(path: &syn::Path) -> bool {
+    (path.segments.last()).is_some_and(|last| is_lower_case(&last.ident))
+}
+
+/// The list in an attribute such as `derive(A, B)`.
+pub(crate) fn entries(attribute: &syn::Meta) -> Option<(&syn::MetaList, Vec<syn::Meta>)> {
+    let list = attribute.require_list().ok()?;
+    let entries = list.parse_args_with(Punctuated::<syn::Meta, syn::Token![,]>::parse_terminated);
+    Some((list, entries.ok()?.into_iter().collect()))
 }
 
 /// Takes a group if one with this delimiter is next.

@@ -1,8 +1,8 @@
 //! Searching the user's Rust as tokens, which also works while it is half-typed or too long to parse.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
-use crate::tokens::{is_mark, is_word};
+use crate::tokens::{is_group, is_mark, is_word};
 
 /// The tokens on each side of one, within its group.
 pub(crate) struct Neighbours<'a> {
@@ -21,6 +21,10 @@ impl Neighbours<'_> {
 
     pub(crate) fn precedes_mark(&self, marks: &str) -> bool {
         self.after.first().is_some_and(|next| is_mark(next, marks))
+    }
+
+    pub(crate) fn precedes_group(&self, delimiter: Delimiter) -> bool {
+        (self.after.first()).is_some_and(|next| is_group(next, delimiter))
     }
 
     /// Whether the token is a field or a method, as in `a.name` and not in `0..name`.

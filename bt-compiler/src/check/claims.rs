@@ -1,14 +1,13 @@
 //! Proving `#[after]` and `#[guarded_by]`.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use super::inlined;
 use super::proof::{Proof, names};
 use super::story::Narrator;
 use crate::diagnostics::{Diagnostics, suggestion};
 use crate::lower::Machine;
-use crate::resolve::{Claim, ConditionName, NodeId, Period, Tree};
+use crate::resolve::{Claim, NodeId, Period, Tree};
 
 /// Finding a story takes a search of the tree, and nobody reads a hundred of them.
 const MAX_STORIES: usize = 20;
@@ -100,16 +99,6 @@ fn headline(node: NodeId, claim: &Claim, tree: &Tree) -> String {
         Period::Run => format!("{node} can start before `{name}` has {verb}"),
         Period::Tick => {
             format!("{demand}{node} can be reached on a tick in which `{name}` has not {verb}")
-        }
-    }
-}
-
-impl fmt::Display for ConditionName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Path(path) => path.fmt(f),
-            Self::Label(label) => write!(f, "{label:?}"),
-            Self::Inlined(_, name) => name.fmt(f),
         }
     }
 }

@@ -49,30 +49,29 @@ impl Unmet {
 
 /// What to say before the failure of a claim that the user did not write on the node.
 pub(super) fn demand(claim: &Claim) -> String {
-    let sign = if claim.fact.held { "" } else { "!" };
     claim.required_by.as_ref().map_or_else(String::new, |tree| {
-        format!("`{tree}` requires `{sign}{}`, but ", claim.fact.name)
+        format!("`{tree}` requires `{}`, but ", claim.fact)
     })
 }
 
 /// Reports a requirement that names none of the caller's conditions.
 pub(super) fn report_missing_condition(claim: &Claim, diagnostics: &mut Diagnostics) {
-    let (name, held) = (claim.fact.name.written(), claim.fact.held);
+    let (name, fact) = (claim.fact.name.written(), &claim.fact);
     let (label, condition) = match name {
         ConditionName::Label(_) => (format!("{name}: "), "..".to_owned()),
         _ => (String::new(), name.to_string()),
     };
-    let (gate, sign) = if held {
-        (format!("guard({condition})"), "")
+    let gate = if fact.held {
+        format!("guard({condition})")
     } else {
-        (format!("failure_if({condition}, every_tick)"), "!")
+        format!("failure_if({condition}, every_tick)")
     };
     diagnostics.error(
         &claim.tokens,
         format!("{}no condition in this tree has that name", demand(claim)),
         format!(
             "put it under `{label}{gate} {{ .. }}`; an `inline tree` can instead pass the duty on, \
-             with `#[requires({sign}{name})]`"
+             with `#[requires({fact})]`"
         ),
     );
 }
@@ -84,14 +83,13 @@ pub(super) fn fix_for_unknown_name<'a>(
     mut known: impl Iterator<Item = &'a ConditionName>,
     tree: &Tree,
 ) -> String {
-    let name = &claim.fact.name;
+    let (name, fact) = (&claim.fact.name, &claim.fact);
     if !tree.parts.is_empty() && known.any(|other| other.to_string() == name.to_string()) {
         format!(
             "an inlined tree checks `{name}`, but its names are private to it; check it in this tree too"
         )
     } else if tree.is_inlinable() {
-        let sign = if claim.fact.held { "" } else { "!" };
-        format!("{usual}\nhelp: if callers check it, put `#[requires({sign}{name})]` on the tree")
+        format!("{usual}\nhelp: if callers check it, put `#[requires({fact})]` on the tree")
     } else {
         usual
     }

@@ -30,7 +30,7 @@ pub(crate) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
             inlined::attribute_warnings(tree, &mut diagnostics.warnings);
         }
     }
-    for (node, flow) in machine.nodes.iter().filter(|(_, flow)| flow.reachable) {
+    for (node, flow) in machine.reachable() {
         if let Some((problem, fix)) = &flow.notes.error {
             diagnostics.error(&tree.nodes[node].word, problem, fix);
         }

@@ -86,7 +86,7 @@ pub(super) fn build(period: Period, tree: &Tree, machine: &Machine) -> Paths {
         nodes,
         origins,
     };
-    for (node, flow) in machine.nodes.iter().filter(|(_, flow)| flow.reachable) {
+    for (node, flow) in machine.reachable() {
         let steps = flow
             .graph
             .steps
@@ -245,10 +245,8 @@ impl EdgeAdder<'_> {
             self.route(here, Next::Step(wait), None);
         }
         for &child in &self.tree.nodes[node].children {
-            let (below, event) = (
-                self.paths.nodes[child],
-                Some(Event::Controlled { node, child }),
-            );
+            let below = self.paths.nodes[child];
+            let event = Some(Event::Controlled { node, child });
             self.edge(here, below.start, event);
             if self.period == Period::Tick && self.machine.nodes[child].can(Outcome::Running) {
                 self.edge(here, below.resume, event);

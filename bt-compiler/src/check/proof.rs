@@ -34,17 +34,15 @@ impl<'a> Proof<'a> {
             .filter_map(|fact| numbers.get(&fact).copied())
             .collect();
         let certain = facts::solve(&paths, numbers.len(), &assumed, |event| match event {
-            Event::Checked { condition, held } => names[condition]
-                .iter()
-                .filter_map(|name| {
-                    numbers
-                        .get(&Fact {
-                            name: name.clone(),
-                            held,
-                        })
-                        .copied()
-                })
-                .collect(),
+            Event::Checked { condition, held } => {
+                let facts = names[condition]
+                    .iter()
+                    .cloned()
+                    .map(|name| Fact { name, held });
+                facts
+                    .filter_map(|fact| numbers.get(&fact).copied())
+                    .collect()
+            }
             _ => Vec::new(),
         });
         Self {
@@ -81,16 +79,11 @@ pub(crate) fn proves(
 ) -> Arena<NodeId, Vec<Fact>> {
     let names = names(tree);
     let proof = Proof::new(period, facts.iter(), &names, tree, machine);
-    tree.nodes
-        .ids()
-        .map(|node| {
-            facts
-                .iter()
-                .filter(|fact| proof.breach(node, fact).is_none())
-                .cloned()
-                .collect()
-        })
-        .collect()
+    let proved_at = |node| {
+        let proved = facts.iter().filter(|it| proof.breach(node, it).is_none());
+        proved.cloned().collect()
+    };
+    tree.nodes.ids().map(proved_at).collect()
 }
 
 /// What each call can be called in a claim. Only conditions have names.

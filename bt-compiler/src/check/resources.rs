@@ -96,21 +96,12 @@ pub(crate) fn conflicts<'a>(tree: &'a Tree, machine: &Machine) -> Vec<Conflict<'
     // The first user of a resource that poses each hazard at an ancestor, with its branch.
     let mut first: HashMap<(&Ident, NodeId, usize), (NodeId, NodeId)> = HashMap::new();
     let mut conflicts = Vec::new();
-    let reachable = tree
-        .nodes
-        .iter()
-        .filter(|(id, _)| machine.nodes[*id].reachable);
-    for (user, node) in reachable {
-        for resource in &node.attributes.uses {
+    for (user, _) in machine.reachable() {
+        for resource in &tree.nodes[user].attributes.uses {
             let mut conflict = None;
-            for Conduct {
-                meeting,
-                branch,
-                poses,
-                minds,
-            } in conduct(user, tree, machine)
-            {
-                for hazard in minds {
+            for own in conduct(user, tree, machine) {
+                let (meeting, branch) = (own.meeting, own.branch);
+                for hazard in own.minds {
                     let earlier = first.get(&(resource, meeting, hazard as usize));
                     let Some(&(_, other)) = earlier.filter(|(under, _)| *under != branch) else {
                         continue;
@@ -126,7 +117,7 @@ pub(crate) fn conflicts<'a>(tree: &'a Tree, machine: &Machine) -> Vec<Conflict<'
                         meeting,
                     });
                 }
-                for hazard in poses {
+                for hazard in own.poses {
                     first
                         .entry((resource, meeting, hazard as usize))
                         .or_insert((branch, user));
@@ -161,14 +152,14 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
         let mut rivals = machine.nodes[tree.in_place(intruder)].rivals.iter();
         let is_only_stopping =
             rivals.any(|rival| rival.meeting == meeting && !rival.may_be_running);
+        let onto_the_action =
+            format!("move `#[uses({resource})]` from {intruding} onto the action that needs it");
         let (event, fix) = match overlap {
             _ if is_only_stopping => (
                 format!(
                     "on a later tick {parent} halts it, and starts {intruding} while it is still stopping; only an effect, an action or a subtree waits for that"
                 ),
-                format!(
-                    "move `#[uses({resource})]` from {intruding} onto the action that needs it"
-                ),
+                onto_the_action,
             ),
             Overlap::Preempts {
                 halt_first: false, ..
@@ -184,9 +175,7 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
                 format!(
                     "on a later tick {parent} starts {intruding}, and halts {holding} only before an effect, an action or a subtree"
                 ),
-                format!(
-                    "move `#[uses({resource})]` from {intruding} onto the action that needs it"
-                ),
+                onto_the_action,
             ),
             Overlap::TestBesideBranch => (
                 format!("on a later tick {parent} ticks its test, which starts {intruding}"),

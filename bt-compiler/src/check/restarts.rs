@@ -61,9 +61,9 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
         machine,
         known,
     };
-    for (parent, flow) in machine.nodes.iter() {
+    for (parent, flow) in machine.reachable() {
         // An inlined node has been checked where it is written.
-        if flow.reachable && flow.notes.order_is_unsaid && tree.nodes[parent].part().is_none() {
+        if flow.notes.order_is_unsaid && tree.nodes[parent].part().is_none() {
             for (child, victim) in displacers(parent, tree, machine) {
                 search.check_child(parent, child, victim, diagnostics);
             }

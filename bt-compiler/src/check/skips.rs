@@ -6,15 +6,10 @@ use crate::outcome::Outcome::Skipped;
 use crate::resolve::{NodeId, Tree};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
-    for (id, node) in tree
-        .nodes
-        .iter()
-        .filter(|(id, _)| machine.nodes[*id].can(Skipped))
-    {
-        let problem = match node
-            .parent
-            .map(|parent| (parent, &machine.nodes[parent].notes.needs_status))
-        {
+    for (id, _) in machine.nodes.iter().filter(|(_, flow)| flow.can(Skipped)) {
+        let node = &tree.nodes[id];
+        let needs = |parent| (parent, &machine.nodes[parent].notes.needs_status);
+        let mut problem = match node.parent.map(needs) {
             None => "the root can be skipped, but a tick must end in a `Status`".to_owned(),
             Some((parent, Some((count, problem))))
                 if id <= tree.nodes[parent].children[count - 1] =>
@@ -24,16 +19,12 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
             Some(_) => continue,
         };
         let source = source_of_skip(id, tree, machine);
-        let note = if source == id {
-            String::new()
-        } else {
-            format!(
-                "\nnote: a skip can come from {}",
-                tree.nodes[source].mention()
-            )
-        };
+        if source != id {
+            problem += "\nnote: a skip can come from ";
+            problem += &tree.nodes[source].mention();
+        }
         let fix = "say what a skip means here: wrap it in `if_skipped(success) { .. }` or `if_skipped(failure) { .. }`";
-        diagnostics.error(&node.word, problem + &note, fix);
+        diagnostics.error(&node.word, problem, fix);
     }
 }
 

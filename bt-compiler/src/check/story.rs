@@ -88,13 +88,11 @@ impl<'a> Narrator<'a> {
         };
 
         let (mut lines, mut cure, mut went_wrong) = (Vec::new(), None, false);
-        if let Some(resumed) = path.iter().rev().find_map(|event| {
-            if let Event::Resumed { child, .. } = event {
-                Some(*child)
-            } else {
-                None
-            }
-        }) {
+        let resumed = path.iter().rev().find_map(|event| match *event {
+            Event::Resumed { child, .. } => Some(child),
+            _ => None,
+        });
+        if let Some(resumed) = resumed {
             let only_waits = self.machine.nodes[resumed].places() == [Place::Dormant];
             let what = if only_waits {
                 "has to wait for another branch to stop"
@@ -138,32 +136,23 @@ impl<'a> Narrator<'a> {
                 Event::Resumed { .. } | Event::Woke(..) | Event::Unknown => continue,
             });
         }
-        lines.push(format!(
-            "{} {}",
-            mention(node),
-            if claim.period == Period::Run {
-                "starts"
-            } else {
-                "is ticked"
-            }
-        ));
-
-        let parent = if claim.period == Period::Run {
-            "sequence"
-        } else {
-            "reactive_sequence"
+        let (verb, parent) = match claim.period {
+            Period::Run => ("starts", "sequence"),
+            Period::Tick => ("is ticked", "reactive_sequence"),
         };
+        lines.push(format!("{} {verb}", mention(node)));
+        let usual = || format!("put `{check}` before this node in a `{parent}`");
         (
             format!("\n{}", numbered(&lines)),
-            cure.unwrap_or_else(|| format!("put `{check}` before this node in a `{parent}`")),
+            cure.unwrap_or_else(usual),
         )
     }
 
     fn cure_for_resuming(&self, parent: NodeId, check: &str, claim: &Claim) -> String {
         let word = &self.tree.nodes[parent].word;
         let guard = match (claim.fact.name.written(), claim.fact.held) {
-            (ConditionName::Path(path), true) => format!("`guard({path}) {{ .. }}`"),
-            (ConditionName::Path(path), false) => {
+            (path @ ConditionName::Path(_), true) => format!("`guard({path}) {{ .. }}`"),
+            (path @ ConditionName::Path(_), false) => {
                 format!("`failure_if({path}, every_tick) {{ .. }}`")
             }
             _ => format!("`reactive_sequence {{ {check}, .. }}`"),

@@ -11,9 +11,7 @@ use crate::resolve::{NodeId, Role, Tree};
 
 pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostics) {
     let mut warn = |lint, node: NodeId, span: Span, message| {
-        let innermost = tree.in_place(node);
-        let mut scopes = [innermost].into_iter().chain(tree.ancestors(innermost));
-        if !scopes.any(|scope| tree.nodes[scope].attributes.allowed.contains(&lint)) {
+        if !tree.allows(tree.in_place(node), lint) {
             diagnostics.warnings.push(Warning {
                 lint,
                 node,
@@ -23,29 +21,16 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
         }
     };
 
-    for (id, node) in tree
-        .nodes
-        .iter()
-        .filter(|(id, _)| machine.nodes[*id].reachable)
-    {
+    let word = |node: NodeId| tree.nodes[node].word.span();
+    for (id, flow) in machine.reachable() {
         for (child, message) in unreachable_children(id, tree, machine) {
-            warn(
-                Lint::UnreachableNode,
-                child,
-                tree.nodes[child].word.span(),
-                message,
-            );
+            warn(Lint::UnreachableNode, child, word(child), message);
         }
         for (child, message) in restarting_children(id, tree, machine) {
-            warn(
-                Lint::AlwaysRestarts,
-                child,
-                tree.nodes[child].word.span(),
-                message,
-            );
+            warn(Lint::AlwaysRestarts, child, word(child), message);
         }
-        if let Some(message) = machine.nodes[id].notes.no_effect.clone() {
-            warn(Lint::NoEffect, id, node.word.span(), message);
+        if let Some(message) = flow.notes.no_effect.clone() {
+            warn(Lint::NoEffect, id, word(id), message);
         }
     }
 
@@ -89,19 +74,11 @@ fn unreachable_children(parent: NodeId, tree: &Tree, machine: &Machine) -> Vec<(
             last_reachable = machine.nodes[parent].notes.decider.or(Some(child));
             continue;
         }
-        let reason = last_reachable.and_then(|before: NodeId| {
-            Some(format!(
-                "{} {}",
-                tree.nodes[before].mention(),
-                limitation(before, machine)?
-            ))
-        });
-        let reason =
-            reason.unwrap_or_else(|| format!("{} never gets to it", tree.nodes[parent].mention()));
-        found.push((
-            child,
-            format!("this node is never ticked, because {reason}"),
-        ));
+        let limit = last_reachable.and_then(|before| Some((before, limitation(before, machine)?)));
+        let (culprit, limit) = limit.unwrap_or((parent, "never gets to it"));
+        let culprit = tree.nodes[culprit].mention();
+        let message = format!("this node is never ticked, because {culprit} {limit}");
+        found.push((child, message));
     }
     found
 }

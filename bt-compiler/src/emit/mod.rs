@@ -69,15 +69,11 @@ pub(crate) fn tree(
         terms: (tree.can_be_saved()).then(|| terms(tree, machine, &code.layout)),
         is_twin: false,
     };
-    let (errors, warnings) = (
-        errors(diagnostics),
-        diagnostics.warnings.iter().map(warning),
-    );
-    let (kinds, arguments, field_uses) = (
-        editor::kinds(runtime, tree),
-        editor::arguments(tree),
-        editor::field_uses(tree),
-    );
+    let errors = errors(diagnostics);
+    let warnings = diagnostics.warnings.iter().map(warning);
+    let kinds = editor::kinds(runtime, tree);
+    let arguments = editor::arguments(tree);
+    let field_uses = editor::field_uses(tree);
     let epilogue = code!(#field_uses #errors #(#warnings)*);
     let prologue = code! {
         use #runtime::__private as __bt;
@@ -121,10 +117,8 @@ fn warning(
         ..
     }: &Warning,
 ) -> TokenStream {
-    let (declared, used) = (
-        Ident::new(lint.name(), Span::call_site()),
-        Ident::new(lint.name(), *span),
-    );
+    let declared = Ident::new(lint.name(), Span::call_site());
+    let used = Ident::new(lint.name(), *span);
     let note = format!("{message} (`#[allow({})]` silences this)", lint.name());
     code! {
         const _: () = {

@@ -77,3 +77,11 @@ pub(super) fn method_of_leaves(call: &Call, number: usize) -> Option<Ident> {
 fn method_name(call: &Call, number: usize) -> Ident {
     ident(&format!("__{}_{number}", call.purpose.signature().word))
 }
+
+/// An item's generics, with the declaration of `__C` after them if there is one.
+pub(super) fn generics_with(item: &Item, context: Option<TokenStream>) -> syn::Generics {
+    let mut generics = item.generics.clone();
+    let parameter = context.and_then(|context| syn::parse2::<syn::GenericParam>(context).ok());
+    generics.params.extend(parameter);
+    generics
+}

@@ -17,8 +17,6 @@ pub(super) struct Builder<'a> {
     pub(super) children: &'a [NodeId],
     /// Whether a branch that this node is a rival of can be stopping when it is ticked.
     may_wait: bool,
-    /// See [`lower_for_saving`](super::lower_for_saving).
-    pub(super) is_for_saving: bool,
     pub(super) graph: Graph,
     pub(super) notes: Notes,
 }
@@ -40,8 +38,8 @@ impl<'a> Builder<'a> {
             node,
             children: &tree.nodes[node].children,
             may_wait,
-            is_for_saving: false,
-            graph: Graph::new(),
+
+            graph: Graph::default(),
             notes: Notes::default(),
         }
     }

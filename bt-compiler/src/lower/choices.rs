@@ -86,7 +86,7 @@ impl Builder<'_> {
     }
 
     fn never_takes_part(&self, child: NodeId) -> bool {
-        !self.is_for_saving
+        !self.machine.is_for_saving
             && matches!(self.score_of(child), Amount::Literal(score) if score <= 0.0)
     }
 

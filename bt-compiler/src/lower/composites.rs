@@ -71,10 +71,8 @@ impl Builder<'_> {
         if last == 0 {
             return self.sequence(Success, false);
         }
-        let (memory, tally) = (
-            self.counter(CounterName::NextChild, last, Lifetime::Tree),
-            self.skip_tally(Lifetime::Run),
-        );
+        let memory = self.counter(CounterName::NextChild, last, Lifetime::Tree);
+        let tally = self.skip_tally(Lifetime::Run);
         let mut entries = Vec::new();
         let mut next = tally.end(self, Success);
         for (index, &child) in self.children.iter().enumerate().rev() {

@@ -2,7 +2,7 @@
 //! stopped. A rule only says where its node ends, and these steps are then put in front of that.
 
 use super::builder::Builder;
-use super::graph::{Next, Overlap, Step, Test};
+use super::graph::{Next, Overlap, Step, StepId, Test};
 use super::state::Place;
 use crate::outcome::{ByOutcome, Outcome};
 
@@ -15,15 +15,25 @@ impl Builder<'_> {
             return;
         }
         let (revisited, forks) = (self.graph.revisited(), self.forks());
+        let is_affected = |&id: &StepId| {
+            (forks || revisited[id]) && self.may_leave_a_child_running(&self.graph.steps[id], forks)
+        };
+        let affected = revisited.ids().filter(is_affected).collect();
+        self.put_before_endings(affected, Self::ending);
+    }
+
+    /// Where one of `steps` ends the run, goes first to the steps that `write` makes, once for each result.
+    pub(super) fn put_before_endings(
+        &mut self,
+        steps: Vec<StepId>,
+        write: impl Fn(&mut Self, Outcome, Next) -> Next,
+    ) {
         let mut endings = ByOutcome::<Option<Next>>::default();
-        for id in revisited.ids().filter(|&id| forks || revisited[id]) {
+        for id in steps {
             let mut step = self.graph.steps[id].clone();
-            if !self.may_leave_a_child_running(&step, forks) {
-                continue;
-            }
             step.redirect(|next| match next {
                 Next::End(outcome) if Outcome::ENDINGS.contains(&outcome) => {
-                    *endings[outcome].get_or_insert_with(|| self.ending(outcome, next))
+                    *endings[outcome].get_or_insert_with(|| write(self, outcome, next))
                 }
                 next => next,
             });

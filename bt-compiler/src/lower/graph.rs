@@ -51,9 +51,9 @@ pub(crate) struct Graph {
     pub(super) lends: Option<TimerId>,
 }
 
-impl Graph {
-    /// A node that fails, to build on.
-    pub(super) fn new() -> Self {
+/// A node that fails, to build on.
+impl Default for Graph {
+    fn default() -> Self {
         Self {
             steps: Arena::default(),
             rule_steps: 0,
@@ -72,7 +72,9 @@ impl Graph {
             lends: None,
         }
     }
+}
 
+impl Graph {
     /// The steps that a later tick can come to before it has resumed whatever was running.
     pub(crate) fn revisited(&self) -> Arena<StepId, bool> {
         let (mut revisited, mut pending) = (self.steps.map(|_| false), vec![self.resume]);

@@ -18,8 +18,8 @@ impl Builder<'_> {
     pub(super) fn work(&mut self, work: CallId) -> Next {
         self.graph.work = Some(work);
         // A subtree restarts its own actions.
-        self.graph.restarts =
-            self.is_for_saving && !matches!(self.tree.calls[work].purpose, Purpose::Subtree);
+        self.graph.restarts = self.machine.is_for_saving
+            && !matches!(self.tree.calls[work].purpose, Purpose::Subtree);
         let call = self.step(Step::Work(work));
         let begin = self.begin(call);
         let (start, wait) = self.act(Place::Dormant, begin);

@@ -19,20 +19,18 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
+    /// The nodes that the tree can ever start.
+    pub(crate) fn reachable(&self) -> impl Iterator<Item = (NodeId, &Flow)> {
+        self.nodes.iter().filter(|(_, flow)| flow.reachable)
+    }
+
     /// A timer whose steps cannot be reached, as in `repeat(1, pause = 1s)`, needs no clock.
     pub(crate) fn uses(&self, timer: &Timer) -> bool {
         let flow = &self.nodes[timer.node];
-        let uses_it = |(_, step): (_, &Step)| {
-            matches!(
-                step,
-                Step::Do {
-                    op: Op::Time(..),
-                    ..
-                } | Step::Branch {
-                    test: Test::IsOver(_),
-                    ..
-                }
-            )
+        let uses_it = |(_, step): (_, &Step)| match step {
+            Step::Do { op, .. } => matches!(op, Op::Time(..)),
+            Step::Branch { test, .. } => matches!(test, Test::IsOver(_)),
+            _ => false,
         };
         flow.reachable && flow.steps().any(uses_it)
     }
@@ -59,6 +57,7 @@ impl Machine {
 
 /// One node's part of the machine.
 #[expect(clippy::struct_excessive_bools, reason = "they are separate findings")]
+#[derive(Default)]
 pub(crate) struct Flow {
     pub(crate) graph: Graph,
     pub(crate) notes: Notes,
@@ -89,26 +88,6 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
-    /// A node with no steps, to stand in until its rule has been applied.
-    pub(super) fn new(slow_stops: Range<usize>) -> Self {
-        Self {
-            graph: Graph::new(),
-            notes: Notes::default(),
-            timers: Vec::new(),
-            reachable: false,
-            possible: Reach::default(),
-            before_acting: Reach::default(),
-            before_waiting: None,
-            at_a_glance: Outcomes::default(),
-            rests: false,
-            forks: false,
-            slow_stops,
-            can_be_stopping: false,
-            rivals: Vec::new(),
-            waits_for: Vec::new(),
-        }
-    }
-
     pub(crate) fn can(&self, outcome: Outcome) -> bool {
         self.possible.outcomes.includes(outcome)
     }

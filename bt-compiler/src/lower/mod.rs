@@ -76,7 +76,7 @@ fn apply_rules(tree: &Tree, may_wait: &Arena<NodeId, bool>, is_for_saving: bool)
     // Children come first, because a rule spends no state on results that they cannot give.
     for node in tree.nodes.ids().rev() {
         let mut builder = Builder::new(&mut machine, tree, node, may_wait[node]);
-        builder.is_for_saving = is_for_saving;
+
         builder.graph.start = builder.rule();
         builder.add_endings();
         builder.add_releases();
@@ -96,9 +96,11 @@ fn number_slow_stops(tree: &Tree) -> Arena<NodeId, Flow> {
     slow.sort_unstable();
     let before = |node: usize| slow.partition_point(|&earlier| earlier < node);
     let extents = tree.nodes.ids().map(|node| tree.extent(node));
-    extents
-        .map(|extent| Flow::new(before(extent.start)..before(extent.end)))
-        .collect()
+    let flows = extents.map(|extent| Flow {
+        slow_stops: before(extent.start)..before(extent.end),
+        ..Flow::default()
+    });
+    flows.collect()
 }
 
 fn mark_reachable(machine: &mut Machine, tree: &Tree) {

@@ -87,18 +87,14 @@ impl Pass<'_> {
             let has = |&child: &NodeId| {
                 self.machine.nodes[child].reachable && has(&self.machine.nodes[child])
             };
-            let (first, last) = (
-                children.iter().position(has),
-                children.iter().rposition(has),
-            );
+            let first = children.iter().position(has);
+            let last = children.iter().rposition(has);
             move |branch| {
                 last > Some(branch) || in_any_order && first.is_some_and(|first| first < branch)
             }
         };
-        let (rests, stops) = (
-            others_with(|flow| flow.rests),
-            others_with(|flow| flow.can_be_stopping),
-        );
+        let rests = others_with(|flow| flow.rests);
+        let stops = others_with(|flow| flow.can_be_stopping);
         let rivals = (0..children.len()).map(|branch| {
             rests(branch).then_some(Rival {
                 meeting: node,

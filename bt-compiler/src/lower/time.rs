@@ -31,7 +31,7 @@ impl Builder<'_> {
 
     pub(super) fn sleep(&mut self, length: Amount<Duration>, then: Next) -> Next {
         match length {
-            Amount::Literal(Duration::ZERO) if !self.is_for_saving => then,
+            Amount::Literal(Duration::ZERO) if !self.machine.is_for_saving => then,
             Amount::Literal(literal) if !literal.is_zero() => {
                 self.sleep_past_this_tick(Place::Sleeping, length, then)
             }

@@ -4,8 +4,8 @@ use super::builder::Builder;
 use super::graph::Next::{self, End};
 use super::graph::{Op, Test, Until};
 use super::state::{CounterName, Lifetime, Place};
-use crate::outcome::ByOutcome;
-use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success, Waiting};
+
+use crate::outcome::Outcome::{Failure, Running, Skipped, Success, Waiting};
 use crate::request::Request;
 use crate::resolve::CallId;
 
@@ -61,18 +61,8 @@ impl Builder<'_> {
             return;
         }
         self.graph.on_stop.extend(releases.iter().rev());
-        let mut endings = ByOutcome::<Option<Next>>::default();
-        for id in self.graph.steps.ids().collect::<Vec<_>>() {
-            let mut step = self.graph.steps[id].clone();
-            step.redirect(|next| match next {
-                End(outcome) if Outcome::ENDINGS.contains(&outcome) => *endings[outcome]
-                    .get_or_insert_with(|| {
-                        let releases = releases.iter();
-                        releases.fold(next, |then, &release| self.then(release, then))
-                    }),
-                next => next,
-            });
-            self.graph.steps[id] = step;
-        }
+        self.put_before_endings(self.graph.steps.ids().collect(), |builder, _, end| {
+            (releases.iter()).fold(end, |then, &release| builder.then(release, then))
+        });
     }
 }

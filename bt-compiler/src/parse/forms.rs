@@ -140,15 +140,13 @@ fn header(input: ParseStream<'_>, item: &mut Item) -> syn::Result<()> {
 fn parameter(input: ParseStream<'_>) -> syn::Result<Binding> {
     if input.peek(Token![pub]) {
         let visibility: syn::Visibility = input.parse()?;
-        let message = format!("a parameter cannot be `pub`\nhelp: {KEEP_IT_PRIVATE}");
-        return Err(syn::Error::new_spanned(visibility, message));
+        let problem = "a parameter cannot be `pub`";
+        return Err(mistake(visibility, problem, KEEP_IT_PRIVATE));
     }
     let (mutability, name): (_, Ident) = (input.parse()?, input.parse()?);
     if input.parse::<Token![:]>().is_err() {
-        let message = format!(
-            "`{name}` needs a type, because the tree may store it\nhelp: write `{name}: Type`"
-        );
-        return Err(syn::Error::new(name.span(), message));
+        let problem = format!("`{name}` needs a type, because the tree may store it");
+        return Err(mistake(&name, problem, format!("write `{name}: Type`")));
     }
     Ok(Binding {
         mutability,
@@ -197,18 +195,12 @@ fn begins_variable(
     input.advance_to(&ahead);
     if let Some(attribute) = attributes.first() {
         let fix = "write a `//` comment, or put the attribute on the item";
-        variables.push(Err(mistake(
-            attribute,
-            "a variable cannot have an attribute or a doc comment",
-            fix,
-        )));
+        let problem = "a variable cannot have an attribute or a doc comment";
+        variables.push(Err(mistake(attribute, problem, fix)));
     }
     if !matches!(visibility, syn::Visibility::Inherited) {
-        variables.push(Err(mistake(
-            visibility,
-            "a variable cannot be `pub`",
-            KEEP_IT_PRIVATE,
-        )));
+        let problem = "a variable cannot be `pub`";
+        variables.push(Err(mistake(visibility, problem, KEEP_IT_PRIVATE)));
     }
     Some(let_token)
 }
@@ -217,10 +209,8 @@ fn variable(let_token: Token![let], input: ParseStream<'_>) -> syn::Result<Varia
     let binding = parameter(input)?;
     let name = &binding.name;
     let missing = |what: &str| {
-        syn::Error::new(
-            name.span(),
-            format!("`{name}` needs {what}\nhelp: write `let {name}: Type = value;`"),
-        )
+        let fix = format!("write `let {name}: Type = value;`");
+        mistake(name, format!("`{name}` needs {what}"), fix)
     };
     input
         .parse::<Token![=]>()
@@ -228,10 +218,9 @@ fn variable(let_token: Token![let], input: ParseStream<'_>) -> syn::Result<Varia
     let is_a_node = begins_a_node(input);
     let value = tokens::expression(input, |input| input.peek(Token![;]));
     if is_a_node && !input.peek(Token![;]) {
-        let problem = format!(
-            "a node can hand `{name}` on only within a sequence\nhelp: put `sequence {{ .. }}` around this `let` and the nodes after it"
-        );
-        return Err(syn::Error::new(name.span(), problem));
+        let problem = format!("a node can hand `{name}` on only within a sequence");
+        let fix = "put `sequence { .. }` around this `let` and the nodes after it";
+        return Err(mistake(name, problem, fix));
     }
     if value.tokens.is_empty() || !input.peek(Token![;]) {
         return Err(missing("a value and a `;`"));

@@ -7,7 +7,7 @@ use crate::emit::names::routine_name;
 use crate::emit::routines::state::{any_is_open, any_is_stopping};
 use crate::emit::{Emitter, ends, number};
 use crate::plan::{Job, Slot};
-use crate::resolve::{CallId, Callee, Purpose, ROOT};
+use crate::resolve::{CallId, Purpose, ROOT};
 
 impl Emitter<'_> {
     /// The methods that need no context, and so work where its type could not be inferred.
@@ -161,15 +161,8 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn subtrees(&self) -> impl Iterator<Item = CallId> {
-        let calls = self.tree.calls.iter();
-        calls
-            .filter(|(_, call)| {
-                matches!(
-                    (&call.purpose, &call.callee),
-                    (Purpose::Subtree, Callee::Value(_))
-                )
-            })
-            .map(|(id, _)| id)
+        let values = self.tree.calls.iter().filter(|(_, call)| call.is_a_value());
+        values.filter_map(|(id, call)| matches!(call.purpose, Purpose::Subtree).then_some(id))
     }
 
     /// Visits the inside of `node`, if that is a `subtree` which this tree's leaves hold.

@@ -38,12 +38,11 @@ impl Emitter<'_> {
         {
             // Bevy has no `MapEntities` for a box.
             let (mut ty, unbox) = boxed(&ty).map_or((ty, None), |inner| (inner, Some(code!(**))));
-            let (span, is_generic) = (
-                ends(&ty).0,
-                item.generics
-                    .type_params()
-                    .any(|it| mentions(&ty, &it.ident)),
-            );
+            let span = ends(&ty).0;
+            let is_generic = item
+                .generics
+                .type_params()
+                .any(|it| mentions(&ty, &it.ident));
             // rustc would go round in a circle to prove a bound on the tree itself.
             if is_generic && !mentions(&ty, &item.name) {
                 if is_inline {
@@ -89,7 +88,7 @@ impl Emitter<'_> {
 
     fn mapped_values(&self, item: &Item) -> Vec<Mapped> {
         let is_inline = |purpose: Option<&Purpose>| matches!(purpose, Some(Purpose::Inline));
-        let fields = item.saved_fields().into_iter().map(|(name, ty)| Mapped {
+        let fields = item.stored_fields().map(|(name, ty)| Mapped {
             ty: ty.to_token_stream(),
             is_inline: false,
             borrow: code!(__bt::Some(&mut self.#name)),

@@ -22,19 +22,15 @@ impl Emitter<'_> {
         let outermost = self.storage.outermost();
         let (leaves_trait, traits) = (outermost.trait_name(), self.traits(outermost));
         let clock = self.timing.as_ref().map(|_| code!(+ __bt::Clock));
-        let (context, bound) = (
-            code!(__C: ?__bt::Sized #clock,),
-            code!(__Leaves: #leaves_trait<__C>),
-        );
+        let context = code!(__C: ?__bt::Sized #clock,);
+        let bound = code!(__Leaves: #leaves_trait<__C>);
         let methods = self.methods(&context, &code!(where #bound));
         let (behavior, inherent) = (self.behavior_methods(), self.inherent_methods(&code!()));
         let (leaf_bounds, leaves_type) = self
             .bounds_on_each_leaf()
             .unwrap_or((bound, code!(__Leaves)));
-        let (table, state) = (
-            self.table(),
-            self.state_type(&code!(__bt), &code!(__Tree<()>)),
-        );
+        let table = self.table();
+        let state = self.state_type(&code!(__bt), &code!(__Tree<()>));
         let cells = self.cells_impl(&code!(), &code!(__Tree<()>));
         let sheet = self.sheet();
 
@@ -90,10 +86,8 @@ impl Emitter<'_> {
             return None;
         }
         let name = |id: CallId| ident(&format!("__Leaf{}", id.0));
-        let (names, bounds) = (
-            self.tree.own_calls().map(|(id, _)| name(id)),
-            self.tree.own_calls().map(|(_, call)| bound(call)),
-        );
+        let names = self.tree.own_calls().map(|(id, _)| name(id));
+        let bounds = self.tree.own_calls().map(|(_, call)| bound(call));
         let tuple = self
             .storage
             .outermost()
@@ -191,10 +185,8 @@ impl Emitter<'_> {
         };
         let leaf = match (&call.purpose, &call.view) {
             (Purpose::Subtree | Purpose::Inline, Some(view)) => {
-                let (view, send) = (
-                    type_of_view(view, &context, None),
-                    closure(code!(tree: &mut _,)),
-                );
+                let view = type_of_view(view, &context, None);
+                let send = closure(code!(tree: &mut _,));
                 let viewed = if matches!(call.purpose, Purpose::Inline) {
                     code!(__bt::ViewedLeaves { leaves: tree, view, send: __bt::identity(#[inline(always)] #send) })
                 } else {
@@ -210,7 +202,7 @@ impl Emitter<'_> {
             }
             // Its value is half-typed, and has no leaves.
             (Purpose::Inline, None) => return value,
-            (Purpose::Action | Purpose::Task { .. } | Purpose::Items, _) => {
+            (Purpose::Action | Purpose::Task(_) | Purpose::Items, _) => {
                 let closure = closure(code!());
                 code!(__bt::Answering(#[inline(always)] #closure))
             }

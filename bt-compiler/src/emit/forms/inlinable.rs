@@ -3,11 +3,12 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
-use syn::punctuated::Punctuated;
-use syn::visit::Visit;
-use syn::{Meta, Token};
 
-use crate::emit::names::{call_number, holder_name, wrapper_name};
+use syn::Meta;
+use syn::visit::Visit;
+
+use crate::emit::names::{call_number, generics_with, holder_name, wrapper_name};
+use crate::tokens::entries;
 
 use crate::emit::{Emitter, ident, number};
 use crate::resolve::{Call, CallId, Callee, Item, Purpose};
@@ -80,8 +81,7 @@ fn for_holder(attribute: &Meta) -> Option<TokenStream> {
     if ["cfg", "allow"].contains(&name.as_str()) {
         return Some(attribute.to_token_stream());
     }
-    let entries = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
-    let mut entries = entries.ok()?.into_iter();
+    let mut entries = entries(attribute)?.1.into_iter();
     match name.as_str() {
         "derive" => {
             let kept = entries.filter(|entry| {
@@ -102,11 +102,8 @@ fn for_holder(attribute: &Meta) -> Option<TokenStream> {
 /// `Behavior` for a tree with `#[requires]`, on terms that no context meets.
 pub(super) fn refusal_to_run(item: &Item) -> TokenStream {
     let (name, (_, type_generics, where_clause)) = (&item.name, item.generics.split_for_impl());
-    let mut generics = item.generics.clone();
     let context = code!(__C: ?__bt::Sized + __bt::MeetsRequirements<Self>);
-    generics
-        .params
-        .extend(syn::parse2::<syn::GenericParam>(context));
+    let generics = generics_with(item, Some(context));
     let (impl_generics, ..) = generics.split_for_impl();
     code! {
         #[doc(hidden)]
@@ -242,7 +239,7 @@ impl Emitter<'_> {
             Purpose::Effect => {
                 code!((#own, __bt::Some(ctx)) => __bt::Reply::#output(__bt::Verdict::succeeded(self.#wrapper(ctx))),)
             }
-            Purpose::Task { .. } => {
+            Purpose::Task(_) => {
                 let task = self.value(id);
                 code! {
                     (#own, __bt::Some(ctx)) => __bt::Reply::#output(self.#wrapper(ctx, request, caller)),
@@ -276,12 +273,8 @@ impl Emitter<'_> {
 
     /// `Inlined::drive`, if there is a control to drive.
     fn drive_method(&self) -> Option<TokenStream> {
-        let is_control = |call: &Call| {
-            matches!(
-                (&call.purpose, &call.callee),
-                (Purpose::Control, Callee::Value(_))
-            )
-        };
+        let is_control =
+            |call: &Call| call.is_a_value() && matches!(call.purpose, Purpose::Control);
         let context = self.context();
         let arms = self.tree.own_calls().filter_map(|(id, call)| {
             let (own, span) = (number(call_number(id)), self.span_of(id));

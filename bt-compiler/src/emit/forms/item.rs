@@ -1,15 +1,14 @@
 //! The item form: a struct with a name, whose leaves have known types and whose closures are methods.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
-use syn::GenericParam;
 
 use super::inlinable::{holder_definition, holder_type, refusal_to_run};
 use super::lookup;
 use crate::emit::leaves::closures::{Wrapper, wrapper};
 use crate::emit::leaves::scopes::without_value;
 use crate::emit::leaves::storage::{field_name, is_stored, unstored};
-use crate::emit::names::{holder_name, wrapper_name};
+use crate::emit::names::{generics_with, holder_name, wrapper_name};
 use crate::emit::saving::given_field;
 use crate::emit::{Emitter, ends, ident};
 use crate::resolve::{CallId, Callee, Context, Item, Parameter, Purpose};
@@ -28,16 +27,12 @@ impl Emitter<'_> {
             ..
         } = item;
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-        let mut with_context = generics.clone();
+
         let context_parameter = match &self.tree.context {
             Context::AnyWith(bounds) => Some(code!(__C: #bounds)),
             _ => None,
         };
-        with_context.params.extend(
-            context_parameter
-                .clone()
-                .and_then(|parameter| syn::parse2::<GenericParam>(parameter).ok()),
-        );
+        let with_context = generics_with(item, context_parameter.clone());
         let (behavior_generics, ..) = with_context.split_for_impl();
 
         let shared = &item.code_attributes;
@@ -51,10 +46,8 @@ impl Emitter<'_> {
             values.filter_map(|(id, _)| self.release_method(id, context_parameter.as_ref())),
         );
         let (definition, table, context) = (self.definition(item), self.table(), self.context());
-        let (constructor, inherent) = (
-            self.constructor(item),
-            self.inherent_methods(&visibility.to_token_stream()),
-        );
+        let constructor = self.constructor(item);
+        let inherent = self.inherent_methods(&visibility.to_token_stream());
         // An inline tree's closures are methods of the struct for its leaves.
         let holder = holder_name(item);
         let inline_impls = item
@@ -62,10 +55,8 @@ impl Emitter<'_> {
             .is_some()
             .then(|| self.inline_impls(item, &behavior_generics));
         let ty = code!(#name #type_generics #where_clause);
-        let (cells, literal_checks) = (
-            self.cells_impl(&code!(#impl_generics), &ty),
-            self.literal_checks(),
-        );
+        let cells = self.cells_impl(&code!(#impl_generics), &ty);
+        let literal_checks = self.literal_checks();
         let behavior = if item.requires().is_empty() {
             let routines = self.methods(&code!(#context_parameter), &code!());
             let behavior = self.behavior_methods();
@@ -158,7 +149,7 @@ impl Emitter<'_> {
             let name = field_name(id, call.span());
             code!(#name: #ty,)
         });
-        let fields = stored_fields(item).map(|(name, ty)| code!(#name: #ty,));
+        let fields = item.stored_fields().map(|(name, ty)| code!(#name: #ty,));
         let marker = unstored(item).map(|ty| code!(__unstored: #private::Unstored<#ty>,));
         let (state, outline) = (self.state_type(&private, &code!(Self)), self.outline());
         let summary = (!attributes
@@ -216,16 +207,14 @@ impl Emitter<'_> {
         let made: Vec<_> = (0..names.len())
             .map(|index| ident(&format!("variable_{index}")))
             .collect();
-        let (types, values) = (
-            item.variables.iter().map(|variable| &variable.ty),
-            item.variables.iter().map(|variable| &variable.initial),
-        );
+        let types = item.variables.iter().map(|variable| &variable.ty);
+        let values = item.variables.iter().map(|variable| &variable.initial);
         let variables = (!names.is_empty()).then(
             || code!(#(let #made;)* { #(let #names: #types = #values;)* #(#made = #names;)* }),
         );
         // So that a field which closures only write earns no `dead_code`.
         let (holder, (_, arguments, _)) = (holder_name(item), item.generics.split_for_impl());
-        let fields: Vec<_> = stored_fields(item).map(|(name, _)| name).collect();
+        let fields: Vec<_> = item.stored_fields().map(|(name, _)| name).collect();
         let reads = (!fields.is_empty())
             .then(|| code!(let _ = |tree: &#holder #arguments| { #(let _ = &tree.#fields;)* };));
         let marker = unstored(item).map(|_| code!(__unstored: __bt::unstored(),));
@@ -269,11 +258,9 @@ impl Emitter<'_> {
         id: CallId,
         context_parameter: Option<&TokenStream>,
     ) -> Option<TokenStream> {
-        let (name, call, context) = (
-            wrapper_name(self.tree, id)?,
-            &self.tree.calls[id],
-            self.context(),
-        );
+        let name = wrapper_name(self.tree, id)?;
+        let call = &self.tree.calls[id];
+        let context = self.context();
         let value = if is_stored(call) || call.new.is_some() {
             self.value(id)
         } else {
@@ -282,7 +269,7 @@ impl Emitter<'_> {
         // What needs no context is asked without one, so that `on` is not evaluated for it. So is an
         // idle subtree whose `on` names a value.
         let is_tree = matches!(call.purpose, Purpose::Subtree | Purpose::Inline);
-        let alone = (is_tree && matches!(call.callee, Callee::Value(_))).then(|| {
+        let alone = (is_tree && call.is_a_value()).then(|| {
             let span = call.span();
             let built = (call.built()).map(|built| self.bindings(call, &[], Some(built), &without_value(call)));
             if matches!(call.purpose, Purpose::Inline) {
@@ -321,19 +308,6 @@ impl Emitter<'_> {
             }
         })
     }
-}
-
-fn stored_fields(item: &Item) -> impl Iterator<Item = (&Ident, &syn::Type)> {
-    let parameters = item
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.stored)
-        .map(|parameter| (&parameter.name, &parameter.ty));
-    parameters.chain(
-        item.variables
-            .iter()
-            .map(|variable| (&variable.name, &variable.ty)),
-    )
 }
 
 fn default_impl(item: &Item) -> Option<TokenStream> {

@@ -28,10 +28,8 @@ impl Emitter<'_> {
         where_clause: &TokenStream,
     ) -> Option<TokenStream> {
         self.subtrees_in_reach().next()?;
-        let (ty, request) = (
-            self.context(),
-            code!(__bt::Request::KeepUp { through_pointers }),
-        );
+        let ty = self.context();
+        let request = code!(__bt::Request::KeepUp { through_pointers });
         let calls = self
             .subtrees_in_reach()
             .map(|id| self.enter_subtree(id, &request));
@@ -88,10 +86,8 @@ impl Emitter<'_> {
                 self.clock_without_leaves(&self.tree.calls[part.holder], &code!(call - #first))?;
             Some(code!(#first..=#last => #read,))
         });
-        let (context, arms) = (
-            self.context(),
-            own.into_iter().chain(parts).collect::<TokenStream>(),
-        );
+        let context = self.context();
+        let arms = own.into_iter().chain(parts).collect::<TokenStream>();
         (!arms.is_empty()).then(|| {
             code! {
                 #[inline(always)]

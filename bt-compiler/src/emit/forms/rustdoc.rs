@@ -42,15 +42,7 @@ impl Emitter<'_> {
     /// The first line of the outline of a tree with `#[requires]`.
     fn requirements(&self) -> Option<String> {
         let required = self.tree.item.iter().flat_map(Item::requires);
-        let names: Vec<_> = required
-            .map(|claim| {
-                format!(
-                    "{}{}",
-                    if claim.fact.held { "" } else { "!" },
-                    claim.fact.name
-                )
-            })
-            .collect();
+        let names: Vec<_> = required.map(|claim| claim.fact.to_string()).collect();
         (!names.is_empty()).then(|| format!("#[requires({})]\n", names.join(", ")))
     }
 

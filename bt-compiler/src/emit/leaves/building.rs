@@ -15,10 +15,7 @@ impl Emitter<'_> {
             return idle_task(call, &ty);
         }
         let value = self.verdict(call).checked_value(call, value(call));
-        if !matches!(
-            (&call.purpose, &call.callee),
-            (Purpose::Inline, Callee::Value(_))
-        ) {
+        if !(call.is_a_value() && matches!(call.purpose, Purpose::Inline)) {
             return value;
         }
         let (span, fingerprint) = (call.span(), self.fingerprint_of(call));

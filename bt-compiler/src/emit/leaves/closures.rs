@@ -23,10 +23,8 @@ pub(crate) struct Wrapper {
 
 /// A view may be valid only under a guard, so it is not built for a `halt` that is not there.
 pub(super) fn needs_no_halt(call: &Call) -> bool {
-    matches!(
-        (&call.purpose, &call.callee),
-        (Purpose::Action | Purpose::Task { .. }, Callee::Function(_))
-    ) && call.halt.is_none()
+    let is_work = matches!(call.purpose, Purpose::Action | Purpose::Task(_));
+    is_work && matches!(call.callee, Callee::Function(_)) && call.halt.is_none()
 }
 
 /// `value` is a `&mut` to the stored value, if the call has one. Only an item gives its `context`.

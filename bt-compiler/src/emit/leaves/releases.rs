@@ -25,11 +25,9 @@ impl Emitter<'_> {
         id: ValueId,
         context_parameter: Option<&TokenStream>,
     ) -> Option<TokenStream> {
-        let (method, call, value) = (
-            self.release_name(id)?,
-            self.giver(id)?,
-            &self.tree.values[id],
-        );
+        let method = self.release_name(id)?;
+        let call = self.giver(id)?;
+        let value = &self.tree.values[id];
         let (context, name, ty) = (self.context(), value.name.as_ref()?, &value.ty);
         let bindings = self.bindings(call, &call.sees, None, &code!(__bt::lost_a_value()));
         let own = (name != "_").then(|| code!(let #name = &mut value;));
@@ -82,11 +80,9 @@ impl Emitter<'_> {
 
     /// Statements that store `value`, and then drop the one that it replaces.
     pub(crate) fn replace(&self, id: ValueId) -> TokenStream {
-        let (put, method, flag) = (
-            self.put("self", id, &code!(value)),
-            self.release_name(id),
-            self.replacing_flag(id),
-        );
+        let put = self.put("self", id, &code!(value));
+        let method = self.release_name(id);
+        let flag = self.replacing_flag(id);
         if method.is_none() && flag.is_none() {
             return put;
         }

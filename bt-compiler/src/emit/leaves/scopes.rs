@@ -52,11 +52,9 @@ impl Emitter<'_> {
     }
 
     fn around_a_giver(&self, call: &Call, value: ValueId) -> (TokenStream, TokenStream) {
-        let (ty, replace, stops_slowly) = (
-            self.value_type(value, &code!(__bt)),
-            self.replace(value),
-            call.stops_slowly,
-        );
+        let ty = self.value_type(value, &code!(__bt));
+        let replace = self.replace(value);
+        let stops_slowly = call.stops_slowly;
         let excuse = self.replacing_flag(value).map(|flag| {
             code!(if __bt::has_ended(&mut self.#flag, request, #stops_slowly) { return __bt::Success; })
         });
@@ -68,10 +66,8 @@ impl Emitter<'_> {
 
     fn around_items(&self, round: ValueId) -> (TokenStream, TokenStream) {
         let (ty, last) = (&self.tree.values[round].ty, self.peek("self", round));
-        let (put, mark_as_shifted) = (
-            self.put("self", round, &code!(value)),
-            self.mark_as_shifted(round),
-        );
+        let put = self.put("self", round, &code!(value));
+        let mark_as_shifted = self.mark_as_shifted(round);
         let before = code! {
             let last = __bt::last_round(request, #last);
             if let __bt::Request::IsIntact = request { return __bt::is_intact(last); }
@@ -160,10 +156,8 @@ impl Emitter<'_> {
         }
         let pattern = self.stores.pattern(&wanted);
         let own = built.map(|leaf| {
-            let (leaf, answer) = (
-                self.peek("self", leaf),
-                as_reply(call, code!(__bt::without_leaf(request))),
-            );
+            let leaf = self.peek("self", leaf);
+            let answer = as_reply(call, code!(__bt::without_leaf(request)));
             code!(if (#leaf).is_none() { return #answer; })
         });
         code!(#others #own let #pattern = self.__values else { return #missing }; #touched)

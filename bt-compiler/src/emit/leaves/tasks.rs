@@ -7,26 +7,6 @@ use crate::emit::{Emitter, ends};
 use crate::request::Request;
 use crate::resolve::{Call, Function, FutureHome, Purpose};
 
-/// What is stored for a call that is a task and hands on a `value`. Only an item knows the type of
-/// a `storage`, and only an item needs it.
-pub(crate) fn task_type(
-    call: &Call,
-    value: &TokenStream,
-    private: &TokenStream,
-) -> Option<TokenStream> {
-    let Purpose::Task(home) = &call.purpose else {
-        return None;
-    };
-    let span = call.span();
-    Some(match home {
-        FutureHome::Box => code_at!(span=> #private::Task<#value>),
-        FutureHome::LocalBox => code_at!(span=> #private::LocalTask<#value>),
-        FutureHome::Storage { ty, .. } => {
-            code_at!(span=> #private::FixedTask<#ty, #value>)
-        }
-    })
-}
-
 /// A task of the type `ty`, before its first run.
 pub(super) fn idle_task(call: &Call, ty: &TokenStream) -> TokenStream {
     let Purpose::Task(FutureHome::Storage { value, .. }) = &call.purpose else {
@@ -62,6 +42,25 @@ pub(crate) fn answer(
 }
 
 impl Emitter<'_> {
+    /// What is stored for a call that is a task. Only an item knows the type of a `storage`, and only an
+    /// item needs it.
+    pub(crate) fn task_type(&self, call: &Call, private: &TokenStream) -> Option<TokenStream> {
+        let Purpose::Task(home) = &call.purpose else {
+            return None;
+        };
+        let span = call.span();
+        let value = call
+            .gives
+            .map_or(code!(()), |value| self.value_type(value, private));
+        Some(match home {
+            FutureHome::Box => code_at!(span=> #private::Task<#value>),
+            FutureHome::LocalBox => code_at!(span=> #private::LocalTask<#value>),
+            FutureHome::Storage { ty, .. } => {
+                code_at!(span=> #private::FixedTask<#ty, #value>)
+            }
+        })
+    }
+
     /// What a hosted tick begins with, so that a task which a plain tick starts wakes that host too.
     pub(crate) fn share_waker(&self) -> TokenStream {
         let tasks = self.tree.calls.iter();

@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::tasks::task_type;
 use crate::emit::{Emitter, ends, ident, number};
 use crate::lower::Machine;
 use crate::plan::{Path, Sharing, ValueStore};
-use crate::resolve::{Call, CallId, Purpose, Tree, ValueId};
+use crate::resolve::{CallId, Purpose, Tree, ValueId};
 
 pub(crate) struct ValueStores {
     /// `None` for a tree that has no values.
@@ -114,12 +113,6 @@ impl Emitter<'_> {
 
     pub(crate) fn purpose_of(&self, id: ValueId) -> Option<&Purpose> {
         Some(&self.tree.calls[self.tree.values[id].call?].purpose)
-    }
-
-    /// What is stored for a call that is a task.
-    pub(crate) fn task_type(&self, call: &Call, private: &TokenStream) -> Option<TokenStream> {
-        let value = call.gives.map(|value| self.value_type(value, private));
-        task_type(call, &value.unwrap_or_else(|| code!(())), private)
     }
 
     /// An `Option` of a `&` to a value. `tree` is the variable that holds the field.

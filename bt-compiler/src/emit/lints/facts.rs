@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use crate::emit::names::wrapper_name;
 use crate::emit::{Emitter, number};
 use crate::lower::Lifetime;
-use crate::resolve::{CallId, Callee, Kind, NodeId, Purpose};
+use crate::resolve::{CallId, Kind, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The resources that this tree's nodes name.
@@ -47,10 +47,8 @@ impl Emitter<'_> {
     pub(crate) fn sheet(&self) -> Option<TokenStream> {
         let subtrees = self.subtrees().map(|id| self.tree.calls[id].node);
         let nodes: BTreeSet<_> = subtrees.chain(self.must_not_fail()).collect();
-        let (rows, own) = (
-            nodes.into_iter().map(|it| self.row_of(it)),
-            self.own_facts(),
-        );
+        let rows = nodes.into_iter().map(|it| self.row_of(it));
+        let own = self.own_facts();
         self.has_facts().then(|| {
             code! {
                 struct __Sheet;
@@ -145,15 +143,9 @@ impl Emitter<'_> {
             })
         };
         let trees = self.tree.own_calls().filter(|(_, call)| {
-            let is_read = matches!(
-                self.tree.nodes[call.node].kind,
-                Kind::Inline(_) | Kind::Work(_)
-            );
-            is_read
-                && matches!(
-                    (&call.purpose, &call.callee),
-                    (Purpose::Subtree | Purpose::Inline, Callee::Value(_))
-                )
+            let is_tree = matches!(call.purpose, Purpose::Subtree | Purpose::Inline);
+            let is_read = !matches!(self.tree.nodes[call.node].kind, Kind::Invalid);
+            is_tree && is_read && call.is_a_value()
         });
         trees.map(|(id, _)| tell(id)).collect()
     }

@@ -44,14 +44,10 @@ impl Emitter<'_> {
     fn row(&self, id: NodeId, table: &[NodeId]) -> TokenStream {
         let node = &self.tree.nodes[id];
         let position = |id| table.binary_search(&id).unwrap_or(0);
-        let (index, parent) = (
-            number(position(id)),
-            number(node.parent.map_or(0, position)),
-        );
-        let (role, changes) = (
-            ident(&format!("{:?}", node.role)),
-            number(self.changes(id) | self.hidden_timer_bit(id)),
-        );
+        let index = number(position(id));
+        let parent = number(node.parent.map_or(0, position));
+        let role = ident(&format!("{:?}", node.role));
+        let changes = number(self.changes(id) | self.hidden_timer_bit(id));
         let (kind, arguments, line) = (node.word.to_string(), &node.arguments, number(node.line()));
         let file = node.part().map_or(code!(__FILE), |part| {
             self.tree.parts[&part].file.to_token_stream()
@@ -63,19 +59,15 @@ impl Emitter<'_> {
             .as_ref()
             .map(|pattern| code!(.__pattern(#pattern)));
         let places = self.code.places_in_a_run(id).map(|(place, interval)| {
-            let (first, last) = (
-                number(interval.first as usize),
-                number(interval.last as usize),
-            );
+            let first = number(interval.first as usize);
+            let last = number(interval.last as usize);
             let place = field(place);
             code!(.__places(#place, #first, #last))
         });
         let flow = &self.machine.nodes[id];
         let slow_stops = flow.can_be_stopping.then(|| {
-            let (first, last) = (
-                number(flow.slow_stops.start),
-                number(flow.slow_stops.end - 1),
-            );
+            let first = number(flow.slow_stops.start);
+            let last = number(flow.slow_stops.end - 1);
             code!(.__slow_stops(#first, #last))
         });
         let moved = node

@@ -6,9 +6,10 @@ use syn::punctuated::Punctuated;
 use syn::{Meta, MetaList, Token};
 
 use crate::diagnostics::{Diagnostics, Lint};
-use crate::resolve::nodes::attributes::{NODE_ATTRIBUTES, entries, lint, path_text};
+use crate::resolve::nodes::attributes::{NODE_ATTRIBUTES, lint, path_text};
 use crate::resolve::saving::is_for_serde;
 use crate::resolve::tree::{Derive, Direction, Item, Scripted};
+use crate::tokens::entries;
 
 /// Lints that the code can raise and the type cannot.
 ///

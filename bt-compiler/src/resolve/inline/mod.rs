@@ -85,12 +85,11 @@ impl Resolver {
             } else {
                 "write `inline(Name::new(..))` or `inline(Name::default())`; any other value goes in `subtree(..)`"
             };
-            self.diagnostics.error(
+            return self.diagnostics.refuse(
                 &value.tokens,
                 "`inline` must see the name of its tree, to look up the nodes",
                 fix,
             );
-            return None;
         };
         self.inlined_by_path(path)
     }
@@ -98,12 +97,11 @@ impl Resolver {
     /// The same for the type that `new = ..` gives.
     pub(super) fn inlined_by_type(&mut self, ty: &TokenStream) -> Option<Callee> {
         let Ok(path) = syn::parse2(ty.clone()) else {
-            self.diagnostics.error(
+            return self.diagnostics.refuse(
                 ty,
                 "`inline` must see the name of its tree, to look up the nodes",
                 "write `new = |ctx| Name::new(..)`; any other type goes in `subtree(..)`",
             );
-            return None;
         };
         self.inlined_by_path(path)
     }
@@ -112,12 +110,11 @@ impl Resolver {
         let is_itself =
             |item: &Item| path.segments.len() == 1 && path.segments[0].ident == item.name;
         if self.item.as_ref().is_some_and(is_itself) {
-            self.diagnostics.error(
+            return self.diagnostics.refuse(
                 &path,
                 "a tree cannot inline itself, since its nodes would never end",
                 "to do something again, put it under `repeat(..)` or `retry(..)`",
             );
-            return None;
         }
         Some(Callee::Value(Some(path.into_token_stream())))
     }

@@ -81,12 +81,11 @@ impl Resolver {
             .position(|other| attributes::path_text(other) == text);
         let index = known.unwrap_or(wanted.len());
         if index == MAX_TREES {
-            self.diagnostics.error(
+            return self.diagnostics.refuse(
                 path,
                 format!("a tree may inline at most {MAX_TREES} different trees"),
                 "gather some of them in an `inline tree` of their own, which counts as one",
             );
-            return None;
         }
         wanted.extend(known.is_none().then_some(path));
         self.lookup.found.get(index).cloned()

@@ -26,6 +26,10 @@ impl Argument {
             .or_else(|| bare_path(&self.value)?.get_ident())
     }
 
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.name.as_ref().is_some_and(|own| own == name)
+    }
+
     fn is_flag(&self, flag: &str) -> bool {
         self.name.is_none() && self.word().is_some_and(|word| word == flag)
     }
@@ -42,12 +46,11 @@ pub(super) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// For reading what belongs to a node and is written outside of its parentheses.
-    pub(super) fn none(resolver: &'a mut Resolver, node: NodeId) -> Self {
+    pub(super) fn new(resolver: &'a mut Resolver, node: NodeId, unread: Vec<Argument>) -> Self {
         Self {
             resolver,
             node,
-            unread: Vec::new(),
+            unread,
             arms: Vec::new(),
             offered: Vec::new(),
         }
@@ -184,10 +187,7 @@ impl<'a> Arguments<'a> {
             "a closure that gives a random `u32`",
             "|ctx| ctx.rng.next_u32()",
         )?;
-        let function = self
-            .resolver
-            .function(&draw, "the source of random numbers")?;
-        Some(self.register(Purpose::Count, Callee::Function(function), &draw))
+        self.function(Purpose::Count, &draw, "the source of random numbers")
     }
 
     pub(super) fn threshold(&mut self, name: &str) -> Option<u32> {
@@ -218,21 +218,23 @@ impl<'a> Arguments<'a> {
 
     /// The closure of a `switch`, and whether it is called only `once`.
     pub(crate) fn selector(&mut self) -> Option<(CallId, bool)> {
-        let (selector, once) = (
-            self.required("a closure to match on", "|ctx| ctx.mode"),
-            self.flag("once"),
-        );
-        let function = self
-            .resolver
-            .function(selector.as_ref()?, "what a `switch` matches on")?;
-        let purpose = Purpose::Selector {
-            arms: std::mem::take(&mut self.arms),
-            writes: once,
-        };
-        Some((
-            self.register(purpose, Callee::Function(function), &selector?),
-            once,
-        ))
+        let selector = self.required("a closure to match on", "|ctx| ctx.mode");
+        let once = self.flag("once");
+        let arms = std::mem::take(&mut self.arms);
+        let purpose = Purpose::Selector { arms, writes: once };
+        let call = self.function(purpose, &selector?, "what a `switch` matches on")?;
+        Some((call, once))
+    }
+
+    /// A call that can only be a closure or a function. `role` names it in an error.
+    pub(super) fn function(
+        &mut self,
+        purpose: Purpose,
+        source: &Fragment,
+        role: &str,
+    ) -> Option<CallId> {
+        let function = self.resolver.function(source, role)?;
+        Some(self.register(purpose, Callee::Function(function), source))
     }
 
     pub(crate) fn call(&mut self, purpose: Purpose) -> Option<CallId> {
@@ -312,19 +314,13 @@ impl<'a> Arguments<'a> {
     /// The same, for an option that is no part of the fingerprint.
     pub(super) fn value_of(&mut self, name: &str) -> Option<Fragment> {
         self.offered.push(format!("{name} = .."));
-        let argument = self.take(|argument| {
-            argument
-                .name
-                .as_ref()
-                .is_some_and(|written| written == name)
-        })?;
+        let argument = self.take(|argument| argument.is_named(name))?;
         if argument.value.tokens.is_empty() {
-            self.resolver.diagnostics.error(
+            return self.resolver.diagnostics.refuse(
                 argument.name,
                 format!("`{name}` has no value"),
                 "write one after the `=`",
             );
-            return None;
         }
         Some(argument.value)
     }
@@ -335,8 +331,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn refuse<T>(&mut self, at: &Fragment, problem: &str, fix: &str) -> Option<T> {
-        self.resolver.diagnostics.error(&at.tokens, problem, fix);
-        None
+        self.resolver.diagnostics.refuse(&at.tokens, problem, fix)
     }
 }
 

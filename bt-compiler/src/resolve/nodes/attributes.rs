@@ -1,6 +1,6 @@
 //! The attributes of nodes.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
@@ -18,16 +18,8 @@ pub(crate) fn of_node(written: &[Attribute], diagnostics: &mut Diagnostics) -> A
     for attribute in written {
         let name = path_text(attribute.path());
         match name.as_str() {
-            "after" | "guarded_by" => {
-                let period = if name == "after" {
-                    Period::Run
-                } else {
-                    Period::Tick
-                };
-                attributes
-                    .claims
-                    .extend(claims(attribute, period, diagnostics));
-            }
+            "after" => attributes.claims.extend(claims(attribute, Period::Run, diagnostics)),
+            "guarded_by" => attributes.claims.extend(claims(attribute, Period::Tick, diagnostics)),
             "uses" if attribute.parse_args::<syn::parse::Nothing>().is_ok() => {
                 attributes.lists_its_uses = true;
             }
@@ -48,28 +40,7 @@ pub(crate) fn of_node(written: &[Attribute], diagnostics: &mut Diagnostics) -> A
                 "`#[requires]` goes on an `inline tree`, not on a node",
                 "move it before the item, or write `#[guarded_by(..)]` here",
             ),
-            "allow" | "expect" => {
-                for entry in list::<Meta>(attribute, "no_effect", diagnostics) {
-                    match lint(&entry) {
-                        Some(lint) => attributes.allowed.push(lint),
-                        None if entry.path().is_ident("reason") => {}
-                        None => {
-                            let (written, names) =
-                                (path_text(entry.path()), Lint::ALL.map(Lint::name));
-                            let fix = suggestion(
-                                &written,
-                                names,
-                                format!("a node can allow {}", any_of(names)),
-                            );
-                            diagnostics.error(
-                                entry,
-                                format!("`{written}` is not a warning of `bt!`"),
-                                fix,
-                            );
-                        }
-                    }
-                }
-            }
+            "allow" | "expect" => attributes.allowed.extend(allowed(attribute, diagnostics)),
             "wrapping_clock" => {
                 let fix = "write `#[wrapping_clock] tree Name for Context { .. }`";
                 diagnostics.error(attribute.path(), "`#[wrapping_clock]` goes on an item", fix);
@@ -98,17 +69,32 @@ pub(crate) fn of_node(written: &[Attribute], diagnostics: &mut Diagnostics) -> A
 }
 
 fn claims(attribute: &Attribute, period: Period, diagnostics: &mut Diagnostics) -> Vec<Claim> {
-    let names = list::<WrittenFact>(attribute, "IsReady, \"a label\"", diagnostics);
-    let claims = names
+    let claims = list::<Claim>(attribute, "IsReady, \"a label\"", diagnostics);
+    claims
         .into_iter()
-        .map(|WrittenFact { fact, tokens, name }| Claim {
-            name,
-            period,
-            fact,
-            tokens,
-            required_by: None,
-        });
-    claims.collect()
+        .map(|claim| Claim { period, ..claim })
+        .collect()
+}
+
+fn allowed(attribute: &Attribute, diagnostics: &mut Diagnostics) -> Vec<Lint> {
+    let entries = list::<Meta>(attribute, "no_effect", diagnostics).into_iter();
+    let entries = entries.filter(|entry| !entry.path().is_ident("reason"));
+    let lints = entries.filter_map(|entry| {
+        lint(&entry).or_else(|| {
+            let (written, names) = (path_text(entry.path()), Lint::ALL.map(Lint::name));
+            let fix = suggestion(
+                &written,
+                names,
+                format!("a node can allow {}", any_of(names)),
+            );
+            diagnostics.refuse(
+                &entry,
+                format!("`{written}` is not a warning of `bt!`"),
+                fix,
+            )
+        })
+    });
+    lints.collect()
 }
 
 /// Takes `#[wrapping_clock]` out of an item's attributes.
@@ -187,13 +173,8 @@ impl Parse for WrittenUse {
     }
 }
 
-struct WrittenFact {
-    fact: Fact,
-    tokens: TokenStream,
-    name: TokenStream,
-}
-
-impl Parse for WrittenFact {
+/// One name, as `#[guarded_by]` means it.
+impl Parse for Claim {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let begin = input.cursor();
         let held = input.parse::<Option<Token![!]>>()?.is_none();
@@ -207,15 +188,11 @@ impl Parse for WrittenFact {
             (ConditionName::Path(path_name(&path)), path)
         };
         Ok(Self {
+            period: Period::Tick,
             fact: Fact { name, held },
+            required_by: None,
             tokens: tokens::since(begin, input),
             name: written,
         })
     }
-}
-
-pub(crate) fn entries(attribute: &Meta) -> Option<(&syn::MetaList, Vec<Meta>)> {
-    let list = attribute.require_list().ok()?;
-    let entries = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
-    Some((list, entries.ok()?.into_iter().collect()))
 }

@@ -265,8 +265,7 @@ impl Resolver {
             None => "write a closure".into(),
         };
         let problem = format!("this is built once, with the tree, when there is no `{name}` yet");
-        self.diagnostics.error(name, problem, fix);
-        None
+        self.diagnostics.refuse(name, problem, fix)
     }
 
     /// Reports each use of a value that is out of sight. rustc would only say that it is unknown.

@@ -3,10 +3,10 @@
 use quote::ToTokens;
 
 use super::arguments::Arguments;
-use crate::resolve::rust::callee::{is_closure, starts_in_lower_case};
+use crate::resolve::rust::callee::is_closure;
 use crate::resolve::rust::value_type;
 use crate::resolve::tree::{CallId, Callee, Fragment, Function, Purpose};
-use crate::tokens::bare_path;
+use crate::tokens::{bare_path, ends_in_lower_case};
 
 /// What may come with an action that is a closure, and the method that a value has in its place.
 const ACTION_OPTIONS: [(&str, &str); 4] = [
@@ -30,8 +30,7 @@ impl Arguments<'_> {
     pub(crate) fn items(&mut self) -> Option<CallId> {
         let (what, example) = Purpose::Items.signature().wanted;
         let items = self.required(what, example)?;
-        let function = self.resolver.function(&items, "what follows `in`")?;
-        let id = self.register(Purpose::Items, Callee::Function(function), &items);
+        let id = self.function(Purpose::Items, &items, "what follows `in`")?;
         let item = *self.resolver.nodes[self.node].values.first()?;
         self.resolver.link(item, id);
         Some(id)
@@ -78,7 +77,7 @@ impl Arguments<'_> {
     /// A call that may have `on`, and the options of an action or a subtree.
     pub(super) fn leaf(&mut self, purpose: Purpose) -> Option<CallId> {
         let is_action = matches!(purpose, Purpose::Action);
-        let is_task = matches!(purpose, Purpose::Task { .. });
+        let is_task = matches!(purpose, Purpose::Task(_));
         let is_subtree = matches!(purpose, Purpose::Subtree);
         let may_restart = is_subtree && self.unsaved_flag(RESTART).is_some();
         // A subtree is waited for in any case, but a save of format 1 may need the word to open.
@@ -102,10 +101,7 @@ impl Arguments<'_> {
             is_taken.then(|| self.action_option(option, method, id))?
         });
         // Outside of a `let` it is not offered, but is taken so that the error can say why.
-        let is_written = self
-            .unread
-            .iter()
-            .any(|it| it.name.as_ref().is_some_and(|name| name == "release"));
+        let is_written = self.unread.iter().any(|it| it.is_named("release"));
         let can_give =
             self.resolver.scope.is_in_let && self.resolver.nodes[self.node].children.is_empty();
         let release = (is_written || can_give).then(|| self.value_of("release"));
@@ -136,7 +132,7 @@ impl Arguments<'_> {
         let action = &mut self.resolver.calls[action?];
         if let Callee::Value(_) = action.callee {
             // In the expression form a lower-case name was kept as a value in case it is one.
-            let is_lower_case = bare_path(&action.source).is_some_and(starts_in_lower_case);
+            let is_lower_case = bare_path(&action.source).is_some_and(ends_in_lower_case);
             if self.resolver.item.is_some() || !is_lower_case {
                 let problem =
                     format!("`{phase} = ..` goes with a closure, and this action is a value");

@@ -8,7 +8,7 @@ pub(super) mod attributes;
 mod bindings;
 mod leaves;
 mod readers;
-mod scores;
+
 mod shape;
 mod task;
 mod unread;
@@ -37,10 +37,8 @@ impl Resolver {
         let mut patterns = Vec::new();
         for mut written in nodes {
             self.diagnostics.errors.append(&mut written.mistakes);
-            let (prefix, mistakes_after) = (
-                written.prefix.take(),
-                std::mem::take(&mut written.mistakes_after),
-            );
+            let prefix = written.prefix.take();
+            let mistakes_after = std::mem::take(&mut written.mistakes_after);
             let outer_bindings = self.arm_bindings.len();
             if let Some(Prefix::Arm(arm)) = &prefix {
                 self.arm_bindings.extend(arms::bindings(arm));
@@ -65,7 +63,13 @@ impl Resolver {
                     self.nodes[node].pattern = Some(tokens::respaced(&arm.tokens));
                     patterns.extend(self.bind_self(self.spell_out_self(arm.tokens)));
                 }
-                Some(Prefix::Score(score)) => self.attach_score(node, &score),
+                Some(Prefix::Score(score)) => {
+                    self.nodes[node].pattern = Some(tokens::respaced(&score.tokens));
+                    if !self.uses_arm_binding(node, &score) {
+                        self.nodes[node].score =
+                            Arguments::new(self, node, Vec::new()).score_in(&score);
+                    }
+                }
                 None => {}
             }
             self.diagnostics.errors.extend(mistakes_after);
@@ -148,10 +152,8 @@ impl Resolver {
         self.count_children(id, row, arms.is_some());
 
         // Rust that cannot compile stays out of the expansion, where it would be reported again.
-        let (patterns, children) = (
-            arms.as_ref().map_or(0, Vec::len),
-            self.nodes[id].children.len(),
-        );
+        let patterns = arms.as_ref().map_or(0, Vec::len);
+        let children = self.nodes[id].children.len();
         let lacks_patterns = row.shape == Shape::Arms && (patterns == 0 || patterns < children);
         if lacks_patterns
             || unread
@@ -160,13 +162,8 @@ impl Resolver {
         {
             return;
         }
-        let mut arguments = Arguments {
-            resolver: self,
-            node: id,
-            unread,
-            arms: arms.unwrap_or_default(),
-            offered: Vec::new(),
-        };
+        let mut arguments = Arguments::new(self, id, unread);
+        arguments.arms = arms.unwrap_or_default();
         let kind = readers::read(row.keyword, &mut arguments);
         arguments.finish();
         if let Some(kind) = kind.filter(|_| self.diagnostics.errors.len() == errors) {

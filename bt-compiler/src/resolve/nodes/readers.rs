@@ -92,10 +92,8 @@ fn guard(arguments: &mut Arguments) -> Option<Kind> {
 }
 
 fn gate(arguments: &mut Arguments, result: Outcome) -> Option<Kind> {
-    let (condition, every_tick) = (
-        arguments.leaf(Purpose::Condition),
-        arguments.flag("every_tick"),
-    );
+    let condition = arguments.leaf(Purpose::Condition);
+    let every_tick = arguments.flag("every_tick");
     Some(Kind::Gate {
         condition: condition?,
         when: true,

@@ -1,9 +1,11 @@
 //! Whether a node has the children that its kind takes.
 
-use super::scores::MAX_SCORED;
 use crate::kinds::{Keyword, Row, Shape};
 use crate::resolve::resolver::Resolver;
 use crate::resolve::tree::NodeId;
+
+/// A node keeps one bit for each child that it has tried, and ranks all of them on the stack.
+const MAX_SCORED: usize = 64;
 
 impl Resolver {
     pub(super) fn count_children(&mut self, id: NodeId, row: &Row, has_brackets: bool) {

@@ -65,12 +65,11 @@ impl Resolver {
         let Some(Use { name, .. }) = uses.find(|used| used.is_plain && is_lent(used)) else {
             return Some(());
         };
-        self.diagnostics.error(
+        self.diagnostics.refuse(
             &name,
             format!("the future of a `task` outlives the tick, so it cannot borrow `{name}`"),
             format!("copy or clone what it needs first: `{{ let part = {name}.part.clone(); async move {{ .. }} }}`"),
-        );
-        None
+        )
     }
 }
 

@@ -49,18 +49,13 @@ impl Arguments<'_> {
                     suggestion(&written, &self.offered, takes),
                 ),
             };
+            let diagnostics = &mut self.resolver.diagnostics;
             match (&argument.name, argument.value.tokens.is_empty()) {
-                (Some(name), _) => self.resolver.diagnostics.error(name, problem, fix),
-                (None, true) => self.resolver.diagnostics.error(
-                    &kind,
-                    "an argument is empty",
-                    "remove the extra `,`",
-                ),
-                (None, false) => {
-                    self.resolver
-                        .diagnostics
-                        .error(&argument.value.tokens, problem, fix);
+                (Some(name), _) => diagnostics.error(name, problem, fix),
+                (None, true) => {
+                    diagnostics.error(&kind, "an argument is empty", "remove the extra `,`")
                 }
+                (None, false) => diagnostics.error(&argument.value.tokens, problem, fix),
             }
         }
     }

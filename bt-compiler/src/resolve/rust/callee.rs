@@ -1,6 +1,6 @@
 //! Telling closures, functions and values apart.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser as _};
 use syn::{Expr, Token};
@@ -8,8 +8,8 @@ use syn::{Expr, Token};
 use super::receiver::find_self;
 use super::{names, value_type};
 use crate::resolve::resolver::Resolver;
-use crate::resolve::tree::{Callee, Closure, Fragment, Function, Item, Purpose};
-use crate::tokens::{self, bare_path, is_lower_case, is_mark, visible};
+use crate::resolve::tree::{Callee, Closure, Fragment, Function, Item, Parameter, Purpose};
+use crate::tokens::{self, bare_path, ends_in_lower_case, is_mark, is_word, visible};
 
 impl Resolver {
     /// `None` if the fragment cannot serve the purpose, which has been reported.
@@ -23,7 +23,7 @@ impl Resolver {
             self.refuse_self(fragment, purpose)?;
             return self.inlined_value(fragment);
         }
-        if matches!(purpose, Purpose::Task { .. }) {
+        if matches!(purpose, Purpose::Task(_)) {
             self.refuse_borrowing_future(fragment)?;
             return self.function(fragment, "a `task`").map(Callee::Function);
         }
@@ -34,20 +34,20 @@ impl Resolver {
             } else {
                 "a closure belongs in `cond(..)`, `effect(..)` or `action(..)`"
             };
-            self.diagnostics
-                .error(&fragment.tokens, "expected a value, found a closure", fix);
-            return None;
+            return self.diagnostics.refuse(
+                &fragment.tokens,
+                "expected a value, found a closure",
+                fix,
+            );
         }
         if is_closure(fragment) {
-            return Some(Callee::Function(Function::Closure(Box::new(
-                self.closure(fragment)?,
-            ))));
+            return self.function(fragment, "a leaf").map(Callee::Function);
         }
 
         self.refuse_statements(fragment)?;
         let path = bare_path(fragment);
         let function = Callee::Function(Function::Path(fragment.tokens.clone()));
-        let names_function = !needs_value && path.is_some_and(starts_in_lower_case);
+        let names_function = !needs_value && path.is_some_and(ends_in_lower_case);
         let Some(item) = &self.item else {
             // One word may be a local variable, and only `for` can type the call of a function.
             let is_callable =
@@ -60,22 +60,14 @@ impl Resolver {
         };
 
         let name = path.and_then(syn::Path::get_ident);
-        if let Some(parameter) = item
-            .parameters
-            .iter()
-            .find(|parameter| name.is_some_and(|name| names::is_same(name, &parameter.name)))
-        {
+        let is_named = |it: &&Parameter| name.is_some_and(|name| names::is_same(name, &it.name));
+        if let Some(parameter) = item.parameters.iter().find(is_named) {
             return Some(Callee::Value(Some(parameter.ty.to_token_stream())));
         }
-        if let Some(variable) = item
-            .variables
-            .iter()
-            .find(|variable| Some(&variable.name) == name)
-        {
+        if let Some(variable) = item.variables.iter().find(|it| Some(&it.name) == name) {
             let problem = format!("only a closure can see the variable `{}`", variable.name);
             let fix = format!("write a closure that uses `self.{}`", variable.name);
-            self.diagnostics.error(&fragment.tokens, problem, fix);
-            return None;
+            return self.diagnostics.refuse(&fragment.tokens, problem, fix);
         }
         self.refuse_self(fragment, purpose)?;
         match purpose {
@@ -98,8 +90,7 @@ impl Resolver {
         let fix =
             format!("a value is built once and sees a parameter by its plain name; {instead}");
         self.diagnostics
-            .error(found, "a value cannot use `self`", fix);
-        None
+            .refuse(found, "a value cannot use `self`", fix)
     }
 
     /// Reads what must be a closure or the path of a function.
@@ -108,15 +99,14 @@ impl Resolver {
             return self.closure(fragment).map(Box::new).map(Function::Closure);
         }
         self.refuse_values(fragment, false)?;
-        let path = bare_path(fragment).filter(|path| starts_in_lower_case(path));
+        let path = bare_path(fragment).filter(|path| ends_in_lower_case(path));
         let mut parameters = self.item.iter().flat_map(|item| &item.parameters);
         if path.is_some_and(|path| !parameters.any(|parameter| path.is_ident(&parameter.name))) {
             return Some(Function::Path(fragment.tokens.clone()));
         }
         let problem = format!("{what} must be a closure or a function");
         self.diagnostics
-            .error(&fragment.tokens, problem, "write `|ctx| ..`");
-        None
+            .refuse(&fragment.tokens, problem, "write `|ctx| ..`")
     }
 
     pub(crate) fn closure(&mut self, fragment: &Fragment) -> Option<Closure> {
@@ -124,19 +114,18 @@ impl Resolver {
         else {
             let problem =
                 "a closure in a tree takes one parameter, the context, and is not `async`";
-            let fix = if is_async(&fragment.tokens) {
+            let fix = if first_token(fragment).is_some_and(|first| is_word(&first, &["async"])) {
                 "a future runs in `task(|ctx| async move { .. })`, and owns what it takes from the context"
             } else {
                 "write `|ctx| ..`, or `|_| ..` to ignore it"
             };
-            self.diagnostics.error(&fragment.tokens, problem, fix);
-            return None;
+            return self.diagnostics.refuse(&fragment.tokens, problem, fix);
         };
         if closure.body.tokens.is_empty() {
             let fix = "write an expression after the second `|`";
-            self.diagnostics
-                .error(&fragment.tokens, "this closure has no body", fix);
-            return None;
+            return self
+                .diagnostics
+                .refuse(&fragment.tokens, "this closure has no body", fix);
         }
         self.refuse_statements(&closure.body)?;
         let fields: Vec<_> = self
@@ -178,14 +167,14 @@ impl Resolver {
         let fix = "several statements go in `{ }`";
         if let Some(semicolon) = tokens.clone().into_iter().find(|token| is_mark(token, ";")) {
             let fix = format!("remove it; {fix}");
-            self.diagnostics
-                .error(semicolon, "an expression cannot have a `;`", fix);
-            return None;
+            return self
+                .diagnostics
+                .refuse(semicolon, "an expression cannot have a `;`", fix);
         }
         if is_parsed.is_none() && syn::Block::parse_within.parse2(tokens.clone()).is_ok() {
-            self.diagnostics
-                .error(tokens, "expected one expression", fix);
-            return None;
+            return self
+                .diagnostics
+                .refuse(tokens, "expected one expression", fix);
         }
         Some(())
     }
@@ -220,19 +209,14 @@ impl Resolver {
 }
 
 pub(crate) fn is_closure(fragment: &Fragment) -> bool {
-    match tokens::unwrapped(fragment.tokens.clone())
-        .into_iter()
-        .next()
-    {
-        Some(TokenTree::Punct(first)) => first.as_char() == '|',
-        Some(TokenTree::Ident(first)) => first == "move" || first == "async",
-        _ => false,
-    }
+    first_token(fragment)
+        .is_some_and(|first| is_mark(&first, "|") || is_word(&first, &["move", "async"]))
 }
 
-fn is_async(expression: &TokenStream) -> bool {
-    let first = tokens::unwrapped(expression.clone()).into_iter().next();
-    first.is_some_and(|first| tokens::is_word(&first, &["async"]))
+fn first_token(fragment: &Fragment) -> Option<TokenTree> {
+    tokens::unwrapped(fragment.tokens.clone())
+        .into_iter()
+        .next()
 }
 
 fn closure_parts(input: ParseStream<'_>) -> syn::Result<Closure> {
@@ -263,10 +247,4 @@ fn closure_parts(input: ParseStream<'_>) -> syn::Result<Closure> {
         output,
         body,
     })
-}
-
-pub(crate) fn starts_in_lower_case(path: &syn::Path) -> bool {
-    path.segments
-        .last()
-        .is_some_and(|last| is_lower_case(&last.ident))
 }

@@ -10,7 +10,7 @@ use syn::parse::Parser as _;
 use syn::{Expr, Pat, Type};
 
 use crate::limits::is_safe_to_parse;
-use crate::tokens::{is_block, is_group, is_macro_input, is_mark, is_word, regroup, unwrapped};
+use crate::tokens::{is_block, is_macro_input, is_mark, is_word, regroup, unwrapped};
 use crate::walk::{Neighbours, mentions};
 
 /// `None` if there is nothing to change.
@@ -227,10 +227,6 @@ impl Neighbours<'_> {
                 .iter()
                 .take_while(is_in_statement)
                 .any(|token| is_mark(token, ">"))
-    }
-
-    fn precedes_group(&self, delimiter: Delimiter) -> bool {
-        (self.after.first()).is_some_and(|next| is_group(next, delimiter))
     }
 }
 

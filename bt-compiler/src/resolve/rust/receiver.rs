@@ -45,9 +45,11 @@ impl Resolver {
             }
             _ => {
                 let fix = "name a parameter or a `let` variable, as in `self.speed`";
-                self.diagnostics
-                    .error(receiver, "`self` cannot be used by itself in a tree", fix);
-                return None;
+                return self.diagnostics.refuse(
+                    receiver,
+                    "`self` cannot be used by itself in a tree",
+                    fix,
+                );
             }
         };
         item.field_uses.push(name.clone());

@@ -6,7 +6,7 @@ use syn::Expr;
 
 use crate::limits::is_safe_to_parse;
 use crate::resolve::tree::Fragment;
-use crate::tokens::{is_lower_case, is_word, regroup, visible};
+use crate::tokens::{ends_in_lower_case, is_word, regroup, visible};
 
 pub(crate) fn of(value: &Expr) -> Option<TokenStream> {
     match visible(value) {
@@ -88,12 +88,6 @@ fn complete(path: &syn::Path) -> Option<TokenStream> {
             .iter()
             .any(|name| last.ident == name);
     (!lacks_a_type).then(|| path.to_token_stream())
-}
-
-fn ends_in_lower_case(path: &syn::Path) -> bool {
-    path.segments
-        .last()
-        .is_some_and(|last| is_lower_case(&last.ident))
 }
 
 fn is_variant(path: &syn::Path) -> bool {

@@ -4,10 +4,9 @@ use proc_macro2::Ident;
 use syn::parse::Parser as _;
 use syn::{Expr, Pat, Stmt, UnOp};
 
-use super::callee::starts_in_lower_case;
 use super::names::{bound_by, is_same};
 use crate::resolve::tree::{Call, Closure, Kind, NodeId, Tree};
-use crate::tokens::visible;
+use crate::tokens::{ends_in_lower_case, visible};
 
 impl Call {
     /// Whether it has an `on` that does more than borrow fields, such as `|r| r.tool.as_mut().unwrap()`.
@@ -37,7 +36,8 @@ fn is_plain(view: &Closure) -> bool {
 
 fn only_borrows(expression: &Expr, parameters: &[Ident]) -> bool {
     let is_plain = |inner: &Expr| only_borrows(inner, parameters);
-    let is_named_type_or_constant = |path: &Expr| matches!(visible(path), Expr::Path(path) if !starts_in_lower_case(&path.path));
+    let is_named_type_or_constant =
+        |path: &Expr| matches!(visible(path), Expr::Path(path) if !ends_in_lower_case(&path.path));
     match visible(expression) {
         Expr::Lit(_) => true,
         Expr::Path(path) => {

@@ -70,7 +70,7 @@ impl Tree {
         let mut words = self.nodes.map(|node| node.options.clone());
         for id in self.nodes.ids() {
             if let Some(item) = self.item_of(id).filter(|_| self.is_a_root(id)) {
-                let fields = item.saved_fields().into_iter();
+                let fields = item.stored_fields();
                 words[id].extend(fields.map(|(name, _)| format!("field={}", name.unraw())));
                 words[id].extend((item.clock == Clock::Wrapping).then(|| "wrapping_clock".into()));
             }

@@ -5,17 +5,16 @@ pub(super) mod identity;
 pub(super) mod making;
 mod wording;
 
-use proc_macro2::Ident;
 use syn::Meta;
 
-use super::nodes::attributes::{entries, path_text};
+use super::nodes::attributes::path_text;
 use super::rust::names::is_same;
 use super::tree::{
     Amount, Call, CallId, Callee, Clock, Context, Direction, Item, NodeId, Purpose, ROOT, Tree,
     ValueId,
 };
 use crate::diagnostics::Diagnostics;
-use crate::tokens::bare_path;
+use crate::tokens::{bare_path, entries};
 
 impl Direction {
     pub(super) fn of(derived: &syn::Path) -> Option<Self> {
@@ -60,16 +59,6 @@ impl Position {
 impl Call {
     pub(super) fn is_a_stored_value(&self) -> bool {
         matches!(self.callee, Callee::Value(_)) && self.new.is_none()
-    }
-}
-
-impl Item {
-    /// The parameters that closures name, and the variables.
-    pub(crate) fn saved_fields(&self) -> Vec<(&Ident, &syn::Type)> {
-        let stored = self.parameters.iter().filter(|parameter| parameter.stored);
-        let variables = self.variables.iter().map(|it| (&it.name, &it.ty));
-        let parameters = stored.map(|it| (&it.name, &it.ty));
-        parameters.chain(variables).collect()
     }
 }
 

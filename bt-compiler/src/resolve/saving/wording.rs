@@ -10,12 +10,13 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
 use super::Position;
+use crate::tokens::{is_mark, is_word};
+use crate::walk::each_token;
 
 use crate::arena::Arena;
 use crate::resolve::tree::{
     Amount, Call, Callee, Function, HaltOrder, Kind, Node, NodeId, Pace, Purpose, Tree,
 };
-use crate::tokens::is_mark;
 
 /// A 64-bit FNV-1a hash.
 #[derive(Clone, Copy)]
@@ -224,31 +225,25 @@ struct Words {
 
 impl Words {
     fn read(&mut self, tokens: &TokenStream, with_calls: bool) {
-        let tokens: Vec<_> = tokens.clone().into_iter().collect();
-        for (index, token) in tokens.iter().enumerate() {
-            match token {
-                TokenTree::Group(group) => self.read(&group.stream(), with_calls),
-                TokenTree::Literal(text) if text.to_string().ends_with(['"', '#']) => {
-                    self.telling.push(text.to_string());
-                }
-                TokenTree::Ident(word) => {
-                    let is_called = matches!(tokens.get(index + 1), Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis)
-                        && !["if", "in", "let", "match", "return", "while"]
-                            .iter()
-                            .any(|it| word == it);
-                    let word = word.to_string();
-                    if word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase) {
-                        self.telling.push(word);
-                    } else if is_called && with_calls {
-                        self.first_called.get_or_insert_with(|| word.clone());
-                        self.telling.push(word);
-                    } else if index > 0 && is_mark(&tokens[index - 1], ".") {
-                        self.fields.push(word);
-                    }
-                }
-                _ => {}
+        each_token(tokens, |token, around| match token {
+            TokenTree::Literal(text) if text.to_string().ends_with(['"', '#']) => {
+                self.telling.push(text.to_string());
             }
-        }
+            TokenTree::Ident(word) => {
+                let is_called = around.precedes_group(Delimiter::Parenthesis)
+                    && !is_word(token, &["if", "in", "let", "match", "return", "while"]);
+                let word = word.to_string();
+                if word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase) {
+                    self.telling.push(word);
+                } else if is_called && with_calls {
+                    self.first_called.get_or_insert_with(|| word.clone());
+                    self.telling.push(word);
+                } else if around.follows_mark(".") {
+                    self.fields.push(word);
+                }
+            }
+            _ => {}
+        });
     }
 }
 

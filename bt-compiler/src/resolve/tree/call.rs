@@ -137,22 +137,23 @@ impl Call {
         self.gives.filter(|_| self.new.is_some())
     }
 
+    /// Whether the callee is a value, which the tree stores or `new = ..` builds.
+    pub(crate) fn is_a_value(&self) -> bool {
+        matches!(self.callee, Callee::Value(_))
+    }
+
     /// Whether it is a value that implements `SlowStop`.
     pub(crate) fn is_slow_action(&self) -> bool {
-        self.stops_slowly
-            && matches!(
-                (&self.purpose, &self.callee),
-                (Purpose::Action, Callee::Value(_))
-            )
+        self.stops_slowly && self.is_a_value() && matches!(self.purpose, Purpose::Action)
     }
 
     /// Whether the call needs code of its own, and not only a trait's method on a stored value.
     pub(crate) fn is_wrapped(&self) -> bool {
-        self.view.is_some() || self.new.is_some() || !matches!(self.callee, Callee::Value(_))
+        self.view.is_some() || self.new.is_some() || !self.is_a_value()
     }
 
     pub(crate) fn is_task(&self) -> bool {
-        matches!(self.purpose, Purpose::Task { .. })
+        matches!(self.purpose, Purpose::Task(_))
     }
 }
 

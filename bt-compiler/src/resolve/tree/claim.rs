@@ -56,8 +56,18 @@ impl From<String> for PathName {
     }
 }
 
-impl fmt::Display for PathName {
+impl fmt::Display for ConditionName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        match self {
+            Self::Path(path) => path.text.fmt(f),
+            Self::Label(label) => write!(f, "{label:?}"),
+            Self::Inlined(_, name) => name.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.held { "" } else { "!" }, self.name)
     }
 }

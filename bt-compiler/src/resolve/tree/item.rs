@@ -36,6 +36,13 @@ pub(crate) enum Clock {
 }
 
 impl Item {
+    /// The fields that the tree has for parameters which closures name, and for variables.
+    pub(crate) fn stored_fields(&self) -> impl Iterator<Item = (&Ident, &syn::Type)> {
+        let stored = self.parameters.iter().filter(|parameter| parameter.stored);
+        let variables = self.variables.iter().map(|it| (&it.name, &it.ty));
+        stored.map(|it| (&it.name, &it.ty)).chain(variables)
+    }
+
     /// Everything that may follow `self.`.
     pub(crate) fn field_names(&self) -> impl Iterator<Item = &Ident> {
         let parameters = self.parameters.iter().map(|parameter| &parameter.name);

@@ -76,7 +76,7 @@ impl Purpose {
             Self::Condition => row("cond", ("a condition", "|ctx| ctx.is_ready"), false, "Condition", Some("check"), "bool"),
             Self::Effect => row("effect", ("an effect", "|ctx| ctx.beep()"), true, "Effect", Some("run"), "bool"),
             Self::Action => row("action", ("an action", "Navigate"), true, "Action", None, "Status"),
-            Self::Task { .. } => row("task", ("a closure that gives a future", "|ctx| async { .. }"), true, "Action", None, "Status"),
+            Self::Task(_) => row("task", ("a closure that gives a future", "|ctx| async { .. }"), true, "Action", None, "Status"),
             Self::Subtree => row("subtree", ("a tree", "Patrol::new()"), true, "Behavior", None, "Status"),
             Self::Inline => row("inline", ("an `inline tree`", "Pick::new()"), true, "Inlined", None, "Reply"),
             Self::Control => row("control", ("a value that implements `Control`", "MyControl"), true, "Control", None, "Status"),

@@ -34,11 +34,9 @@ pub(super) fn row(tree: &Tree, machine: &Machine, id: CallId) -> TokenStream {
         .chain(names.first().cloned())
         .collect();
 
-    let (node, purpose, shown) = (
-        number(node.0),
-        purpose(tree, machine, call),
-        shown.join("/"),
-    );
+    let node = number(node.0);
+    let purpose = purpose(tree, machine, call);
+    let shown = shown.join("/");
     code! {
         __bt::script::Call {
             node: #node,
@@ -106,7 +104,7 @@ fn purpose(tree: &Tree, machine: &Machine, call: &Call) -> TokenStream {
         Purpose::Effect if matches!(node.kind, Kind::Hook { .. }) => code!(Hook),
         Purpose::Effect => code!(Effect),
         // A tree with a control has no twin.
-        Purpose::Action | Purpose::Task { .. } | Purpose::Subtree | Purpose::Control => {
+        Purpose::Action | Purpose::Task(_) | Purpose::Subtree | Purpose::Control => {
             let stops_slowly = !machine.nodes[call.node].slow_stops.is_empty();
             code!(Work { stops_slowly: #stops_slowly })
         }

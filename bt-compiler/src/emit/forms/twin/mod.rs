@@ -9,7 +9,7 @@ mod calls;
 use proc_macro2::TokenStream;
 
 use super::lookup;
-use crate::emit::names::routine_name;
+use crate::emit::names::{generics_with, routine_name};
 use crate::emit::routines::jumps::Unit;
 use crate::emit::{Emitter, number};
 use crate::plan::{Condition, Exit, Job, KeyArray, Label, Routine, Subject};
@@ -22,10 +22,8 @@ impl Emitter<'_> {
         let context = code!(__C: __bt::script::Script,);
         let (state, table) = (self.state_type(&code!(__bt), &code!(Self)), self.table());
         let cells = self.cells_impl(&code!(), &code!(__Twin));
-        let (routines, inherent) = (
-            self.methods(&context, &code!()),
-            self.inherent_methods(&code!()),
-        );
+        let routines = self.methods(&context, &code!());
+        let inherent = self.inherent_methods(&code!());
         let (behavior, scriptable) = (self.twin_behavior(), self.scriptable_impl(item));
         code! {
             #own_conditions
@@ -116,10 +114,7 @@ impl Emitter<'_> {
     }
 
     fn scriptable_impl(&self, item: &Item) -> TokenStream {
-        let mut generics = item.generics.clone();
-        generics
-            .params
-            .push(syn::parse_quote!(__C: __bt::script::Script));
+        let generics = generics_with(item, Some(code!(__C: __bt::script::Script)));
         let (impl_generics, ..) = generics.split_for_impl();
         let (name, (_, arguments, where_clause)) = (&item.name, item.generics.split_for_impl());
         let calls = self
