@@ -20,7 +20,7 @@ pub struct Input {
 
 /// One item or expression.
 pub struct Tree {
-    /// All of it, with its attributes.
+    /// Every token of the tree, with its attributes.
     pub tokens: TokenStream,
     /// What comes before the braces.
     pub head: Head,
@@ -44,13 +44,13 @@ pub enum Head {
 pub struct Context {
     /// The word `for`.
     pub for_token: syn::Token![for],
-    /// It may be `impl Trait`.
+    /// The type may be `impl Trait`.
     pub ty: syn::Type,
 }
 
 /// The head of a `tree` item.
 pub struct Item {
-    /// With its doc comments.
+    /// The item's attributes, with its doc comments.
     pub attributes: Vec<syn::Attribute>,
     /// From the visibility to the word `tree`, in the order in which they were written.
     pub keywords: TokenStream,
@@ -62,11 +62,11 @@ pub struct Item {
     pub inline: Option<Span>,
     /// The name of the type.
     pub name: Ident,
-    /// With the `where` clause.
+    /// The generic parameters, with the `where` clause.
     pub generics: syn::Generics,
     /// The parentheses around the parameters, if there are any.
     pub parentheses: Option<Group>,
-    /// Each has a type.
+    /// Each parameter has a type.
     pub parameters: Vec<Binding>,
     /// `None` after a mistake.
     pub context: Option<Context>,
@@ -76,7 +76,7 @@ pub struct Item {
 pub struct Binding {
     /// The word `mut`, which changes nothing.
     pub mutability: Option<syn::Token![mut]>,
-    /// It may be `_`.
+    /// The name may be `_`.
     pub name: Ident,
     /// `None` if it was left out.
     pub ty: Option<syn::Type>,
@@ -86,11 +86,11 @@ pub struct Binding {
 pub struct Body {
     /// `None` for a [bare](Head::Bare) expression.
     pub braces: Option<DelimSpan>,
-    /// Only an item has any.
+    /// The variables before the root. Only an item has any.
     pub variables: Vec<Result<Variable, syn::Error>>,
     /// The first token after the variables, or the closing brace.
     pub start: Span,
-    /// A tree that compiles has exactly one.
+    /// A tree that compiles has exactly one root.
     pub roots: Vec<Node>,
 }
 
@@ -98,7 +98,7 @@ pub struct Body {
 pub struct Variable {
     /// The word `let`.
     pub let_token: syn::Token![let],
-    /// It has a type.
+    /// A variable's binding always has a type.
     pub binding: Binding,
     /// What comes after the `=`.
     pub value: Fragment,
@@ -108,9 +108,10 @@ pub struct Variable {
 
 /// `#[attributes] prefix => let binding = "label": word(arguments) { children }`.
 pub struct Node {
-    /// Its first token, which may be that of an attribute.
+    /// The node's first token, which may be that of an attribute.
     pub start: Span,
-    /// In source order. They may stand before the prefix, the `let`, the label or the word.
+    /// The attributes in source order. They may stand before the prefix, the `let`, the label or the
+    /// word.
     pub attributes: Vec<syn::Attribute>,
     /// What comes before `=>`.
     pub prefix: Option<Prefix>,
@@ -126,11 +127,11 @@ pub struct Node {
     pub arguments: Option<Arguments>,
     /// `None` if there are no brackets.
     pub children: Option<Children>,
-    /// The comma after it.
+    /// The comma after the node.
     pub comma: Option<Span>,
-    /// Mistakes up to its children.
+    /// Mistakes up to the node's children.
     pub mistakes: Vec<syn::Error>,
-    /// Mistakes from the end of its children to the next node.
+    /// Mistakes from the end of the node's children to the next node.
     pub mistakes_after: Vec<syn::Error>,
 }
 
@@ -148,7 +149,7 @@ pub struct Arm {
     pub tokens: TokenStream,
     /// `None` if it is half-typed or too long to parse.
     pub pattern: Option<syn::Pat>,
-    /// Likewise, and if there is none.
+    /// `None` if there is no guard, or it is half-typed.
     pub guard: Option<syn::Expr>,
 }
 
@@ -166,13 +167,13 @@ pub struct Arguments {
 pub struct Argument {
     /// What comes before `=`.
     pub name: Option<Ident>,
-    /// It has no tokens where there is a comma too many.
+    /// The value has no tokens where there is a comma too many.
     pub value: Fragment,
 }
 
 /// A node's children.
 pub struct Children {
-    /// They are in `< >` and not in `{ }`.
+    /// Whether the children are in `< >` and not in `{ }`.
     pub is_angled: bool,
     /// The opening bracket.
     pub open: Span,
@@ -185,10 +186,10 @@ pub struct Children {
 /// A Rust expression, kept as the tokens that the user wrote.
 #[derive(Clone)]
 pub struct Fragment {
-    /// As they were written.
+    /// The tokens as they were written.
     pub tokens: TokenStream,
-    /// `None` while it is half-typed, and for a duration such as `250 ms`. It still reaches the
-    /// expansion, where rustc reports it and an editor can complete it. `Expr::Verbatim` if it is
+    /// `None` while the expression is half-typed, and for a duration such as `250 ms`. It still reaches
+    /// the expansion, where rustc reports it and an editor can complete it. `Expr::Verbatim` if it is
     /// too long to parse.
     pub parsed: Option<syn::Expr>,
 }

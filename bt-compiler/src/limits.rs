@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 pub(crate) const MAX_NODES: usize = 10_000;
 pub(crate) const MAX_LEVELS: usize = 128;
 
-/// This leaves the deepest leaf of the deepest tree as many levels again for its own Rust.
+/// Twice the levels of a tree, so that its deepest leaf has as many again for its own Rust.
 const MAX_BRACKETS: usize = 2 * MAX_LEVELS;
 
 pub(crate) const PAST_LIMIT_FIX: &str =

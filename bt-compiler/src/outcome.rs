@@ -22,7 +22,7 @@ impl Outcome {
         Self::Waiting,
     ];
 
-    /// Those that end a run.
+    /// The outcomes that end a run.
     pub(crate) const ENDINGS: [Self; 3] = [Self::Success, Self::Failure, Self::Skipped];
 
     /// What users' code can return.

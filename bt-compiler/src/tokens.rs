@@ -165,7 +165,7 @@ pub(crate) fn begins_arguments(before: &[TokenTree]) -> bool {
     }
 }
 
-/// The same brackets around other tokens.
+/// A group with the brackets and the span of `group`, around other tokens.
 pub(crate) fn regroup(group: &Group, inside: TokenStream) -> Group {
     let mut new = Group::new(group.delimiter(), inside);
     new.set_span(group.span());

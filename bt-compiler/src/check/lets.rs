@@ -1,7 +1,7 @@
-//! That the value of a `let` is there for the nodes after it.
+//! Proving that the value of a `let` is there for the nodes after it.
 //!
-//! Those are ticked once the node after the `=` has succeeded or been skipped. So from the leaf up,
-//! this finds the results that each decorator can give when the leaf has not just succeeded.
+//! The later nodes are ticked once the node after the `=` has succeeded or been skipped. So from the
+//! leaf up, this finds the results that each decorator can give when the leaf has not just succeeded.
 
 use crate::diagnostics::Diagnostics;
 use crate::lower::{Flow, Machine, Next, Step};
@@ -52,7 +52,7 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
     }
 }
 
-/// `of_child` are the same results for its only child.
+/// The results that a decorator can give with no new value, given those that its child can.
 fn results_without_value(flow: &Flow, of_child: Outcomes) -> Outcomes {
     let (mut results, mut seen) = (Outcomes::default(), flow.graph.steps.map(|_| false));
     let mut pending = vec![flow.graph.start, flow.graph.resume];

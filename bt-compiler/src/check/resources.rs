@@ -14,7 +14,7 @@ use crate::resolve::{NodeId, Tree};
 
 pub(crate) struct Conflict<'a> {
     pub(crate) resource: &'a Ident,
-    /// The one that is in a run when the other starts.
+    /// The user that is in a run when the other starts.
     holder: NodeId,
     intruder: NodeId,
     meeting: NodeId,
@@ -25,7 +25,7 @@ pub(crate) struct Conflict<'a> {
 pub(super) enum Hazard {
     /// Stays in its run while later children are ticked.
     Stays,
-    /// The same, for a run that goes on because it is stopping.
+    /// Stays in its run while later children are ticked, because it is still stopping.
     StaysStopping,
     /// Can start while another child is running.
     CutsIn,
@@ -35,11 +35,11 @@ pub(super) enum Hazard {
 /// A user of a resource, as one of its ancestors sees it.
 pub(super) struct Conduct {
     pub(super) meeting: NodeId,
-    /// The child of that ancestor which it is under.
+    /// The child of `meeting` that the user is under.
     pub(super) branch: NodeId,
-    /// The hazards that it is to later users.
+    /// The hazards that this user is to later ones.
     pub(super) poses: Vec<Hazard>,
-    /// Those of earlier users that it would suffer from.
+    /// The hazards of earlier users that this user would suffer from.
     pub(super) minds: Vec<Hazard>,
 }
 

@@ -23,9 +23,9 @@ use crate::resolve::{Amount, NodeId, Role, Tree};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
     None,
-    /// This node has called its effect or its hook.
+    /// The node whose effect or hook has been called.
     By(NodeId),
-    /// This effect was the last to fail.
+    /// The effect that was the last to fail.
     FailedAt(NodeId),
 }
 
@@ -71,7 +71,7 @@ pub(super) fn check(tree: &Tree, machine: &Machine, diagnostics: &mut Diagnostic
     }
 }
 
-/// Each child that can be ticked while another is running, with such another.
+/// Each child that can be ticked while a sibling is running, with one such sibling.
 fn displacers(parent: NodeId, tree: &Tree, machine: &Machine) -> Vec<(NodeId, NodeId)> {
     let children = tree.nodes[parent].children.iter().copied();
     let children: Vec<_> = children.filter(|&it| machine.nodes[it].reachable).collect();

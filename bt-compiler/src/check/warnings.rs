@@ -1,4 +1,5 @@
-//! The three warnings. Each rests on what cannot happen, of which the analysis is certain.
+//! The warnings about nodes that are never ticked, always restart a sibling or have no effect. Each
+//! rests only on what the analysis knows to be impossible.
 
 use std::collections::BTreeMap;
 

@@ -135,21 +135,21 @@ pub(crate) struct Emitter<'a> {
     machine: &'a Machine,
     code: &'a Code,
     deferred: &'a Deferred,
-    /// For an `inline tree`.
+    /// `None` unless the tree is an `inline tree`.
     blueprint: Option<&'a Blueprint>,
     routes: Arena<CallId, Route>,
     storage: Storage,
     stores: ValueStores,
     /// The values that are named where they cannot be seen.
     misused: Vec<ValueId>,
-    /// All that can be stopping is subtrees, whose types may rule that out.
+    /// Whether only subtrees can be stopping. Their types may rule that out.
     only_subtrees_stop_slowly: bool,
     /// `None` if the tree needs no clock.
     timing: Option<Timing>,
     cells: Vec<TokenStream>,
     /// `None` unless the tree can be saved.
     terms: Option<Terms>,
-    /// It writes the twin of a `#[scripted]` item, whose calls all go to a script.
+    /// Whether the code is for the twin of a `#[scripted]` item, whose calls all go to a script.
     is_twin: bool,
 }
 

@@ -193,7 +193,7 @@ impl<'a> Builder<'a> {
             .any(|&child| self.flow(child).can_be_stopping)
     }
 
-    /// Goes to `stopping` if anything below this node is.
+    /// Goes to `stopping` if anything below this node is still stopping.
     pub(super) fn unless_stopping(&mut self, stopping: Next, then: Next) -> Next {
         if !self.has_slow_child() {
             return then;

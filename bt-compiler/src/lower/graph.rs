@@ -23,7 +23,7 @@ id!(WayId);
 
 pub(crate) struct Graph {
     pub(crate) steps: Arena<StepId, Step>,
-    /// How many of them its rule wrote. The others halt its children before it ends.
+    /// How many of the steps the node's rule wrote. The others halt its children before it ends.
     pub(super) rule_steps: usize,
     /// The numbers of the steps that halt its children before it gives a result, with that result.
     pub(crate) endings: Vec<(Range<usize>, Outcome)>,
@@ -35,17 +35,17 @@ pub(crate) struct Graph {
     pub(crate) on_rest: Vec<Halt>,
     /// Done when the node is halted, after its children are.
     pub(crate) on_halt: Vec<Op>,
-    /// Done after that, once nothing below is stopping.
+    /// Done after `on_halt`, once nothing below is stopping.
     pub(crate) on_stop: Vec<Op>,
     pub(crate) on_pause: OnPause,
     /// 1 or 2 once its action has succeeded or failed while a pause was stopping it.
     pub(crate) result_in_pause: Option<CounterId>,
-    /// The action, the subtree or the control that it calls.
+    /// The action, the subtree or the control that the node calls.
     pub(crate) work: Option<CallId>,
-    /// Whether `after_restart` has that start again.
+    /// Whether `after_restart` makes `work` start again.
     pub(crate) restarts: bool,
     pub(crate) overlap: Overlap,
-    /// It succeeds only once every child has succeeded or been skipped.
+    /// Whether the node succeeds only once every child has succeeded or been skipped.
     pub(crate) needs_all: bool,
     /// A timer that must outlast this node's run, and that its parent therefore takes over.
     pub(super) lends: Option<TimerId>,
@@ -126,8 +126,8 @@ pub(crate) enum Step {
         halt: Halt,
         then: Next,
     },
-    /// Comes before each call that *acts*: of an effect, a hook, an action or a subtree. It halts
-    /// the rivals that are to be halted first.
+    /// Halts the rivals that are to be halted first, before each call that *acts*: that of an effect, a
+    /// hook, an action or a subtree.
     MakeWay {
         halts: Vec<Halt>,
         /// A hook does not wait for those to stop, and every other call does.
@@ -218,7 +218,7 @@ pub(crate) enum Test {
     IsRunning(NodeId),
     /// Whether an action at or below a node is stopping.
     IsStopping(NodeId),
-    /// Whether one of those in the node's `waits_for` is.
+    /// Whether an action in the node's `waits_for` is stopping.
     RivalIsStopping,
 }
 
@@ -245,9 +245,9 @@ pub(crate) enum Op {
     Time(TimerId, TimeOp),
     /// Runs an effect, and ignores its result.
     Hook(CallId),
-    /// Has a call make or drop its value.
+    /// Asks a call to make or to drop its value.
     Tell(CallId, Request),
-    /// Has each running node below this one do what its `on_pause` says.
+    /// Makes each running node below this one do what its `on_pause` says.
     Pause,
     /// Lets the timers that stood still go on.
     Unpause,
@@ -276,7 +276,8 @@ pub(crate) enum Chooser {
     Arm(CallId),
     /// A counter that outlives the run. A value is possible only if it is 0 or some step sets it.
     Memory(CounterId),
-    /// These three have a target for each child, and then one for none.
+    /// A choice by `RunningChild`, `Highest` or `Drawn` has a target for each child, and then one for
+    /// none.
     RunningChild,
     Highest(Keys),
     Drawn(Keys, CallId),
@@ -293,13 +294,14 @@ pub(crate) enum Until {
 /// What a running node does when a `pause_while` above it begins to pause.
 #[derive(Clone, Copy)]
 pub(crate) enum OnPause {
-    /// Its timers stand still, and its children are paused.
+    /// The node's timers stand still, and its children are paused.
     StandStill,
-    /// The same, unless this counter says that it has paused them itself.
+    /// As `StandStill`, unless this counter says that the node has paused its children itself.
     Unless(CounterId),
-    /// The same, but it sets this counter, and thaws what is below it when it is next ticked.
+    /// As `StandStill`, but the node sets this counter, and thaws what is below it when it is next
+    /// ticked.
     UntilTicked(CounterId),
-    /// It is halted, and goes to this wait.
+    /// The node is halted, and goes to this wait.
     HaltAndWait(StepId),
 }
 

@@ -113,7 +113,7 @@ impl Builder<'_> {
         self.when(Place::Watching, Test::Holds(condition), answer, then)
     }
 
-    /// Stands in for a node with a mistake: it reaches each child, so that their Rust is checked,
+    /// The placeholder for a node with a mistake. It reaches each child, so that their Rust is checked,
     /// and may give any status.
     pub(super) fn invalid(&mut self) -> Next {
         self.notes.is_mistake = true;

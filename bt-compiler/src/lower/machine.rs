@@ -10,7 +10,7 @@ use crate::outcome::{Outcome, Outcomes};
 use crate::resolve::{Amount, Clock, NodeId, Tree};
 
 pub(crate) struct Machine {
-    /// Whether it can also be in the states that only loading leads to.
+    /// Whether the machine can also be in the states that only loading leads to.
     pub(crate) is_for_saving: bool,
     pub(crate) nodes: Arena<NodeId, Flow>,
     pub(crate) counters: Arena<CounterId, Counter>,
@@ -61,7 +61,7 @@ impl Machine {
 pub(crate) struct Flow {
     pub(crate) graph: Graph,
     pub(crate) notes: Notes,
-    /// Those that it owns.
+    /// The timers whose lifetime goes by this node.
     pub(crate) timers: Vec<TimerId>,
     /// Whether the tree can ever start this node.
     pub(crate) reachable: bool,
@@ -69,7 +69,7 @@ pub(crate) struct Flow {
     pub(crate) possible: Reach,
     /// What can happen before the run has acted.
     pub(crate) before_acting: Reach,
-    /// The same, if hooks are not counted. Only a tree with a slow stop needs it.
+    /// As `before_acting`, but a hook does not count as acting. `None` in a tree with no slow stop.
     pub(super) before_waiting: Option<Reach>,
     /// The results that it can give in its first tick without acting.
     pub(crate) at_a_glance: Outcomes,
@@ -79,7 +79,7 @@ pub(crate) struct Flow {
     pub(crate) forks: bool,
     /// The slow stops at or below it. They are numbered in source order.
     pub(crate) slow_stops: Range<usize>,
-    /// Whether it can reach one of those.
+    /// Whether the node can reach one of `slow_stops`.
     pub(crate) can_be_stopping: bool,
     /// What may still be in a run when its own run begins, outermost first.
     pub(crate) rivals: Vec<Rival>,
@@ -162,9 +162,9 @@ pub(crate) struct Rival {
     pub(crate) meeting: NodeId,
     pub(crate) branch: usize,
     pub(crate) halt_first: bool,
-    /// No step has halted them yet.
+    /// No step has halted the other children yet.
     pub(crate) may_be_running: bool,
-    /// No step has waited for them yet.
+    /// No step has waited for the other children yet.
     pub(crate) may_be_stopping: bool,
     /// What is on the way down from the ancestor to the node's parent.
     pub(crate) across: Across,
@@ -185,20 +185,21 @@ pub(crate) struct WayForHooks {
     pub(crate) top: NodeId,
     /// The nodes there that have a hook.
     pub(crate) hooks: Vec<NodeId>,
-    /// Done if one of those is running.
+    /// The halts to make first, if one of `hooks` is running.
     pub(crate) halts: Vec<Halt>,
 }
 
 /// What later stages should say about a node, which only its kind can know.
 #[derive(Default)]
 pub(crate) struct Notes {
-    /// It stands in for a node that could not be read, and gets the benefit of every doubt.
+    /// Whether the node is a placeholder for one that could not be read, and so gets the benefit of
+    /// every doubt.
     pub(crate) is_mistake: bool,
-    /// Why it does not do what its name suggests.
+    /// Why the node does not do what its name suggests.
     pub(crate) no_effect: Option<String>,
-    /// Why it is wrong where it stands, and the cure.
+    /// Why the node is wrong where it stands, and the cure.
     pub(crate) error: Option<(String, String)>,
-    /// It pre-empts, and has neither `halt_first` nor `halt_after`.
+    /// Whether the node pre-empts, and has neither `halt_first` nor `halt_after`.
     pub(crate) order_is_unsaid: bool,
     /// The duration among its arguments.
     pub(crate) length: Option<Amount<Duration>>,

@@ -71,7 +71,7 @@ impl Builder<'_> {
 
     pub(super) fn round_robin_without_wrap(&mut self) -> Next {
         let memory = self.next_child();
-        // It is skipped only by a tick that skips every child, from the first one on.
+        // The node is skipped only by a tick that skips every child, from the first one on.
         let all_skipped = (self.count_children(Skipped) == self.children.len())
             .then(|| self.counter(CounterName::AllSkipped, 1, Lifetime::Tick));
         let end = all_skipped.map_or(End(Failure), |all| {

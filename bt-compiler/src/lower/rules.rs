@@ -10,7 +10,7 @@ impl Builder<'_> {
     /// Writes the node's steps, and returns the one that a tick of the idle node comes to.
     pub(super) fn rule(&mut self) -> Next {
         let first = match self.tree.nodes[self.node].kind {
-            // These may have something to do before their run begins.
+            // Kinds that may have something to do before their run begins.
             Kind::Effect(effect) => return self.effect(effect),
             Kind::Work(work) => return self.work(work),
             Kind::Control(control) => return self.control(control),

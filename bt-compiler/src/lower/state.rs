@@ -1,6 +1,6 @@
 //! All that a tree knows between two steps: places, counters and timers, each with a name.
 //!
-//! These are the terms of what a tree means. How many bits each takes, and where, is for `plan`.
+//! A name says what a piece of state means. `plan` decides how many bits it takes, and where.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub(crate) enum Place {
     /// A leaf or a control that a pause has halted, or that had to wait before it could start. Its
     /// parent takes it to be running, but it is not in a run.
     Dormant,
-    /// It has this result, and waits for what it halted to stop.
+    /// The node has this result, and waits for what it halted to stop.
     Holding(Outcome),
     /// An action or a subtree, or a node whose children run together.
     Working,
@@ -40,7 +40,7 @@ pub(crate) enum Place {
 }
 
 pub(crate) struct Counter {
-    /// With `name`, this tells it from every other.
+    /// No two counters have the same `node` and `name`.
     pub(crate) node: NodeId,
     pub(crate) name: CounterName,
     /// The node that its lifetime goes by, which is `node` or its parent.
@@ -112,9 +112,10 @@ pub(crate) struct Timer {
     pub(crate) lifetime: Lifetime,
     pub(crate) clock: Clock,
     pub(crate) length: Amount<Duration>,
-    /// For one that may be tested when no wait has begun.
+    /// The flag that says a wait has begun, for a timer that may be tested before then.
     pub(crate) armed: Option<CounterId>,
-    /// What it is moved on by once it is over, so that a wrapping clock cannot come round to it.
+    /// How far the end is moved on once it has passed, so that a wrapping clock cannot come round to
+    /// it.
     pub(crate) keeps_up_by: Amount<Duration>,
 }
 

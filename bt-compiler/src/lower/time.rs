@@ -122,7 +122,8 @@ impl Builder<'_> {
         })
     }
 
-    /// Has a child's wait last for this node's run, and be over when that begins.
+    /// Takes over a child's timer, which then lasts for this node's run and is over when the run
+    /// begins.
     pub(super) fn adopt(&mut self, timer: TimerId, then: Next) -> Next {
         let armed = self.machine.timers[timer].armed;
         self.machine.timers[timer].owner = self.node;

@@ -28,7 +28,7 @@ pub(crate) struct Input {
     pub(crate) runtime: TokenTree,
     /// Any number of items, or one expression.
     pub(crate) trees: Vec<(Tree, Diagnostics)>,
-    /// Those that inline trees which have yet to be looked up.
+    /// The trees that inline others which have yet to be looked up.
     pub(crate) pending: Vec<PendingTree>,
     /// Mistakes that left nothing to define.
     pub(crate) stray: Diagnostics,

@@ -25,19 +25,20 @@ pub(super) struct Resolver {
     pub(super) plain_arguments: Vec<TokenStream>,
     /// What the patterns of the enclosing `switch` arms bind.
     pub(super) arm_bindings: Vec<Ident>,
-    /// A `let` had a mistake, so an unknown `self.name` may be no further one.
+    /// Whether a variable had a mistake, in which case an unknown `self.name` may well mean that
+    /// variable.
     pub(super) lost_a_variable: bool,
     pub(super) diagnostics: Diagnostics,
-    /// Whether an `#[allow]` covers these is known only once the whole tree is read.
+    /// Whether an `#[allow]` covers a warning is known only once the whole tree is read.
     pub(super) warnings: Vec<Warning>,
 }
 
 /// The trees that the source which is being read inlines.
 #[derive(Default)]
 pub(super) struct Lookup {
-    /// Each different one, in the order in which they are first named.
+    /// Each different tree, in the order in which they are first named.
     pub(super) wanted: Vec<syn::Path>,
-    /// In the same order. Empty in the first reading.
+    /// The blueprint of each tree in `wanted`. Empty in the first reading.
     pub(super) found: Vec<Rc<Blueprint>>,
 }
 

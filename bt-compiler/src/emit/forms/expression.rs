@@ -200,7 +200,7 @@ impl Emitter<'_> {
                     #viewed
                 }};
             }
-            // Its value is half-typed, and has no leaves.
+            // The value of this `inline` is half-typed, so there are no leaves to wrap.
             (Purpose::Inline, None) => return value,
             (Purpose::Action | Purpose::Task(_) | Purpose::Items, _) => {
                 let closure = closure(code!());

@@ -150,7 +150,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// What callers use. `with_context` are the generics of `impl Behavior`.
+    /// The traits through which a caller uses the leaves. `with_context` are the generics of `impl
+    /// Behavior`.
     pub(super) fn inline_impls(&self, item: &Item, with_context: &impl ToTokens) -> TokenStream {
         let (name, holder, context) = (&item.name, holder_name(item), self.context());
         let (impl_generics, type_generics, where_clause) = item.generics.split_for_impl();
@@ -211,7 +212,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Takes one call, or for an `inline` node all that its part has.
+    /// The arm of `Inlined::forward` for one call, or for all the calls of the part that an `inline`
+    /// node holds.
     fn arm(&self, id: CallId, call: &Call) -> TokenStream {
         let (own, signature) = (number(call_number(id)), call.purpose.signature());
         let output = ident(signature.output);
@@ -253,7 +255,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// All that a control is asked without its children. `Tick` comes after it gave `Running`.
+    /// The arm for each request to a control that needs no child. `Tick` comes after the control gave
+    /// `Running`.
     fn arm_of_control(&self, id: CallId) -> TokenStream {
         let (own, value, context) = (number(call_number(id)), self.value(id), self.context());
         code_at! {self.span_of(id)=>

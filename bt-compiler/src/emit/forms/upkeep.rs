@@ -40,7 +40,7 @@ impl Emitter<'_> {
             .then(|| code!(#[inline] fn __may_stop_slowly(&mut self) -> __bt::bool { #answer }))
     }
 
-    /// The methods of `Behavior` that do it.
+    /// The methods of `Behavior` that pass upkeep on to each subtree.
     pub(super) fn upkeep_methods(&self) -> TokenStream {
         let (context, kept_bits) = (self.context(), number(self.code.layout.kept_bits));
         let needs = self.subtrees().map(|subtree| {

@@ -40,7 +40,7 @@ impl Message {
         }
     }
 
-    /// The same request, made on behalf of `watch`.
+    /// Makes `watch` the caller, so that an observer or a host hears from the leaf.
     pub(super) fn watched(self) -> Self {
         let caller = code!(watch.caller());
         Self { caller, ..self }

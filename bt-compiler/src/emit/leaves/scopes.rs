@@ -14,11 +14,11 @@ const MAX_OFFERED: usize = 16;
 /// Statements for a wrapper. They are all empty in a tree that has no values.
 #[derive(Default)]
 pub(crate) struct Scope {
-    /// Comes first. It builds the leaf, or makes a variable for what the closure gives.
+    /// The first statements, which build the leaf or make a variable for what the closure gives.
     pub(crate) before: TokenStream,
     /// Gives the values their names.
     pub(crate) bindings: TokenStream,
-    /// Comes once the borrows are over, and the result is in `answer`.
+    /// The last statements, for when the borrows are over and the result is in `answer`.
     pub(crate) after: TokenStream,
     pub(crate) verdict: Verdict,
     /// The tree can be saved, so a position in a list must mean the same after loading.
@@ -92,7 +92,7 @@ impl Emitter<'_> {
         let bindings = self.bindings(call, &call.sees, None, &missing);
         let made = apply_closure(new, &without_cast(&new.body), true);
         let (Some(value), Callee::Value(Some(ty))) = (call.gives, &call.callee) else {
-            // Its type is not known, and the closure is here only for an editor.
+            // The leaf's type is not known, and the closure is here only for an editor.
             let unwrap = matches!(call.purpose, Purpose::Subtree | Purpose::Inline)
                 .then(|| code!(let __bt::Some(ctx) = ctx else { return #missing };));
             return (code!(#unwrap #bindings let _ = #made;), code!());

@@ -131,7 +131,7 @@ impl Emitter<'_> {
         code!(fn tell<__L: __bt::facts::Listener>(&self, _: __bt::TypeOf<#context>) { #effects #trees })
     }
 
-    /// Has each subtree and each part that is written here tell a listener its facts.
+    /// Statements by which each subtree and each part that is written here tells a listener its facts.
     fn tell_of_trees(&self, listener: &TokenStream) -> TokenStream {
         let tell = |id: CallId| {
             let (call, span) = (&self.tree.calls[id], self.span_of(id));

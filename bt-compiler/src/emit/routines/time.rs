@@ -87,7 +87,7 @@ impl Emitter<'_> {
         number(self.code.layout.timers[timer].unwrap_or_default())
     }
 
-    /// The same, as the type whose methods know what the timer holds.
+    /// One reading of a timer's clock, as the type whose methods know what the timer holds.
     fn now_for(&self, timer: &Timer) -> TokenStream {
         let (now, is_standing) = (self.now(timer), timer.lifetime == Lifetime::Tree);
         if timer.clock == Clock::Wrapping && timer.is_computed() {

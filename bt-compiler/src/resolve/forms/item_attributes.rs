@@ -171,7 +171,7 @@ impl Sorter<'_> {
     }
 }
 
-/// The same attribute with other entries, or `None` if `first` is empty.
+/// A copy of an attribute with other entries, or `None` if `first` is empty.
 fn with_entries(list: &MetaList, first: &[Meta], then: &[Meta]) -> Option<Meta> {
     let entries: Punctuated<&Meta, Token![,]> = first.iter().chain(then).collect();
     let tokens = entries.into_token_stream();

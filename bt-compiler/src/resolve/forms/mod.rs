@@ -237,7 +237,8 @@ impl Resolver {
                 .filter(|warning| !tree.allows(warning.node, warning.lint));
             for warning in heard {
                 match warning.lint {
-                    // It would let a proof pass, so only `#[allow]` can say that it is meant.
+                    // An ambiguous label would let a proof pass, so only `#[allow]` can say that it is
+                    // meant.
                     Lint::AmbiguousLabel => diagnostics.error(
                         &tree.nodes[warning.node].word,
                         warning.message,
@@ -260,7 +261,7 @@ impl Resolver {
     }
 }
 
-/// An `inline` of a tree that has a mistake is not one: that tree has the error.
+/// An `inline` of a tree that has a mistake does not count, since that tree has the error.
 fn first_placeholder(tree: &Tree) -> Option<&Ident> {
     let half_typed = tree
         .own_calls()

@@ -94,7 +94,7 @@ impl Resolver {
         self.inlined_by_path(path)
     }
 
-    /// The same for the type that `new = ..` gives.
+    /// Reads the tree of an `inline(new = ..)` from the type that its closure gives.
     pub(super) fn inlined_by_type(&mut self, ty: &TokenStream) -> Option<Callee> {
         let Ok(path) = syn::parse2(ty.clone()) else {
             return self.diagnostics.refuse(
@@ -119,7 +119,8 @@ impl Resolver {
         Some(Callee::Value(Some(path.into_token_stream())))
     }
 
-    /// All at once, so that two resources can change places.
+    /// Applies `#[uses(inner = outer)]` to a part. It renames all at once, so that two resources can
+    /// change places.
     pub(super) fn rename_resources(&mut self, part: NodeId, tree: &Ident) {
         let renamings = std::mem::take(&mut self.nodes[part].attributes.renamings);
         let (mut used, mut has_subtree) = (BTreeSet::new(), false);
@@ -240,7 +241,7 @@ impl Resolver {
     }
 }
 
-/// Such a block has a `Self` of its own.
+/// A block with an `impl` in it has a `Self` of its own.
 fn declares_impl(block: &Group) -> bool {
     let mut trees = block.stream().into_iter();
     block.delimiter() == Delimiter::Brace

@@ -40,7 +40,7 @@ impl Node {
         }
     }
 
-    /// Such as "on line 12 of `Pick`".
+    /// Where the node is written, such as "on line 12 of `Pick`".
     pub(crate) fn whereabouts(&self) -> String {
         match &self.origin {
             Origin::Alone | Origin::Caller(None) => format!("on line {}", self.line()),

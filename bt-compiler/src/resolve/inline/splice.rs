@@ -122,7 +122,7 @@ impl Resolver {
         (self.nodes, self.calls, self.parts) = (inner.nodes, inner.calls, inner.parts);
         self.values = inner.values;
 
-        // It had no mistake by itself, so together with the caller it has passed a limit.
+        // The inline tree had no mistake by itself, so together with the caller it has passed a limit.
         if inner.diagnostics.errors.is_empty() {
             return Ok(inner.item);
         }

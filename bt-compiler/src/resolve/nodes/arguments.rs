@@ -1,7 +1,7 @@
 //! Reading what is between a node's parentheses.
 //!
-//! A row of the table asks for the arguments that its kind takes. Whatever it does not ask for is
-//! a mistake, and what it did ask for is the list of alternatives to offer.
+//! A kind's arm in `readers.rs` asks for the arguments that its kind takes. Whatever it does not ask
+//! for is a mistake, and what it did ask for is the list of alternatives to offer.
 
 use std::time::Duration;
 
@@ -60,12 +60,12 @@ impl<'a> Arguments<'a> {
         self.flag_as_written(flag).is_some()
     }
 
-    /// The flag's token, for an error to point at.
+    /// Takes a flag, and gives its token for an error to point at.
     pub(super) fn flag_as_written(&mut self, flag: &str) -> Option<Fragment> {
         self.unsaved_flag(flag).inspect(|_| self.note(flag))
     }
 
-    /// A flag that is no part of the fingerprint, so that writing it refuses no save.
+    /// Takes a flag that is no part of the node's identity in a save, so that adding it refuses none.
     pub(super) fn unsaved_flag(&mut self, flag: &str) -> Option<Fragment> {
         self.offered.push(flag.to_owned());
         let argument = self.take(|argument| argument.is_flag(flag))?;
@@ -307,11 +307,12 @@ impl<'a> Arguments<'a> {
         self.resolver.nodes[self.node].options.push(option.into());
     }
 
+    /// Takes `name = value`, and makes the name a part of the node's identity in a save.
     pub(crate) fn named(&mut self, name: &str) -> Option<Fragment> {
         self.value_of(name).inspect(|_| self.note(name))
     }
 
-    /// The same, for an option that is no part of the fingerprint.
+    /// Takes `name = value`, as an option that is no part of the node's identity in a save.
     pub(super) fn value_of(&mut self, name: &str) -> Option<Fragment> {
         self.offered.push(format!("{name} = .."));
         let argument = self.take(|argument| argument.is_named(name))?;

@@ -100,7 +100,7 @@ impl Arguments<'_> {
             let is_taken = is_action || is_task && matches!(option, "halt" | "stopped");
             is_taken.then(|| self.action_option(option, method, id))?
         });
-        // Outside of a `let` it is not offered, but is taken so that the error can say why.
+        // Outside of a `let`, `release` is not offered, but is taken so that the error can say why.
         let is_written = self.unread.iter().any(|it| it.is_named("release"));
         let can_give =
             self.resolver.scope.is_in_let && self.resolver.nodes[self.node].children.is_empty();

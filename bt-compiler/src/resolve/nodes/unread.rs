@@ -53,7 +53,7 @@ impl Arguments<'_> {
             match (&argument.name, argument.value.tokens.is_empty()) {
                 (Some(name), _) => diagnostics.error(name, problem, fix),
                 (None, true) => {
-                    diagnostics.error(&kind, "an argument is empty", "remove the extra `,`")
+                    diagnostics.error(&kind, "an argument is empty", "remove the extra `,`");
                 }
                 (None, false) => diagnostics.error(&argument.value.tokens, problem, fix),
             }

@@ -25,15 +25,15 @@ pub(crate) struct Use {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setting {
     Other,
-    /// It also names a field, as in `Dock { speed }`.
+    /// The name is also that of a field, as in `Dock { speed }`.
     Shorthand,
-    /// It is read like a variable, in a macro's input.
+    /// The name is read like a variable, in a macro's input.
     Macro,
-    /// A format string, in which it is no token.
+    /// A format string, in which the name is no token.
     Text,
-    /// It, or a part of it, is assigned to or borrowed mutably.
+    /// The variable, or a part of it, is assigned to or borrowed mutably.
     Written,
-    /// A method is called on it.
+    /// A method is called on the variable.
     Receiver,
 }
 

@@ -26,7 +26,8 @@ pub(crate) fn of(value: &Expr) -> Option<TokenStream> {
     }
 }
 
-/// The same for the body of a closure, which may be half-typed, or a block that ends with the value.
+/// The type that the body of a closure gives, which may be half-typed, or a block that ends with the
+/// value.
 pub(crate) fn of_result(body: &Fragment) -> Option<TokenStream> {
     let Some(mut result) = body.parsed.as_ref() else {
         return of_unparsed(&body.tokens);
@@ -75,7 +76,8 @@ fn of_unparsed(tokens: &TokenStream) -> Option<TokenStream> {
         .and_then(of)
 }
 
-// These turn away paths that plainly are not types, for which rustc's error would not name the fix.
+// The functions below turn away paths that plainly are not types, for which rustc's error would not
+// name the fix.
 
 fn struct_name(path: &syn::Path) -> Option<TokenStream> {
     complete(path).filter(|_| !ends_in_lower_case(path) && !is_variant(path))

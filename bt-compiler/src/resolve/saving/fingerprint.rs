@@ -1,7 +1,7 @@
 //! The number by which a save of format 1 is known to be of a tree with this shape.
 //!
-//! It is the hash of a text with a line for each node: its kind, how many children it has, and some
-//! words in the order of their bytes. Saves hold it, so the text of a tree may never change.
+//! The fingerprint is the hash of a text with a line for each node: its kind, how many children it has,
+//! and some words in the order of their bytes. Saves hold it, so the text of a tree may never change.
 //! `bt-runtime/SAVE-FORMAT.md` lists the words.
 //!
 //! ```text

@@ -1,7 +1,7 @@
 //! Which of a saved tree's values its source can make again, so that a save can leave them out.
 //!
-//! That takes each parameter that a value names. `new` may have moved one into a leaf, but the tree
-//! can keep a copy of a *plain* one, such as a number.
+//! Making a value again takes each parameter that it names. `new` may have moved one into a leaf, but
+//! the tree can keep a copy of a *plain* one, such as a number.
 
 use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -20,7 +20,7 @@ const PLAIN_TYPES: [&str; 17] = [
 /// What it takes to make a value.
 pub(crate) struct Recipe<'a> {
     pub(crate) parameters: Vec<&'a Parameter>,
-    /// Those that the first value of a variable goes by, in their order.
+    /// The earlier variables that the value names, in their order.
     pub(crate) variables: Vec<&'a Variable>,
 }
 
@@ -79,7 +79,7 @@ impl Tree {
     }
 }
 
-/// It errs towards yes, since a missed name would not compile.
+/// Whether some Rust may name a variable. It errs towards yes, since a missed name would not compile.
 fn may_name(tokens: &TokenStream, name: &Ident) -> bool {
     let name = name.unraw();
     any_token(tokens, &mut |token, around| match token {

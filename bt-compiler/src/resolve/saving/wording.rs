@@ -127,7 +127,7 @@ impl Tree {
 
 impl Wording {
     fn without_calls(node: &Node) -> Self {
-        // These say what a tree does without them too.
+        // A tree does the same with or without these words.
         let is_needless =
             |word: &str| word == "halt_first" || word == "slow_stop" && node.is_subtree();
         let mut options: Vec<_> = (node.options.iter().map(String::as_str))
@@ -218,7 +218,7 @@ fn unboxed_name(path: &TokenStream) -> Option<String> {
 struct Words {
     /// Strings, the names of types and variants, and those of what it calls.
     telling: Vec<String>,
-    /// They stand in if there is nothing better.
+    /// The names of fields, which are used only if `telling` is empty.
     fields: Vec<String>,
     first_called: Option<String>,
 }

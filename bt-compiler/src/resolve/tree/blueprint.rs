@@ -26,7 +26,7 @@ const INVISIBLE: &str = "__bt_invisible";
 const DOLLAR_CRATE: &str = "__bt_crate";
 
 pub(crate) struct Blueprint {
-    /// The same for two blueprints only if they describe the same nodes.
+    /// A hash that is equal for two blueprints only if they describe the same nodes.
     pub(crate) fingerprint: u64,
     /// `None` for a tree with a mistake in it, which was reported where it is defined.
     pub(crate) source: Option<String>,
@@ -35,11 +35,11 @@ pub(crate) struct Blueprint {
     pub(crate) captions: Vec<Caption>,
     /// The warnings that were given where the tree is defined, by the number of their node.
     pub(crate) warned: Vec<(usize, Lint)>,
-    /// Those of the trees that it inlines, whose names a caller may be unable to reach.
+    /// The blueprints of the trees that this one inlines, whose names a caller may be unable to reach.
     pub(crate) inlined: Vec<Rc<Blueprint>>,
 }
 
-/// What the table of nodes says about one of them.
+/// What the table of nodes shows of one node, which a string of source would not keep.
 pub(crate) struct Caption {
     pub(crate) line: usize,
     pub(crate) arguments: String,

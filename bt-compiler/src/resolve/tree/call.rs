@@ -16,30 +16,32 @@ pub(crate) struct Call {
     pub(crate) callee: Callee,
     /// The callee as written, which type errors should point at.
     pub(crate) source: Fragment,
+    /// `on = ..`, which gives the leaf a part of the context.
     pub(crate) view: Option<Closure>,
     pub(crate) start: Option<Function>,
     pub(crate) halt: Option<Function>,
-    /// `#[allow(dropped_status)]` covers it.
+    /// Whether `#[allow(dropped_status)]` covers the call.
     pub(crate) may_drop_a_status: bool,
-    /// What a claim can call it. Only conditions have names.
+    /// The names by which a claim can refer to the call. Only conditions have names.
     pub(crate) names: Vec<ConditionName>,
-    /// Its path as each claim has written it, for an editor to find.
+    /// The condition's path as each claim has written it, for an editor to find.
     pub(crate) mentions: Vec<TokenStream>,
     /// Paths from other macros that a proof took to be this one, which rustc must confirm.
     pub(crate) look_alikes: Vec<TokenStream>,
     pub(crate) stopped: Option<Function>,
     pub(crate) due: Option<Function>,
-    /// Is called for each value that it has made, where that is dropped.
+    /// `release = ..`, which is called for each value that the call has made, as that value is dropped.
     pub(crate) release: Option<Function>,
-    /// It has `slow_stop` or `stopped = ..`, or is a subtree, which may have those inside.
+    /// Whether the leaf has `slow_stop` or `stopped = ..`, or is a subtree, which may have those
+    /// inside.
     pub(crate) stops_slowly: bool,
-    /// It has `restart_after_pause`.
+    /// Whether the leaf has `restart_after_pause`.
     pub(crate) may_restart: bool,
     /// Builds the callee for each run. `source` is then its body.
     pub(crate) new: Option<Closure>,
-    /// The value that it makes.
+    /// The value of a `let`, a `for_each` or a `new = ..` that the call makes.
     pub(crate) gives: Option<ValueId>,
-    /// The values that its closures can name.
+    /// The values that the call's closures can name.
     pub(crate) sees: Vec<ValueId>,
     /// In an expression, the variables that it must not change, since other nodes have copies.
     pub(crate) shared_captures: Vec<Ident>,

@@ -37,14 +37,14 @@ pub(crate) struct Fact {
 pub(crate) enum ConditionName {
     Path(PathName),
     Label(String),
-    /// One of those, in the tree that this `inline` node has brought in.
+    /// A path or a label, in the tree that this `inline` node has brought in.
     Inlined(NodeId, Box<Self>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PathName {
     pub(crate) text: String,
-    /// Of each word in it whose meaning may depend on the macro that wrote it.
+    /// The hygiene of each word in the path whose meaning may depend on the macro that wrote it.
     pub(crate) hygiene: Vec<Hygiene>,
 }
 

@@ -6,7 +6,7 @@ use syn::Meta;
 pub(crate) struct Derive {
     pub(crate) direction: Direction,
     pub(crate) path: syn::Path,
-    /// That of each `cfg_attr` around it.
+    /// The condition of each `cfg_attr` around the derive.
     pub(crate) conditions: Vec<Meta>,
 }
 

@@ -7,9 +7,9 @@ use super::derive::Derive;
 use super::entities::EntityMapping;
 
 pub(crate) struct Item {
-    /// For the type.
+    /// The attributes for the type.
     pub(crate) attributes: Vec<syn::Attribute>,
-    /// For the type's code: what decides whether it exists, and which lints apply.
+    /// The attributes for the type's code, which decide whether it exists, and which lints apply.
     pub(crate) code_attributes: Vec<syn::Meta>,
     pub(crate) is_deprecated: bool,
     pub(crate) serde_derives: Vec<Derive>,
@@ -22,7 +22,7 @@ pub(crate) struct Item {
     pub(crate) generics: syn::Generics,
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) variables: Vec<Variable>,
-    /// Where one of those is used, with or without `self.`, for an editor to rename.
+    /// Each use of a parameter or a variable, with or without `self.`, for an editor to rename.
     pub(crate) field_uses: Vec<Ident>,
     pub(crate) clock: Clock,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Variable {
 
 /// What only an `inline tree` has.
 pub(crate) struct Inlinable {
-    /// That of the word `inline`.
+    /// The span of the word `inline`.
     pub(crate) span: proc_macro2::Span,
     pub(crate) source: TokenStream,
     /// The names in `#[requires(..)]`.

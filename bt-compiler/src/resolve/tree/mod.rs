@@ -1,4 +1,4 @@
-//! A tree as it was written.
+//! The typed tree that `resolve` gives, which is all that later stages know of the source.
 
 pub(super) mod blueprint;
 mod call;
@@ -38,7 +38,7 @@ pub(crate) struct Tree {
     pub(crate) values: Arena<ValueId, Value>,
     /// What each `inline` node has brought in.
     pub(crate) parts: BTreeMap<NodeId, Part>,
-    /// One for each different tree that it inlines.
+    /// A blueprint for each different tree that this one inlines.
     pub(super) blueprints: Vec<Rc<Blueprint>>,
     /// Each word that stands where a kind should, known or not, for an editor to look up.
     pub(crate) kind_words: Vec<Ident>,
@@ -85,13 +85,13 @@ pub(crate) enum Context {
 }
 
 pub(crate) struct Part {
-    /// The call of its `inline` node.
+    /// The call of the `inline` node, which stores the part's leaves.
     pub(crate) holder: CallId,
     /// The numbers of its calls, with those of the parts inside it.
     pub(crate) calls: Range<usize>,
-    /// That of its blueprint.
+    /// The fingerprint of the inlined tree's blueprint.
     pub(crate) fingerprint: u64,
-    /// Its definition, unless that has a mistake in it.
+    /// The inlined tree's definition, unless that has a mistake in it.
     pub(crate) item: Option<Item>,
     pub(crate) file: String,
 }
@@ -102,13 +102,13 @@ pub(crate) enum Origin {
     /// In a tree that inlines nothing.
     #[default]
     Alone,
-    /// In a tree that does, with its name if it is an item.
+    /// In a tree that inlines others, with its name if it is an item.
     Caller(Option<Rc<str>>),
     Inlined {
         /// The nearest `inline` node above it.
         part: NodeId,
         line: usize,
-        /// Such as "`Pick`, inlined on line 30 of `Mission`".
+        /// The tree as a message names it, such as "`Pick`, inlined on line 30 of `Mission`".
         tree: Rc<str>,
         /// The warnings that it got where it was written.
         warned: Vec<Lint>,
@@ -131,18 +131,18 @@ pub(crate) struct Node {
     pub(crate) role: Role,
     /// The source between its parentheses, for people to read.
     pub(crate) arguments: String,
-    /// Its options and literal counts, as the words that its fingerprint is made of.
+    /// The node's options and literal counts, as the words that its fingerprint is made of.
     pub(super) options: Vec<String>,
     pub(crate) label: Option<String>,
     /// The source before its `=>`, for people to read.
     pub(crate) pattern: Option<String>,
-    /// Its score or weight, if its parent chooses by those.
+    /// The node's score or weight, if its parent chooses by those.
     pub(crate) score: Option<Amount<f32>>,
     pub(crate) attributes: Attributes,
     pub(crate) origin: Origin,
     pub(crate) parent: Option<NodeId>,
     pub(crate) children: Vec<NodeId>,
-    /// Those that last for its run.
+    /// The values that last for the node's run.
     pub(crate) values: Vec<ValueId>,
 }
 
@@ -191,7 +191,7 @@ pub(crate) struct Attributes {
     pub(crate) uses: Vec<Ident>,
     /// On a subtree, these include the renamings of each `inline` above it.
     pub(crate) renamings: Vec<Renaming>,
-    /// It has a `#[uses]` that is no renaming, if only an empty one.
+    /// Whether the node has a `#[uses]` that is not a renaming, even an empty one.
     pub(crate) lists_its_uses: bool,
     pub(crate) allowed: Vec<Lint>,
 }
@@ -201,7 +201,7 @@ pub(crate) struct Attributes {
 /// for a sequence, and failure for a fallback.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
-    /// Stands in for a node with a mistake in it.
+    /// The placeholder for a node with a mistake in it.
     Invalid,
     Cond(CallId),
     Effect(CallId),
@@ -330,8 +330,8 @@ pub(crate) struct Value {
     pub(crate) source: NodeId,
     /// The call that makes it, unless that has a mistake in it.
     pub(crate) call: Option<CallId>,
-    /// Its name in each closure, for an editor to find.
+    /// The value's name in each closure, for an editor to find.
     pub(crate) uses: Vec<Ident>,
-    /// It has been named where it cannot be seen, which has been reported.
+    /// Whether the value is named where it cannot be seen, which has been reported.
     pub(crate) is_misused: bool,
 }

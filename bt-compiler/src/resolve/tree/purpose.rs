@@ -39,7 +39,8 @@ pub(crate) enum FutureHome {
     },
 }
 
-/// The names in it are those of the runtime's hidden module.
+/// How a purpose is called in generated code. The traits and types are those of the runtime's hidden
+/// module.
 #[derive(Clone, Copy)]
 pub(crate) struct Signature {
     /// Names the generated method.

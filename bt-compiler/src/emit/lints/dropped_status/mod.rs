@@ -4,7 +4,7 @@
 //! whose type selects a method, and the method for `Status` is deprecated. The statement itself is
 //! left alone, and keeps its own lints.
 //!
-//! This reads tokens and no syntax tree, so that half-typed code expands as finished code does.
+//! The search reads tokens and no syntax tree, so that half-typed code expands as finished code does.
 
 mod hazards;
 
