@@ -10,3 +10,10 @@ id!(CallId);
 id!(ValueId);
 
 pub(crate) const ROOT: NodeId = NodeId(0);
+
+impl NodeId {
+    /// The number as the runtime's tables have it.
+    pub(crate) fn short(self) -> u16 {
+        self.0.try_into().expect("`limits` allows no more nodes")
+    }
+}

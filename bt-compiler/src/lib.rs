@@ -14,9 +14,6 @@
 //! No stage fails. A mistake is recorded and replaced by a placeholder, so that one compile reports
 //! every mistake and code that uses the tree still has a type to use.
 
-// The tests of saving compile a module of the runtime, which names one of that crate's features.
-#![cfg_attr(test, allow(unexpected_cfgs))]
-
 mod arena;
 pub mod ast;
 mod check;

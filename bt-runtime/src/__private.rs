@@ -13,6 +13,8 @@ pub use core::primitive::{bool, f32, str, u8, u16, u32, usize};
 pub use core::time::Duration;
 pub use core::{file, panic};
 
+pub use bt_common::field::{Cell, Field, Within};
+pub use bt_common::terms;
 pub use bt_macros::compile;
 
 pub use crate::__with_serde as with_serde;
@@ -69,14 +71,13 @@ pub use crate::support::observe::watch::{
 pub use crate::support::observe::why::Why;
 #[cfg(feature = "serde")]
 pub use crate::support::saving;
-pub use crate::support::state::cells::{Cell, Cells};
-pub use crate::support::state::fields::{Field, State, spend};
+pub use crate::support::state::cells::Cells;
+pub use crate::support::state::fields::{State, spend};
 pub use crate::support::state::given::Given;
 pub use crate::support::state::place::{
     Below8, Below16, Below32, Below64, Below128, Below256, Place,
 };
 pub use crate::support::state::value_stores::{Shared, Together, Turn, ValueStore};
-pub use crate::support::terms;
 pub use crate::support::time::long::Long;
 pub use crate::support::time::now::Now;
 pub use crate::support::time::timers;

@@ -62,12 +62,13 @@ mod support;
 mod trace;
 
 pub use behavior::Behavior;
+pub use bt_common::kinds::Role;
 pub use cause::Cause;
 pub use clock::{Clock, WrappingClock};
 pub use control::{Children, Control};
 pub use host::{Due, Host};
 pub use leaf::{Action, Condition, Effect};
-pub use node::{Node, Path, Role, Visit};
+pub use node::{Node, Path, Visit};
 pub use observer::{Change, Event, Observer};
 pub use runner::Runner;
 pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};

@@ -1,9 +1,11 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
+use bt_common::field::Field;
+use bt_common::kinds::Role;
+
 use crate::Change;
 use crate::support::observe::table::Table;
-use crate::support::state::fields::Field;
 
 /// One row of a tree's constant table: a node as it is written in the source.
 ///
@@ -143,26 +145,6 @@ impl fmt::Display for Node {
         }
         Ok(())
     }
-}
-
-/// The families of node kinds, for tools that treat a family alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Role {
-    /// `cond`.
-    Condition,
-    /// `effect`.
-    Effect,
-    /// `action`, `sleep` and `wait_until`: a leaf whose run may take time.
-    Action,
-    /// `subtree` and `inline`.
-    Subtree,
-    /// `success`, `failure` and `running`.
-    Constant,
-    /// A kind that takes any number of children, or a fixed number above one.
-    Composite,
-    /// A kind that takes one child.
-    Decorator,
 }
 
 /// A node, and the way to it through subtrees.

@@ -38,7 +38,6 @@ use crate::arena::Arena;
 use crate::diagnostics::{Deferred, Diagnostics, Warning};
 use crate::lower::Machine;
 use crate::plan::Code;
-use crate::plan::terms::{Terms, terms};
 use crate::resolve::{Blueprint, CallId, Context, Purpose, Tree, ValueId};
 
 pub(crate) fn tree(
@@ -66,7 +65,6 @@ pub(crate) fn tree(
             .all(|call| !call.stops_slowly || matches!(call.purpose, Purpose::Subtree)),
         timing: Timing::of(tree, machine),
         cells: tables::cells::cells(tree, machine, code),
-        terms: (tree.can_be_saved()).then(|| terms(tree, machine, &code.layout)),
         is_twin: false,
     };
     let errors = errors(diagnostics);
@@ -147,8 +145,6 @@ pub(crate) struct Emitter<'a> {
     /// `None` if the tree needs no clock.
     timing: Option<Timing>,
     cells: Vec<TokenStream>,
-    /// `None` unless the tree can be saved.
-    terms: Option<Terms>,
     /// Whether the code is for the twin of a `#[scripted]` item, whose calls all go to a script.
     is_twin: bool,
 }

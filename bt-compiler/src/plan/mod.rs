@@ -13,7 +13,7 @@ use self::build::assembler::Assembler;
 use self::build::walking::Walk;
 pub(crate) use self::code::*;
 pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
-pub(crate) use self::layout::{Field, Interval, terms};
+pub(crate) use self::layout::{Field, Interval, bits, forks_around, terms};
 use self::layout::{Layout, packing};
 use self::passes::{cut, fast_path};
 use crate::lower::{Flow, Machine, Step, Timer, number};

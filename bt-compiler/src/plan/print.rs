@@ -186,7 +186,7 @@ impl Display for Slot {
         match self {
             Self::Field(Field::Empty) => write!(f, "nothing"),
             Self::Field(Field::Main) => write!(f, "place"),
-            Self::Field(Field::Bits { bit, width }) => write!(f, "bits {bit}+{width}"),
+            Self::Field(Field::Bits(bit, width)) => write!(f, "bits {bit}+{width}"),
             Self::Local(local) => write!(f, "local {local}"),
             Self::Argument => write!(f, "argument"),
             Self::Key(index) => write!(f, "key {index}"),

@@ -17,7 +17,6 @@ use self::resolver::Resolver;
 use self::rust::fragments;
 pub(crate) use self::rust::names::returns_early;
 pub(crate) use self::rust::receiver::replace_self;
-pub(crate) use self::saving::identity::{Identity, Limit};
 pub(crate) use self::saving::making::Recipe;
 pub(crate) use self::tree::*;
 use crate::diagnostics::Diagnostics;

@@ -13,7 +13,7 @@ use crate::request;
 use crate::resolve::{CallId, NodeId, Purpose, Tree};
 
 const MAIN_BITS: usize = 16;
-pub(super) const TIMER_BITS: usize = 96;
+const TIMER_BITS: usize = 96;
 /// A timer holds nanoseconds after a moment long ago, or 0 for a wait that is always over.
 pub(super) const EPOCH: u128 = 1 << 80;
 /// A frozen timer holds the time left plus this, which is far from any end, so that one that is
@@ -364,10 +364,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
     }
 
     fn timer(&self, timer: TimerId) -> Field {
-        Field::Bits {
-            bit: self.code.layout.timers[timer].unwrap() * 8,
-            width: TIMER_BITS,
-        }
+        timer_at(self.code.layout.timers[timer].unwrap())
     }
 
     fn time(&mut self, timer: TimerId, op: TimeOp) {
@@ -428,11 +425,15 @@ impl<'a, L: Leaves> Processor<'a, L> {
     }
 }
 
+pub(super) fn timer_at(byte: usize) -> Field {
+    crate::plan::bits(byte * 8, TIMER_BITS)
+}
+
 fn bits(field: Field) -> Range<usize> {
     let (bit, width) = match field {
         Field::Empty => return 0..0,
         Field::Main => return 0..MAIN_BITS,
-        Field::Bits { bit, width } => (MAIN_BITS + bit, width),
+        Field::Bits(bit, width) => (MAIN_BITS + bit as usize, usize::from(width)),
     };
     let is_addressable = match width {
         16 | 32 | TIMER_BITS => bit % 8 == 0,

@@ -7,7 +7,7 @@
 //! | `nesting` | Subtrees, inline trees and controls |
 //! | `time` | Timers |
 //! | `observe` | Observers, traces and sleeping hosts |
-//! | `terms`, `saving` | A state as a list of what each node knows, and the stored formats of that |
+//! | `saving` | Serde's traits for a tree and its values |
 //! | `diagnostics` | Having rustc report a user's mistake well |
 //!
 //! Longer functions are forced inline only in release builds. Elsewhere they are left to the
@@ -30,7 +30,4 @@ pub(crate) mod observe;
 #[cfg(feature = "serde")]
 pub mod saving;
 pub(crate) mod state;
-pub mod terms;
 pub(crate) mod time;
-
-use self::state::fields::Field;

@@ -67,7 +67,8 @@ fn from_the_output_of_cargo_package() {
     let target = fresh("packaged");
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(
-        "package --allow-dirty --no-verify -p bt-compiler -p bt-macros -p bt-runtime".split(' '),
+        "package --allow-dirty --no-verify -p bt-common -p bt-compiler -p bt-macros -p bt-runtime"
+            .split(' '),
     );
     output(
         cargo
@@ -77,7 +78,8 @@ fn from_the_output_of_cargo_package() {
     );
 
     let unpacked = tempfile::tempdir().unwrap();
-    let [compiler, macros, runtime] = ["bt-compiler", "bt-macros", "bt-runtime"].map(|name| {
+    let packages = ["bt-common", "bt-compiler", "bt-macros", "bt-runtime"];
+    let [common, compiler, macros, runtime] = packages.map(|name| {
         let name = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
         let archive = target.join(format!("package/{name}.crate"));
         output(
@@ -96,8 +98,9 @@ fn from_the_output_of_cargo_package() {
         quoted(&root)
     });
 
-    let patch =
-        format!("[patch.crates-io]\nbt-compiler.path = {compiler}\nbt-macros.path = {macros}");
+    let patch = format!(
+        "[patch.crates-io]\nbt-common.path = {common}\nbt-compiler.path = {compiler}\nbt-macros.path = {macros}"
+    );
     assert_works("from-package", &format!("path = {runtime}"), &patch);
 }
 

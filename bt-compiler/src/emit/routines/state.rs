@@ -40,8 +40,8 @@ impl Emitter<'_> {
         match (slot, self.code.place_type) {
             (Slot::Field(Field::Main), PlaceType::Enum(_)) => code!(self.__state.place as __bt::u8),
             (Slot::Field(Field::Main), _) => code!(self.__state.place),
-            (Slot::Field(Field::Bits { bit, width: 8 }), _) => {
-                let byte = number(bit / 8);
+            (Slot::Field(Field::Bits(bit, 8)), _) => {
+                let byte = number(bit as usize / 8);
                 code!(self.__state.bytes[#byte])
             }
             (Slot::Field(other), _) => {
@@ -68,7 +68,7 @@ impl Emitter<'_> {
                 let (ty, variant) = (self.place_type(&code!(__bt)), ident(&format!("P{value}")));
                 code!(self.__state.place = #ty::#variant)
             }
-            (Slot::Field(Field::Main | Field::Bits { width: 8, .. }), _) => {
+            (Slot::Field(Field::Main | Field::Bits(_, 8)), _) => {
                 let whole = self.read(slot);
                 code!(#whole = #literal)
             }
@@ -91,8 +91,8 @@ pub(crate) fn field(field: Field) -> TokenStream {
     match field {
         Field::Empty => code!(__bt::Field::Empty),
         Field::Main => code!(__bt::Field::Main),
-        Field::Bits { bit, width } => {
-            let (bit, width) = (number(bit), number(width));
+        Field::Bits(bit, width) => {
+            let (bit, width) = (number(bit as usize), number(width.into()));
             code!(__bt::Field::Bits(#bit, #width))
         }
     }

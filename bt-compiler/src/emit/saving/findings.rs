@@ -1,11 +1,12 @@
 //! Reporting what a tree stores that its state has to agree with: subtrees that run, slots, and the
 //! counts of its loops.
 
+use bt_common::identity::Limit;
 use proc_macro2::TokenStream;
 
 use crate::emit::leaves::apply::type_of_view;
 use crate::emit::{Emitter, ends, number};
-use crate::resolve::{CallId, Callee, Context, Limit, NodeId, Purpose};
+use crate::resolve::{CallId, Callee, Context, NodeId, Purpose};
 
 impl Emitter<'_> {
     /// The body of `Holder::inspect`.

@@ -1,17 +1,17 @@
 //! The constant that describes a tree to the runtime's code for saving.
 
+use bt_common::identity::{Identity, Limit};
 use proc_macro2::{Literal, TokenStream};
 
-use crate::emit::{Emitter, ident, number};
-use crate::resolve::{Identity, Item, Limit};
+use super::terms::as_rust;
+use crate::emit::{Emitter, number};
+use crate::resolve::Item;
 
 impl Emitter<'_> {
     pub(super) fn description(&self, item: &Item) -> TokenStream {
-        let (name, identities) = (item.name.to_string(), self.tree.identities());
-        let (nodes, fingerprint) = (
-            identities.nodes.values().map(identity),
-            identities.fingerprint,
-        );
+        let (name, particulars) = (item.name.to_string(), self.tree.particulars());
+        let (nodes, fingerprint) = self.tree.identities(&particulars);
+        let nodes = nodes.values().map(identity);
         let earlier = self
             .tree
             .fingerprints()
@@ -20,10 +20,10 @@ impl Emitter<'_> {
         let clocks = number(self.tree.wrapping_roots().count());
         code! {
             const __SAVED: __bt::saving::Description = {
-                use __bt::saving::progress as __progress;
+                use __bt::saving::{Identity, Kind, Limit, Mark, Shape};
                 __bt::saving::Description {
                     name: #name,
-                    shape: __progress::Shape { table: __TERMS, nodes: &[#(#nodes),*], fingerprint: #fingerprint },
+                    shape: Shape { table: __TERMS, nodes: &[#(#nodes),*], fingerprint: #fingerprint },
                     fingerprints: &[#(#earlier),*],
                     clocks: #clocks,
                 }
@@ -33,28 +33,19 @@ impl Emitter<'_> {
 }
 
 /// Only the fields that differ from those of `Identity::PLAIN` are written.
-fn identity(node: &Identity) -> TokenStream {
+fn identity(node: &Identity<'_>) -> TokenStream {
     let Identity {
-        text,
-        gist,
+        end,
         tag,
         label,
         name,
         heading,
         lead,
+        uses,
         ..
     } = node;
-    let (kind, end, uses) = (
-        ident(&node.kind),
-        number(node.end),
-        node.uses.iter().map(|&it| number(it)),
-    );
-    let limit = match node.limit {
-        Limit::None => None,
-        Limit::Literal(count) => Some(code!(Literal(#count))),
-        Limit::Value => Some(code!(Value)),
-        Limit::Closure => Some(code!(Closure)),
-    };
+    let (kind, mark) = (as_rust(&node.kind), as_rust(&node.mark));
+    let limit = (node.limit != Limit::None).then(|| as_rust(&node.limit));
     let fields = [
         (*tag != 0).then(|| code!(tag: #tag)),
         (!label.is_empty()).then(|| code!(label: #label)),
@@ -62,21 +53,21 @@ fn identity(node: &Identity) -> TokenStream {
         node.is_closure.then(|| code!(is_closure: true)),
         node.is_keeper.then(|| code!(is_keeper: true)),
         (node.surroundings).map(|bytes| code!(surroundings: __bt::Some([#(#bytes),*]))),
-        limit.map(|limit| code!(limit: __progress::Limit::#limit)),
+        limit.map(|limit| code!(limit: Limit::#limit)),
         node.proves.then(|| code!(proves: true)),
         node.holds_a_proof.then(|| code!(holds_a_proof: true)),
-        (!node.uses.is_empty()).then(|| code!(uses: &[#(#uses),*])),
+        (!uses.is_empty()).then(|| code!(uses: &[#(#uses),*])),
     ];
     let fields = fields.into_iter().flatten();
     code! {
-        __progress::Identity {
-            kind: __progress::Kind::#kind,
+        Identity {
+            kind: Kind::#kind,
             end: #end,
-            mark: __progress::Mark { text: #text, gist: #gist },
+            mark: #mark,
             heading: #heading,
             lead: #lead,
             #(#fields,)*
-            ..__progress::Identity::PLAIN
+            ..Identity::PLAIN
         }
     }
 }

@@ -1,33 +1,49 @@
 //! The table of where a tree that can be saved keeps its terms, and `after_restart`, which uses it.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use std::fmt::Debug;
 
-use crate::emit::routines::state::field;
-use crate::emit::{Emitter, ends, ident, number};
-use crate::plan::terms::{Entry, Life, Term, WrappingTimer};
-use crate::plan::{self, Field};
+use bt_common::terms::Row;
+use proc_macro2::{Span, TokenStream};
+
+use crate::emit::{Emitter, ends, number};
+use crate::plan::terms;
 use crate::resolve::{Callee, Context, NodeId};
 
 impl Emitter<'_> {
     pub(super) fn table_of_terms(&self) -> Option<TokenStream> {
-        let rows = self.terms.as_ref()?.iter().map(|(node, row)| {
-            let parent = number(self.tree.nodes[node].parent.map_or(0, |parent| parent.0));
-            let (places, may_stop) = (numbers(row.places), ident(&format!("{:?}", row.may_stop)));
-            let (end, next_lasting) =
-                (number(self.tree.extent(node).end), number(row.next_lasting));
-            let entries = row.entries.iter().map(|&each| entry(each));
+        let (tree, machine, layout) = (self.tree, self.machine, &self.code.layout);
+        let entries = tree
+            .can_be_saved()
+            .then(|| terms::entries(tree, machine, layout))?;
+        let rows = terms::rows(tree, machine, layout, &entries);
+        let rows = rows.iter().map(|row| {
+            let Row {
+                parent,
+                end,
+                next_lasting,
+                ..
+            } = row;
+            let (fork, places) = (as_rust(&row.fork), as_rust(&row.places));
+            let (may_stop, entries) = (as_rust(&row.may_stop), as_rust(&row.entries));
             code! {
-                __bt::terms::Row {
+                Row {
                     parent: #parent,
-                    places: (#places),
-                    may_stop: __bt::terms::MayStop::#may_stop,
+                    fork: #fork,
+                    places: #places,
+                    may_stop: MayStop::#may_stop,
                     end: #end,
                     next_lasting: #next_lasting,
-                    entries: &[#(__bt::terms::Entry::#entries),*],
+                    entries: &#entries,
                 }
             }
         });
-        Some(code!(const __TERMS: __bt::terms::Table<'static> = __bt::terms::Table(&[#(#rows),*]);))
+        Some(code! {
+            const __TERMS: __bt::terms::Table<'static> = {
+                use __bt::terms::{Entry::*, Life::*, MayStop, Row, Term::*, WrappingTimer};
+                use __bt::{Field::*, None, Some, Within};
+                __bt::terms::Table(&[#(#rows),*])
+            };
+        })
     }
 
     /// The tree's own part of an `upkeep` that is a restart.
@@ -81,71 +97,7 @@ impl Emitter<'_> {
     }
 }
 
-fn entry(entry: Entry) -> TokenStream {
-    let with_value = |variant, name, place, value, lifetime| {
-        let (variant, name, place) = (ident(variant), term(name), field(place));
-        let (value, lifetime) = (Literal::u32_unsuffixed(value), life(lifetime));
-        code!(#variant(#name, #place, #value, #lifetime))
-    };
-    match entry {
-        Entry::Place(name, value) => {
-            let name = term(name);
-            code!(Place(#name, #value))
-        }
-        Entry::Flag(name, place, value, life) => with_value("Flag", name, place, value, life),
-        Entry::Count(name, place, max, life) => with_value("Count", name, place, max, life),
-        Entry::Countdown(name, place, max, life) => with_value("Countdown", name, place, max, life),
-        Entry::Timer(byte, lifetime) => {
-            let lifetime = life(lifetime);
-            code!(Timer(#byte, #lifetime))
-        }
-        Entry::WrappingTimer(timer, lifetime) => {
-            let (timer, lifetime) = (wrapping_timer(timer), life(lifetime));
-            code!(WrappingTimer(#timer, #lifetime))
-        }
-        Entry::Implied(place, value) => {
-            let place = field(place);
-            code!(Implied(#place, #value))
-        }
-        Entry::Open(place) => {
-            let place = field(place);
-            code!(Open(#place))
-        }
-        Entry::FrozenByAPause(place) => {
-            let place = field(place);
-            code!(FrozenByAPause(#place))
-        }
-        Entry::MidTick(place, interval) => {
-            let numbers = numbers((place, interval));
-            code!(MidTick(#numbers))
-        }
-    }
-}
-
-fn wrapping_timer(timer: WrappingTimer) -> TokenStream {
-    let (end, clock) = (field(timer.end), timer.clock);
-    let [length, armed] = [timer.length, timer.armed]
-        .map(|place| (place.map(field)).map_or(code!(__bt::None), |it| code!(__bt::Some(#it))));
-    code!(__bt::terms::WrappingTimer { end: #end, length: #length, armed: #armed, clock: #clock })
-}
-
-/// The runtime's variant is written as this one prints.
-fn term(term: Term) -> TokenStream {
-    let variant: TokenStream = (format!("{term:?}").parse()).expect("a term prints as Rust");
-    code!(__bt::terms::Term::#variant)
-}
-
-fn life(life: Life) -> TokenStream {
-    match life {
-        Life::Always => code!(__bt::terms::Life::Always),
-        Life::While(node, plan::Interval { first, last }) => {
-            let node = number(node.0);
-            code!(__bt::terms::Life::While(#node, #first, #last))
-        }
-    }
-}
-
-fn numbers((place, plan::Interval { first, last }): (Field, plan::Interval)) -> TokenStream {
-    let place = field(place);
-    code!(#place, #first, #last)
+/// A derived `Debug` prints a value as Rust, but for the paths in front of its names.
+pub(super) fn as_rust(value: &impl Debug) -> TokenStream {
+    (format!("{value:?}").parse()).expect("the value prints as Rust")
 }

@@ -2,21 +2,18 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::TokenStream;
+use bt_common::field::{Cell, Field, Within};
+use proc_macro2::{Literal, TokenStream};
 
 use crate::emit::number;
 use crate::emit::routines::state::field;
 use crate::lower::{Lifetime, Machine, TimerId};
-use crate::plan::{Code, Field, Interval};
+use crate::plan::{self, Code, forks_around};
 use crate::resolve::{NodeId, Tree};
 
 /// The rows of the runtime's `Cells::CELLS`.
 pub(crate) fn cells(tree: &Tree, machine: &Machine, code: &Code) -> Vec<TokenStream> {
-    table(tree, machine, code)
-        .rows
-        .iter()
-        .map(Row::tokens)
-        .collect()
+    table(tree, machine, code).rows.iter().map(tokens).collect()
 }
 
 /// The position of each timer's row. A timer that is always needed has none.
@@ -38,18 +35,18 @@ fn table<'a>(tree: &'a Tree, machine: &'a Machine, code: &'a Code) -> Table<'a> 
         timers: HashMap::new(),
     };
     for (id, counter) in machine.counters.iter() {
-        if let Some(Field::Bits { bit, width }) = code.layout.counters[id] {
-            table.add((bit, width), counter.owner, counter.lifetime);
+        if let Some(bits) = code.layout.counters[id] {
+            table.add(bits, counter.owner, counter.lifetime);
         }
     }
     for (id, timer) in machine.timers.iter() {
         let Some(byte) = code.layout.timers[id] else {
             continue;
         };
-        let bits = (byte * 8, timer.bytes() * 8);
+        let bits = plan::bits(byte * 8, timer.bytes() * 8);
         let row = if let Some(armed) = timer.armed.and_then(|armed| code.layout.counters[armed]) {
-            let within = table.add(NO_BITS, timer.owner, timer.lifetime);
-            Some(table.row(bits, (armed, Interval::only(1)), within))
+            let around = table.add(Field::Empty, timer.owner, timer.lifetime);
+            Some(table.row(bits, Within(armed, 1, 1), around))
         } else {
             table.add(bits, timer.owner, timer.lifetime)
         };
@@ -58,13 +55,11 @@ fn table<'a>(tree: &'a Tree, machine: &'a Machine, code: &'a Code) -> Table<'a> 
     table
 }
 
-const NO_BITS: (usize, usize) = (0, 0);
-
 struct Table<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     code: &'a Code,
-    rows: Vec<Row>,
+    rows: Vec<Cell>,
     /// The row that says whether a node that forks is running.
     forks: HashMap<NodeId, Option<usize>>,
     timers: HashMap<TimerId, usize>,
@@ -72,65 +67,45 @@ struct Table<'a> {
 
 impl Table<'_> {
     /// Adds a row, and returns its position, unless the bits are always needed.
-    fn add(&mut self, bits: (usize, usize), owner: NodeId, lifetime: Lifetime) -> Option<usize> {
+    fn add(&mut self, bits: Field, owner: NodeId, lifetime: Lifetime) -> Option<usize> {
         let layout = &self.code.layout;
-        let places = layout.places_before_a_result(owner);
-        let mut condition = places.map_or((Field::Empty, Interval::only(1)), |places| {
-            self.code.field_and_interval(places)
-        });
+        let mut test = layout.within(layout.places_before_a_result(owner));
         match lifetime {
             Lifetime::Tree | Lifetime::Stop => return None,
             Lifetime::At(place) => {
-                condition.1 = Interval::only(layout.number_of(owner, place).unwrap_or(u32::MAX));
+                let number = layout.number_of(owner, place).unwrap_or(u32::MAX);
+                test = Within(test.0, number, number);
             }
             Lifetime::Tick | Lifetime::Run => {}
         }
-        let within = self.fork_above(owner);
-        Some(self.row(bits, condition, within))
+        let around = self.row_of_fork(owner);
+        Some(self.row(bits, test, around))
     }
 
-    /// Regions share bits, so a node's own is to be believed only if those around it agree.
-    fn fork_above(&mut self, node: NodeId) -> Option<usize> {
-        let fork = self
-            .tree
-            .ancestors(node)
-            .find(|&above| self.machine.nodes[above].forks)?;
+    fn row_of_fork(&mut self, below: NodeId) -> Option<usize> {
+        let fork = forks_around(below, self.tree, self.machine).next()?;
         if !self.forks.contains_key(&fork) {
-            let row = self.add(NO_BITS, fork, Lifetime::Run);
+            let row = self.add(Field::Empty, fork, Lifetime::Run);
             self.forks.insert(fork, row);
         }
         self.forks[&fork]
     }
 
-    fn row(
-        &mut self,
-        bits: (usize, usize),
-        condition: (Field, Interval),
-        within: Option<usize>,
-    ) -> usize {
-        self.rows.push(Row {
-            bits,
-            condition,
-            within,
-        });
+    fn row(&mut self, field: Field, test: Within, around: Option<usize>) -> usize {
+        let bits = match field {
+            Field::Bits(first, width) => (first, width),
+            Field::Empty | Field::Main => (0, 0),
+        };
+        self.rows.push(Cell { bits, test, around });
         self.rows.len() - 1
     }
 }
 
-struct Row {
-    bits: (usize, usize),
-    condition: (Field, Interval),
-    within: Option<usize>,
-}
-
-impl Row {
-    fn tokens(&self) -> TokenStream {
-        let ((bit, width), (tested, interval)) = (self.bits, self.condition);
-        let [bit, width, first, last] =
-            [bit, width, interval.first as usize, interval.last as usize].map(number);
-        let tested = field(tested);
-        let within =
-            (self.within.map(number)).map_or(code!(__bt::None), |row| code!(__bt::Some(#row)));
-        code!(__bt::Cell { bits: (#bit, #width), condition: (#tested, #first, #last), within: #within })
-    }
+fn tokens(&Cell { bits, test, around }: &Cell) -> TokenStream {
+    let Within(tested, first, last) = test;
+    let [bit, width, first, last] =
+        [bits.0, bits.1.into(), first, last].map(Literal::u32_unsuffixed);
+    let tested = field(tested);
+    let around = (around.map(number)).map_or(code!(__bt::None), |row| code!(__bt::Some(#row)));
+    code!(__bt::Cell { bits: (#bit, #width), test: __bt::Within(#tested, #first, #last), around: #around })
 }

@@ -7,7 +7,7 @@
 use super::assembler::Assembler;
 use crate::lower::Place;
 use crate::plan::code::{Cause, Condition, Exit, Instruction, Label, Slot};
-use crate::plan::layout::{Interval, Places, RegionId};
+use crate::plan::layout::{Interval, Places, RegionId, forks_around};
 use crate::resolve::NodeId;
 
 /// Which tick of a run some code belongs to.
@@ -44,11 +44,8 @@ impl Assembler<'_> {
     }
 
     /// Jumps by whether a node is in a run, given that its ancestors before `top` are.
-    ///
-    /// Regions share bits, so a node's own is to be believed only if those around it agree.
     pub(super) fn if_in_a_run(&mut self, node: NodeId, top: NodeId, yes: Label, no: Label) {
-        let around = self.tree.ancestors(node).take_while(|&above| above >= top);
-        let forks = around.filter(|&above| self.machine.nodes[above].forks);
+        let forks = forks_around(node, self.tree, self.machine).take_while(|&fork| fork >= top);
         for witness in forks.chain([node]).collect::<Vec<_>>() {
             let Some(places) = self.layout.places_in_a_run(witness) else {
                 return self.goto(no);

@@ -18,6 +18,9 @@ pub(super) mod value_stores;
 
 use std::ops::Range;
 
+pub(crate) use bt_common::field::Field;
+use bt_common::field::Within;
+
 use self::open_bits::OpenBits;
 use crate::arena::{Arena, id};
 use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
@@ -38,19 +41,6 @@ pub(crate) struct Layout {
     pub(crate) counters: Arena<CounterId, Option<Field>>,
     /// The first byte of each timer that can be reached.
     pub(crate) timers: Arena<TimerId, Option<usize>>,
-}
-
-/// Where a number is kept; the twin of the runtime's `Field`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Field {
-    /// The place of something that never runs.
-    Empty,
-    /// The place of the root's region. It is read on every tick, so it has a type of its own.
-    Main,
-    Bits {
-        bit: usize,
-        width: usize,
-    },
 }
 
 /// The numbers from `first` to `last`. A `last` of `u32::MAX` says that no greater one can occur.
@@ -201,6 +191,13 @@ impl Layout {
         self.places_after(node, |_| true)
     }
 
+    /// The test that a region rests at one of some places.
+    pub(crate) fn within(&self, places: Option<Places>) -> Within {
+        places.map_or(Within::NEVER, |Places { region, interval }| {
+            Within(self.regions[region].field, interval.first, interval.last)
+        })
+    }
+
     fn places_after(&self, node: NodeId, leaves_out: impl Fn(Place) -> bool) -> Option<Places> {
         let Numbers { all, own, .. } = &self.nodes[node];
         let left_out = number(own.partition_point(|&place| leaves_out(place)));
@@ -229,8 +226,23 @@ impl Layout {
 
 /// The bit that is set while a slow stop is under way.
 pub(super) fn stopping_bit(slow_stop: usize) -> Field {
-    Field::Bits {
-        bit: slow_stop,
-        width: 1,
-    }
+    bits(slow_stop, 1)
+}
+
+pub(crate) fn bits(first: usize, width: usize) -> Field {
+    Field::Bits(
+        number(first),
+        width.try_into().expect("no field is wider than a timer"),
+    )
+}
+
+/// The forks around a node, the nearest first. The node's own place counts only while all of
+/// those are running, as [`is_live`](bt_common::field::is_live) explains.
+pub(crate) fn forks_around(
+    node: NodeId,
+    tree: &Tree,
+    machine: &Machine,
+) -> impl Iterator<Item = NodeId> {
+    tree.ancestors(node)
+        .filter(|&above| machine.nodes[above].forks)
 }

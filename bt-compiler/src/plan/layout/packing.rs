@@ -1,6 +1,6 @@
 //! Giving each region, counter and timer its bits. Branches that never run together share theirs.
 
-use super::{Field, Layout, RegionId};
+use super::{Layout, RegionId};
 use crate::arena::Arena;
 use crate::lower::{Across, CounterId, Lifetime, Machine, Op, Overlap, Place, Step, TimerId};
 use crate::outcome::Outcome;
@@ -185,7 +185,7 @@ impl Packer<'_> {
         if bit % 8 + width > 8 {
             bit = bit.next_multiple_of(8);
         }
-        let field = Field::Bits { bit, width };
+        let field = super::bits(bit, width);
         match value {
             Value::Place(region) => self.layout.regions[region].field = field,
             Value::Preemptor(region) => self.layout.regions[region].preemptor = Some(field),

@@ -1,9 +1,12 @@
 //! Where a tree keeps each term of a save: the one link between the stored format and the layout.
 //!
-//! These types are the twins of those in the runtime's `support/terms`, which explains them. A
-//! counter becomes a term by what it means, so `SuccessesLeft` is saved as the successes so far.
+//! A counter becomes a term by what it means, so `SuccessesLeft` is saved as the successes so far. A
+//! count is written here with 0, and gets its number when the tree is saved.
 
-use super::{Field, Interval, Layout, stopping_bit};
+use bt_common::field::{Field, Within};
+use bt_common::terms::{Entry, Life, MayStop, Row, Term, WrappingTimer};
+
+use super::{Interval, Layout, bits, forks_around, stopping_bit};
 use crate::arena::Arena;
 use crate::lower::{
     Counter, CounterName, Flow, Lifetime, Machine, OnPause, Overlap, Place, Step, Timer, number,
@@ -11,97 +14,15 @@ use crate::lower::{
 use crate::outcome::Outcome;
 use crate::resolve::{Clock, NodeId, Tree};
 
-pub(crate) type Terms = Arena<NodeId, Row>;
+/// What each node keeps, in the order of its terms.
+pub(crate) type Entries = Arena<NodeId, Vec<Entry>>;
 
-pub(crate) struct Row {
-    pub(crate) places: (Field, Interval),
-    pub(crate) may_stop: MayStop,
-    pub(crate) next_lasting: usize,
-    pub(crate) entries: Vec<Entry>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum MayStop {
-    AtTheEnd,
-    WhileBlocked,
-    OnceDisplaced,
-    Always,
-}
-
-/// The runtime's `Term` without its timers, in the same order, which is that of a save. A count is
-/// written here with 0, and gets its number when the tree is saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Term {
-    Running,
-    ToStart,
-    ToStartAgain,
-    HoldsSuccess,
-    HoldsFailure,
-    HoldsSkip,
-    Sleeping,
-    Watching,
-    BetweenRounds,
-    BeforeChild(u32),
-    Blocked,
-    Stopping,
-    Finished,
-    Tried,
-    AnyUnskipped,
-    Paused,
-    BeginsAgain,
-    GaveResult,
-    HasRun,
-    HasFailed,
-    RoundsLeft(u32),
-    RepairsLeft(u32),
-    Successes(u32),
-    Failures(u32),
-    Skips(u32),
-    NextChild(u32),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Entry {
-    Place(Term, u32),
-    Flag(Term, Field, u32, Life),
-    Count(Term, Field, u32, Life),
-    Countdown(Term, Field, u32, Life),
-    Timer(usize, Life),
-    WrappingTimer(WrappingTimer, Life),
-    Implied(Field, u32),
-    Open(Field),
-    FrozenByAPause(Field),
-    MidTick(Field, Interval),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct WrappingTimer {
-    pub(crate) end: Field,
-    pub(crate) length: Option<Field>,
-    pub(crate) armed: Option<Field>,
-    pub(crate) clock: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Life {
-    Always,
-    While(NodeId, Interval),
-}
-
-pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
-    let rows = tree.nodes.ids().map(|node| Row {
-        places: (layout.places(node)).map_or((Field::Empty, Interval::only(1)), |places| {
-            (layout.regions[places.region].field, places.interval)
-        }),
-        may_stop: may_stop(node, tree, machine),
-        next_lasting: 0,
-        entries: Vec::new(),
-    });
+pub(crate) fn entries(tree: &Tree, machine: &Machine, layout: &Layout) -> Entries {
     let mut writer = Writer {
         tree,
         machine,
         layout,
-        terms: rows.collect(),
+        entries: tree.nodes.map(|_| Vec::new()),
     };
     writer.places();
     for (id, counter) in machine.counters.iter() {
@@ -116,9 +37,9 @@ pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
             writer.timer(timer, byte, life);
         }
     }
-    for row in writer.terms.values_mut() {
+    for entries in writer.entries.values_mut() {
         // `Ok` sorts before `Err`, so timers come last, as their terms do.
-        row.entries.sort_by_key(|entry| match *entry {
+        entries.sort_by_key(|entry| match *entry {
             Entry::Place(term, _)
             | Entry::Flag(term, ..)
             | Entry::Count(term, ..)
@@ -126,32 +47,51 @@ pub(crate) fn terms(tree: &Tree, machine: &Machine, layout: &Layout) -> Terms {
             _ => Err(()),
         });
     }
-    let mut next_lasting = tree.nodes.len();
-    for node in tree.nodes.ids().rev() {
-        let (row, parent) = (&mut writer.terms[node], tree.nodes[node].parent);
-        row.next_lasting = next_lasting;
-        if row.entries.iter().any(|entry| entry.outlasts(node, parent)) {
-            next_lasting = node.0;
-        }
-    }
-    writer.terms
+    writer.entries
 }
 
-impl Entry {
-    /// Whether it can mean something while the parent of its node is idle.
-    fn outlasts(self, node: NodeId, parent: Option<NodeId>) -> bool {
-        match self {
-            Self::Place(..) | Self::Implied(..) | Self::FrozenByAPause(_) | Self::MidTick(..) => {
-                false
-            }
-            Self::Open(_) => true,
-            Self::Flag(.., life)
-            | Self::Count(.., life)
-            | Self::Countdown(.., life)
-            | Self::Timer(_, life)
-            | Self::WrappingTimer(_, life) => {
-                !matches!(life, Life::While(owner, _) if owner == node || Some(owner) == parent)
-            }
+pub(crate) fn rows<'a>(
+    tree: &Tree,
+    machine: &Machine,
+    layout: &Layout,
+    entries: &'a Entries,
+) -> Vec<Row<'a>> {
+    let (mut rows, mut next_lasting) = (Vec::new(), NodeId(tree.nodes.len()));
+    for node in tree.nodes.ids().rev() {
+        let parent = tree.nodes[node].parent.unwrap_or(node);
+        rows.push(Row {
+            parent: parent.short(),
+            fork: forks_around(node, tree, machine).next().map(NodeId::short),
+            places: layout.within(layout.places(node)),
+            may_stop: may_stop(node, tree, machine),
+            end: NodeId(tree.extent(node).end).short(),
+            next_lasting: next_lasting.short(),
+            entries: &entries[node],
+        });
+        if entries[node]
+            .iter()
+            .any(|&entry| outlasts(entry, node, parent))
+        {
+            next_lasting = node;
+        }
+    }
+    rows.reverse();
+    rows
+}
+
+/// Whether an entry can mean something while the parent of its node is idle.
+fn outlasts(entry: Entry, node: NodeId, parent: NodeId) -> bool {
+    match entry {
+        Entry::Place(..) | Entry::Implied(..) | Entry::FrozenByAPause(_) | Entry::MidTick(_) => {
+            false
+        }
+        Entry::Open(_) => true,
+        Entry::Flag(.., life)
+        | Entry::Count(.., life)
+        | Entry::Countdown(.., life)
+        | Entry::Timer(_, life)
+        | Entry::Wrapping(_, life) => {
+            !matches!(life, Life::While(owner, ..) if [node, parent].contains(&NodeId(owner.into())))
         }
     }
 }
@@ -160,12 +100,12 @@ struct Writer<'a> {
     tree: &'a Tree,
     machine: &'a Machine,
     layout: &'a Layout,
-    terms: Terms,
+    entries: Entries,
 }
 
 impl Writer<'_> {
     fn add(&mut self, node: NodeId, entry: Entry) {
-        self.terms[node].entries.push(entry);
+        self.entries[node].push(entry);
     }
 
     fn places(&mut self) {
@@ -175,17 +115,17 @@ impl Writer<'_> {
             let parent = self.tree.nodes[node].parent;
             outlasts_a_tick[node] =
                 flow.can(Outcome::Running) && parent.is_none_or(|parent| outlasts_a_tick[parent]);
-            let field = self.terms[node].places.0;
+            let field = self.layout.within(self.layout.places(node)).0;
             for (number, place) in self.layout.own_places(node) {
                 let term = term_for(place).filter(|_| outlasts_a_tick[node]);
-                let passing = Entry::MidTick(field, Interval::only(number));
+                let passing = Entry::MidTick(Within(field, number, number));
                 self.add(
                     node,
                     term.map_or(passing, |term| Entry::Place(term, number)),
                 );
             }
             if let Some(bit) = self.layout.open_bits.of(node) {
-                self.add(node, Entry::Open(Field::Bits { bit, width: 1 }));
+                self.add(node, Entry::Open(bits(bit, 1)));
             }
             if flow.reachable && flow.can_be_stopping && self.tree.nodes[node].children.is_empty() {
                 let bit = stopping_bit(flow.slow_stops.start);
@@ -194,7 +134,7 @@ impl Writer<'_> {
         }
         for region in self.layout.regions.values() {
             if let Some(preemptor) = region.preemptor {
-                self.add(region.top, Entry::MidTick(preemptor, Interval::at_least(1)));
+                self.add(region.top, Entry::MidTick(Within(preemptor, 1, u32::MAX)));
             }
         }
     }
@@ -207,7 +147,7 @@ impl Writer<'_> {
             Lifetime::At(place) => Interval::only(self.layout.number_of(owner, place)?),
             Lifetime::Run => self.layout.places_before_a_result(owner)?.interval,
         };
-        Some(Life::While(owner, interval))
+        Some(Life::While(owner.short(), interval.first, interval.last))
     }
 
     fn counter(&mut self, counter: &Counter, field: Field, life: Life) {
@@ -269,17 +209,14 @@ impl Writer<'_> {
         let clock = (self.tree.wrapping_roots())
             .position(|root| part(root) == part(timer.node))
             .expect("a timer wraps because its tree does");
-        let word = |index: usize| Field::Bits {
-            bit: byte * 8 + index * 32,
-            width: 32,
-        };
+        let word = |index: usize| bits(byte * 8 + index * 32, 32);
         let fields = WrappingTimer {
             end: word(0),
             length: timer.is_computed().then(|| word(1)),
             armed: timer.armed.and_then(|armed| self.layout.counters[armed]),
             clock,
         };
-        self.add(timer.node, Entry::WrappingTimer(fields, life));
+        self.add(timer.node, Entry::Wrapping(fields, life));
     }
 }
 

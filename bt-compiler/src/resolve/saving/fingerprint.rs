@@ -11,10 +11,13 @@
 //! action 0 name=Grip saves=leaf
 //! ```
 
+use std::hash::Hasher;
+
+use bt_common::digest::Digest;
 use syn::ext::IdentExt;
 
 use super::Position;
-use super::wording::{Digest, last_name};
+use super::wording::last_name;
 use crate::arena::Arena;
 use crate::resolve::tree::{Callee, Clock, Function, Kind, NodeId, Tree};
 
@@ -53,7 +56,7 @@ impl Tree {
                 words[node].retain(|it| it != word);
                 words[node].extend((!has(node, word)).then(|| word.to_owned()));
             }
-            Digest::of(&self.text(words)).whole()
+            Digest::of(&self.text(words)).finish()
         });
         let mut hashes: Vec<_> = hashes.collect();
         hashes.sort_unstable();

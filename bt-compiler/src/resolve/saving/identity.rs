@@ -1,48 +1,20 @@
-//! What each node *is*, summed up in hashes by which a save finds it again after a patch.
-//!
-//! These types are the twins of those in the runtime's `saving/progress/identity.rs`, which explains
-//! them. Saves hold the hashes, so what goes into them may never change.
+//! Working out the [`Identity`] of each node. Saves hold its hashes, so what goes into them may never
+//! change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::wording::{Digest, Wording};
+use bt_common::digest::Digest;
+use bt_common::identity::{Identity, Limit, Mark, tag_of_label};
+
+use super::wording::Wording;
 use crate::arena::Arena;
-use crate::resolve::tree::{
-    Amount, Callee, Keyword, Kind, Node, NodeId, Period, Purpose, ROOT, Tree,
-};
+use crate::resolve::tree::{Amount, Callee, Keyword, Kind, Node, NodeId, Period, Purpose, ROOT, Tree};
 
-pub(crate) struct Identities {
-    pub(crate) nodes: Arena<NodeId, Identity>,
-    pub(crate) fingerprint: u32,
-}
-
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-pub(crate) struct Identity {
-    /// The runtime's name for its kind.
-    pub(crate) kind: String,
-    pub(crate) end: usize,
-    pub(crate) text: u16,
-    pub(crate) gist: u16,
-    pub(crate) tag: u16,
-    pub(crate) label: String,
-    pub(crate) name: String,
-    pub(crate) is_closure: bool,
-    pub(crate) heading: u16,
-    pub(crate) is_keeper: bool,
-    pub(crate) lead: u8,
-    pub(crate) surroundings: Option<[u8; 3]>,
-    pub(crate) limit: Limit,
-    pub(crate) proves: bool,
-    pub(crate) holds_a_proof: bool,
-    pub(crate) uses: Vec<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Limit {
-    None,
-    Literal(u32),
-    Value,
-    Closure,
+/// The texts and lists that the identities of a tree borrow.
+pub(crate) struct Particulars {
+    wordings: Arena<NodeId, Wording>,
+    /// A number for each resource in a node's `#[uses]`.
+    uses: Arena<NodeId, Vec<u16>>,
 }
 
 /// What a node has from all that is below it.
@@ -56,51 +28,67 @@ struct Sum {
 }
 
 impl Tree {
-    pub(crate) fn identities(&self) -> Identities {
-        let (wordings, provers) = (self.wordings(), self.provers());
-        let sums = self.sums(&wordings, &provers);
+    pub(crate) fn particulars(&self) -> Particulars {
+        let mut resources = BTreeMap::new();
+        let mut number = |resource: String| {
+            let next = u16::try_from(resources.len()).unwrap_or(u16::MAX);
+            *resources.entry(resource).or_insert(next)
+        };
+        let uses = self.nodes.values().map(|node| {
+            let names = node.attributes.uses.iter().map(ToString::to_string);
+            names.map(&mut number).collect()
+        });
+        Particulars {
+            wordings: self.wordings(),
+            uses: uses.collect(),
+        }
+    }
+
+    /// The identity of each node, and the fingerprint of the whole tree.
+    pub(crate) fn identities<'a>(
+        &'a self,
+        particulars: &'a Particulars,
+    ) -> (Arena<NodeId, Identity<'a>>, u32) {
+        let (wordings, provers) = (&particulars.wordings, self.provers());
+        let sums = self.sums(wordings, &provers);
         let storing = self.calls.values().filter(|call| call.is_a_stored_value());
         let storing: BTreeSet<_> = storing.map(|call| call.node).collect();
-        let mut resources = BTreeMap::new();
         let identities = self.nodes.iter().map(|(id, node)| {
-            let (wording, sum, remembers) = (&wordings[id], &sums[id], remembers(node.kind));
-            let label = node.label.clone().unwrap_or_default();
-            let lead = if remembers || wording.name.is_empty() {
+            let (wording, sum, kind) = (&wordings[id], &sums[id], stored_kind(node));
+            let label = node.label.as_deref().unwrap_or_default();
+            let lead = if kind.remembers() || wording.name.is_empty() {
                 &sum.lead
             } else {
                 &wording.name
             };
-            let uses = node.attributes.uses.iter().map(|resource| {
-                let next = resources.len();
-                *resources.entry(resource.to_string()).or_insert(next)
-            });
             Identity {
-                kind: kind_name(node),
-                end: self.extent(id).end,
-                text: sum.text.short() >> 5,
-                gist: sum.gist.short() >> 5,
-                tag: match (label.as_str(), wording.tag) {
+                kind,
+                end: NodeId(self.extent(id).end).short(),
+                mark: Mark {
+                    text: sum.text.short() >> 5,
+                    gist: sum.gist.short() >> 5,
+                },
+                tag: match (label, wording.tag) {
                     ("", None) => 0,
                     ("", Some(tag)) => (tag.short() & !1).max(2),
-                    (label, _) => Digest::of(label).short() | 1,
+                    (label, _) => tag_of_label(label.bytes()),
                 },
                 label,
-                name: wording.name.clone(),
+                name: &wording.name,
                 is_closure: wording.is_closure,
                 heading: wording.text.short(),
-                is_keeper: remembers || storing.contains(&id),
+                is_keeper: kind.remembers() || storing.contains(&id),
                 lead: Digest::of(lead).byte(),
                 surroundings: None,
                 limit: self.limit(id),
                 proves: provers.contains(&id),
                 holds_a_proof: sum.holds_a_proof,
-                uses: uses.collect(),
+                uses: &particulars.uses[id],
             }
         });
         let mut nodes = identities.collect();
-        self.add_surroundings(&mut nodes, &wordings, &sums);
-        let fingerprint = sums[ROOT].text.word();
-        Identities { nodes, fingerprint }
+        self.add_surroundings(&mut nodes, wordings, &sums);
+        (nodes, sums[ROOT].text.word())
     }
 
     fn sums(
@@ -173,7 +161,7 @@ impl Tree {
 
     fn add_surroundings(
         &self,
-        nodes: &mut Arena<NodeId, Identity>,
+        nodes: &mut Arena<NodeId, Identity<'_>>,
         wordings: &Arena<NodeId, Wording>,
         sums: &Arena<NodeId, Sum>,
     ) {
@@ -183,7 +171,7 @@ impl Tree {
             let (mut path, mut before) = above[id];
             path = match node.kind {
                 Kind::Inline(_) => path.with(wordings[id].text),
-                _ if node.children.len() > 1 => path.then(&nodes[id].kind),
+                _ if node.children.len() > 1 => path.then(&format!("{:?}", nodes[id].kind)),
                 _ => path,
             };
             if nodes[id].tag != 0 {
@@ -193,7 +181,7 @@ impl Tree {
                 above[child] = (path, std::mem::replace(&mut before, sums[child].text));
             }
             if nodes[id].is_keeper {
-                let looks = (nodes[id].kind.clone(), nodes[id].gist);
+                let looks = (nodes[id].kind, nodes[id].mark.gist);
                 twins.entry(looks).or_default().push(id);
             }
         }
@@ -205,7 +193,7 @@ impl Tree {
                 }
                 let nearest = [twins[..index].last(), twins.get(index + 1)];
                 let is_alone = |outer: &NodeId| {
-                    let extent = outer.0..nodes[*outer].end;
+                    let extent = self.extent(*outer);
                     !(nearest.iter().flatten()).any(|twin| extent.contains(&twin.0))
                 };
                 let branch = self.ancestors(id).take_while(is_alone).last().unwrap_or(id);
@@ -216,21 +204,10 @@ impl Tree {
     }
 }
 
-fn remembers(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::SequenceWithMemory
-            | Kind::RoundRobin { .. }
-            | Kind::RunOnce { .. }
-            | Kind::Cooldown { .. }
-            | Kind::Rate(_)
-    )
-}
-
-fn kind_name(node: &Node) -> String {
+fn stored_kind(node: &Node) -> Keyword {
     match (node.kind, node.keyword) {
-        (Kind::Invalid, _) | (_, None) => "Success".into(),
-        (Kind::Choice { draw: None, .. }, _) => "UtilityOnce".into(),
-        (_, Some(keyword)) => format!("{keyword:?}"),
+        (Kind::Choice { draw: None, .. }, _) => Keyword::UtilityOnce,
+        (Kind::Invalid, _) | (_, None) => Keyword::Success,
+        (_, Some(keyword)) => keyword,
     }
 }

@@ -1,7 +1,7 @@
 //! Whether an item is saved, and which of the things that it stores are.
 
 mod fingerprint;
-pub(super) mod identity;
+mod identity;
 pub(super) mod making;
 mod wording;
 

@@ -6,6 +6,7 @@
 //! text: every token      gist: action, say, "hello"      name: say
 //! ```
 
+use bt_common::digest::Digest;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
@@ -18,69 +19,17 @@ use crate::resolve::tree::{
     Amount, Call, Callee, Function, HaltOrder, Kind, Node, NodeId, Pace, Purpose, Tree,
 };
 
-/// A 64-bit FNV-1a hash.
-#[derive(Clone, Copy)]
-pub(super) struct Digest(u64);
-
-impl Default for Digest {
-    fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Digest {
-    pub(crate) fn of(text: &str) -> Self {
-        Self::default().bytes(text.as_bytes())
-    }
-
-    /// Adds one word. No text has the byte that ends it.
-    pub(crate) fn then(self, word: &str) -> Self {
-        self.bytes(word.as_bytes()).bytes(&[0xff])
-    }
-
-    pub(crate) fn with(self, other: Self) -> Self {
-        self.bytes(&other.0.to_be_bytes())
-    }
-
-    pub(super) fn bytes(self, bytes: &[u8]) -> Self {
-        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(bytes.iter().fold(self.0, step))
-    }
-
-    pub(crate) fn whole(self) -> u64 {
-        self.0
-    }
-
-    /// The last byte of a text hardly reaches the high bits, until they are multiplied once more.
-    fn highest<const N: usize>(self) -> [u8; N] {
-        let mixed = self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_be_bytes();
-        std::array::from_fn(|index| mixed[index])
-    }
-
-    pub(super) fn byte(self) -> u8 {
-        u8::from_be_bytes(self.highest())
-    }
-
-    pub(super) fn short(self) -> u16 {
-        u16::from_be_bytes(self.highest())
-    }
-
-    pub(crate) fn word(self) -> u32 {
-        u32::from_be_bytes(self.highest())
-    }
-
-    /// Without what a formatter may add or take away.
-    fn tokens(self, tokens: &TokenStream) -> Self {
-        let add = |digest: Self, token| match token {
-            TokenTree::Group(group) => match group.delimiter() {
-                Delimiter::None | Delimiter::Brace => digest.tokens(&group.stream()),
-                _ => digest.then("(").tokens(&group.stream()).then(")"),
-            },
-            comma if is_mark(&comma, ",") => digest,
-            other => digest.then(&other.to_string()),
-        };
-        tokens.clone().into_iter().fold(self, add)
-    }
+/// Adds some tokens to a hash, without what a formatter may add or take away.
+fn with_tokens(digest: Digest, tokens: &TokenStream) -> Digest {
+    let add = |digest: Digest, token| match token {
+        TokenTree::Group(group) => match group.delimiter() {
+            Delimiter::None | Delimiter::Brace => with_tokens(digest, &group.stream()),
+            _ => with_tokens(digest.then("("), &group.stream()).then(")"),
+        },
+        comma if is_mark(&comma, ",") => digest,
+        other => digest.then(&other.to_string()),
+    };
+    tokens.clone().into_iter().fold(digest, add)
 }
 
 #[derive(Default)]
@@ -101,15 +50,25 @@ impl Tree {
         for (id, call) in self.calls.iter() {
             if let Purpose::Selector { arms, .. } = &call.purpose {
                 for (arm, &child) in arms.iter().zip(&self.nodes[call.node].children) {
-                    wordings[child].tag = Some(Digest::default().tokens(arm));
+                    wordings[child].tag = Some(with_tokens(Digest::default(), arm));
                 }
             }
             let (wording, position) = (&mut wordings[call.node], self.position(id));
             if position == Position::Score {
-                wording.tag = Some(Digest::default().tokens(&call.source.tokens));
+                wording.tag = Some(with_tokens(Digest::default(), &call.source.tokens));
                 continue;
             }
-            wording.text = call.written().fold(wording.text, Digest::tokens);
+            let options = [
+                &call.start,
+                &call.halt,
+                &call.stopped,
+                &call.due,
+                &call.release,
+            ];
+            let options = options.into_iter().flatten().map(Function::tokens);
+            let view = call.view.iter().map(|view| &view.body.tokens);
+            let written = [&call.source.tokens].into_iter().chain(options).chain(view);
+            wording.text = written.fold(wording.text, with_tokens);
             if position == Position::Leaf {
                 wording.name_after(call);
             }

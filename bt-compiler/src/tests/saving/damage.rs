@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use bt_common::terms::{Entry, Term};
 use fastrand::Rng;
 
-use super::bridge::{Save, Subject, short};
-use super::terms::{Entry, Term};
+use super::subject::{Save, Subject};
 use super::{commands, step};
 use crate::outcome::Outcome;
 use crate::resolve::{CallId, Purpose, ROOT, Tree};
@@ -30,7 +30,7 @@ pub(super) struct Contract<'a>(&'a Tree, pub(super) HashMap<CallId, Phase>);
 impl<'a> Contract<'a> {
     pub(super) fn after_loading(tree: &'a Tree, save: &Save) -> Self {
         let phases = tree.calls.iter().filter_map(|(id, call)| {
-            let has = |term| save.contains(&(short(call.node.0), term));
+            let has = |term| save.contains(&(call.node.short(), term));
             let below = |wanted: fn(Term) -> bool| {
                 let nodes = tree.extent(call.node);
                 (save.iter()).any(|&(node, term)| nodes.contains(&node.into()) && wanted(term))
@@ -83,7 +83,7 @@ impl<'a> Contract<'a> {
 /// Terms that the tree has somewhere to keep, since any other is refused or ignored at once.
 fn vocabulary(subject: &Subject<'_>, rng: &mut Rng) -> Save {
     let mut terms = Save::new();
-    for (node, entries) in subject.entries.iter().enumerate() {
+    for (node, entries) in subject.entries.iter() {
         for entry in entries {
             let (count, seconds) = (rng.u32(1..4), rng.u32(99..102));
             let of_entry = match *entry {
@@ -99,7 +99,7 @@ fn vocabulary(subject: &Subject<'_>, rng: &mut Rng) -> Save {
                 Entry::Timer(..) => vec![Term::EndsAt((0, seconds, 0)), Term::TimeLeft((0, 0, 9))],
                 _ => vec![Term::Running],
             };
-            terms.extend(of_entry.into_iter().map(|term| (short(node), term)));
+            terms.extend(of_entry.into_iter().map(|term| (node.short(), term)));
         }
     }
     terms

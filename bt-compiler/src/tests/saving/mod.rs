@@ -1,29 +1,23 @@
-//! Saves random trees with the runtime's own code for terms, and damages those saves.
+//! Saves random trees with the code that compiled trees use, and damages those saves.
 
-mod bridge;
 mod damage;
 mod editing;
 mod fingerprints;
 mod patching;
-#[path = "../../../../bt-runtime/src/support/saving/progress/mod.rs"]
-#[allow(dead_code, unused_imports, unreachable_pub)]
-mod progress;
 mod steps;
-#[path = "../../../../bt-runtime/src/support/terms/mod.rs"]
-#[allow(dead_code, unused_imports, unreachable_pub)]
-mod terms;
+mod subject;
 
 use std::collections::HashSet;
 use std::mem::{discriminant, take};
 use std::time::Duration;
 
-use self::bridge::Subject;
+use self::subject::Subject;
 use super::processor::Processor;
 use super::random::{self, Dice};
 use super::world::{Command, Event, Interpreter, Leaves, Request};
 use super::{parse, seeds};
 use crate::lower;
-use crate::plan::{self, Field, Goal};
+use crate::plan::{self, Goal};
 use crate::resolve::Purpose;
 
 /// The commands of a run, on a clock that has room to go back.
@@ -102,7 +96,7 @@ fn a_restart_moves_the_clock_and_turns_one_tick_of_each_action_into_a_start() {
             }
             let then = now + offset;
             offset = Duration::from_secs((index + seed) % 7);
-            subject.with_table(|table| table.restart(&mut restarted, then, now + offset, &[]));
+            (subject.shape.table).restart(&mut restarted, then, now + offset, &[]);
             let terms = subject.save(&restarted);
             assert_eq!(subject.load(&mut restarted, &terms), Ok(()));
             let actions = tree.calls.iter().filter(|(_, call)| {

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::bridge::Subject;
 use super::damage::{Contract, Phase};
 use super::editing::{Edit, Sketch, Stock};
+use super::subject::Subject;
 use super::{commands, step};
 use crate::check::proves;
 use crate::diagnostics::Diagnostics;

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::bridge::Subject;
 use super::editing::{Edit, Sketch, Stock};
 use super::step;
+use super::subject::Subject;
 use crate::outcome::Outcome;
 use crate::resolve::{CallId, Purpose, Tree};
 use crate::tests::processor::Processor;
@@ -146,10 +146,11 @@ fn leaves(sketch: &Sketch) -> BTreeSet<usize> {
 /// Whether two nodes with different steps have one gist, as one pair in 2,048 does.
 fn have_a_collision(old: (&Sketch, &Tree), new: (&Sketch, &Tree)) -> bool {
     let [old, new] = [old, new].map(|(sketch, tree)| {
-        let (nodes, identities) = (sketch.nodes().into_iter(), tree.identities().nodes);
+        let particulars = tree.particulars();
+        let (nodes, identities) = (sketch.nodes().into_iter(), tree.identities(&particulars).0);
         let gists = nodes
             .zip(identities.values())
-            .map(|(node, it)| (it.gist, leaves(node)));
+            .map(|(node, it)| (it.mark.gist, leaves(node)));
         gists.collect::<BTreeSet<_>>()
     });
     let mut gone = old.difference(&new);

@@ -4,39 +4,7 @@ use core::time::Duration;
 
 use crate::{Due, Host, Observer, Status};
 
-/// The answer to each request is a `Status`, which means something only where that is said.
-#[derive(Clone, Copy)]
-pub enum Request {
-    /// The first tick of a run. Answers with the result.
-    Start,
-    /// Any later tick. Answers with the result.
-    Tick,
-    Halt,
-    /// Answers `Running` until the stop is over.
-    HasStopped,
-    /// Of an action that a pause is stopping. Answers `Running` unless it has a result.
-    ResultInPause,
-    /// Of a subtree: answers `Running` if upkeep cannot be done without its context.
-    NeedsContext,
-    /// Of a subtree: answers `Running` unless its `halt` is always over at once.
-    MayStopSlowly,
-    Upkeep(Upkeep),
-    /// Of a task: keeps the caller's waker for later ticks.
-    KeepWaker,
-    /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`: succeeds if
-    /// there is a next one.
-    HasNext,
-    /// Of a `for_each` that has found no item: succeeds if that is because the list has ended.
-    IsIntact,
-    /// Of an inline tree.
-    ReadClock,
-    /// Of a subtree: keeps its timers up with their wrapping clocks.
-    KeepUp {
-        through_pointers: bool,
-    },
-    /// Drops the value that the call has made.
-    Release,
-}
+pub type Request = bt_common::request::Request<Upkeep>;
 
 /// Work that reaches every subtree, also the idle ones. A tree made by `bt!` does it without a
 /// context, so that no `on` is evaluated outside of the guards that make it valid.

@@ -203,6 +203,6 @@ pub fn without_leaf(request: Request) -> Status {
 
 #[inline(always)]
 fn is_part_of_a_run(request: Request) -> bool {
-    use Request::{HasNext, IsIntact, ReadClock, Start, Tick};
+    use bt_common::request::Request::{HasNext, IsIntact, ReadClock, Start, Tick};
     matches!(request, Start | Tick | HasNext | IsIntact | ReadClock)
 }

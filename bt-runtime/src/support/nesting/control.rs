@@ -1,8 +1,10 @@
 //! Running a `control`, whose value and whose children are both inside the tree.
 
+use bt_common::field::Field;
+
 use crate::control::sealed::Sealed;
 use crate::support::leaves::request::{Caller, Request};
-use crate::support::state::fields::{Field, State};
+use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Children, Control, Status};
 

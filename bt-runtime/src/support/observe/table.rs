@@ -3,7 +3,9 @@
 //! Generated code works with one table, which has the nodes of inline trees too. Tools see each of
 //! those trees as they see a subtree: behind its `inline` node, with indices of its own.
 
-use crate::support::state::fields::{Field, State};
+use bt_common::field::{Field, Within, is_live};
+
+use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Node, Path, Role, Visit};
 
@@ -107,17 +109,17 @@ pub(super) fn from_root(nodes: &'static [Node], path: Path<'_>, then: &mut impl 
 }
 
 impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
-    /// Branches that never run together share their fields, so a node's own is not enough to tell.
     fn is_running(&self, nodes: &[Node], node: &Node) -> bool {
-        let mut lineage =
-            core::iter::successors(Some(node), |node| nodes.get(usize::from(node.above?)));
+        let read = |node: &Node| {
+            let (field, first, last) = node.places;
+            (
+                Within(field, first.into(), last.into()),
+                node.above.map(usize::from),
+            )
+        };
         let is_stopping =
             (node.slow_stops).is_some_and(|(first, last)| self.any(first.into(), last.into()));
-        is_stopping
-            || lineage.all(|node| {
-                let (field, first, last) = node.places;
-                (first.into()..=last.into()).contains(&self.get(field))
-            })
+        is_stopping || is_live(nodes, node, read, |field| self.get(field))
     }
 
     pub fn running_nodes(self, nodes: &'static [Node]) -> RunningNodes<P, BYTES> {

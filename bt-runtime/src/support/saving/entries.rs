@@ -2,13 +2,13 @@
 
 use core::fmt;
 
+use bt_common::progress::{Refusal, Resumption, Shape};
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 
 use super::forms::{PartReader, Receiver, Skipper, Stored, ValueReader};
 use super::keys::Form;
 use super::load::{Record, Salvage, damaged, refusal};
-use super::progress::{Refusal, Resumption, Shape};
 use super::{AsPart, AsTree, AsValue, Key, LoadValue, LoadValues, Name, NotAtAll, SavedTree};
 
 /// A value that is being loaded: in its place, if a caller's source has built its holder.

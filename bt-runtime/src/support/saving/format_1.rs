@@ -6,11 +6,11 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use bt_common::terms::{Fields, Loader, Term};
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::load::{damaged, lacks, refusal};
-use super::terms::{Fields, Loader, Term};
 use super::traits::agree;
 use super::{Description, LoadValue, LoadValues, SavedTree};
 use crate::support::leaves::items::{Round, Seen};

@@ -4,12 +4,10 @@
 //! change. New variants go at the end.
 
 use core::fmt;
-use core::hash::Hasher;
 
+use bt_common::digest::Digest;
 use serde::de::Visitor;
 use serde::{Deserialize, Deserializer, Serialize};
-
-use super::pack::Fnv;
 
 /// What a value is to its tree. The numbers are of nodes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -84,24 +82,18 @@ impl Form {
 }
 
 /// The name of a parameter or a variable in a save, as a hash, since there is nowhere to keep text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Name(u64);
+#[derive(Clone, Copy)]
+pub struct Name(Digest);
 
 impl Name {
-    fn of(name: &str) -> Self {
-        let mut hasher = Fnv::default();
-        hasher.write(name.as_bytes());
-        Self(hasher.finish())
-    }
-
     pub fn is(self, name: &str) -> bool {
-        self == Self::of(name)
+        self.0 == Digest::of(name)
     }
 }
 
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Self(0))
+        deserializer.deserialize_str(Self(Digest::default()))
     }
 }
 
@@ -113,6 +105,6 @@ impl Visitor<'_> for Name {
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self, E> {
-        Ok(Self::of(name))
+        Ok(Self(Digest::of(name)))
     }
 }

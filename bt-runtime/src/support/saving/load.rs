@@ -3,12 +3,12 @@
 use core::cell::RefCell;
 use core::fmt::{self, Display};
 
+use bt_common::progress::{Bytes, Link, Resumption};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::entries::{Loading, ValuesReader};
 use super::format_1::{self, Field};
-use super::progress::{Bytes, Link, Resumption};
 use super::traits::agree;
 use super::{Draft, Holder, LoadValues, Lost, SavedTree};
 

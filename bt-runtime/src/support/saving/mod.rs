@@ -3,8 +3,7 @@
 //! | Module | Has |
 //! |---|---|
 //! | `traits` | What the compiler implements for each tree |
-//! | `progress` | The state, and finding its nodes again after a patch |
-//! | `save`, `load` | The record around that |
+//! | `save`, `load` | The record around the state, whose bytes `bt_common::progress` makes |
 //! | `offers`, `entries`, `forms` | Writing and reading the list of values |
 //! | `pack`, `unpack` | A value in a binary format, where it must be possible to skip it |
 //! | `format_1` | Reading what earlier releases wrote |
@@ -22,7 +21,6 @@ mod load;
 mod offers;
 mod or_fresh;
 mod pack;
-pub mod progress;
 mod rounds;
 mod save;
 mod traits;
@@ -33,6 +31,10 @@ pub use core::convert::AsMut;
 pub use core::marker::Copy;
 pub use core::result::Result::{self, Ok};
 
+pub use bt_common::identity::{Identity, Limit, Mark};
+pub use bt_common::kinds::Kind;
+pub use bt_common::progress::Shape;
+pub use bt_common::terms::Finding;
 pub use serde::de::SeqAccess;
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -49,5 +51,3 @@ pub use self::traits::{
     SavedTree, UnknownTree,
 };
 pub use self::ways::{AsPart, AsTree, AsValue, Bare, NotAtAll, OtherBare, OtherSubtree, Subtree};
-use super::terms;
-pub use super::terms::Finding;

@@ -5,12 +5,12 @@
 
 use core::convert::Infallible;
 
+use bt_common::progress::Listing;
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::keys::Form;
 use super::pack::{Packed, describes_itself, digest, is_nothing};
-use super::progress::Listing;
 use super::save::Whole;
 use super::{AsPart, AsTree, AsValue, Key, NotAtAll, SaveValue, SaveValues, SavedTree};
 

@@ -4,10 +4,10 @@ use core::cell::RefCell;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
+use bt_common::progress::{Bytes, Loss, for_each_running_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::load::{load_with, refusal};
-use super::progress::{Bytes, Loss, for_each_running_name};
 use super::traits::agree;
 use super::{AsTree, LoadValues, SavedTree, start_afresh};
 

@@ -7,6 +7,7 @@ use core::any::type_name;
 use core::fmt::{self, Display, Write};
 use core::hash::{Hash, Hasher};
 
+use bt_common::digest::Digest;
 use serde::ser::{self, Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -92,7 +93,7 @@ pub(super) fn is_nothing(value: &impl Serialize) -> bool {
 
 /// How many elements a value has, and their hash. `None` if it has more than `most`, or an error.
 pub(super) fn digest(value: &impl Serialize, most: usize) -> Option<(usize, u64)> {
-    let (mut count, mut hasher) = (0, Fnv::default());
+    let (mut count, mut hasher) = (0, Digest::default());
     let walked = value.serialize(Packer(&mut |element| {
         match element {
             _ if count == most => return Err(fmt::Error),
@@ -105,34 +106,6 @@ pub(super) fn digest(value: &impl Serialize, most: usize) -> Option<(usize, u64)
         Ok(())
     }));
     walked.ok().map(|()| (count, hasher.finish()))
-}
-
-/// The 64-bit FNV-1a hash.
-pub(super) struct Fnv(u64);
-
-impl Default for Fnv {
-    fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Hasher for Fnv {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-impl Write for Fnv {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.write(text.as_bytes());
-        Ok(())
-    }
 }
 
 /// It calls through `dyn`, or a tree that contains itself would need packers of packers without end.

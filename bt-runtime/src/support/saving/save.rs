@@ -1,11 +1,11 @@
 //! Writing a save: `{ format: 2, tree: (progress, values) }`.
 
+use bt_common::progress::{Listing, Writer};
 use serde::ser::{Error, SerializeStruct, SerializeTuple};
 use serde::{Serialize, Serializer};
 
 use super::load::{FORMAT, RECORD};
 use super::offers::Survey;
-use super::progress::{Listing, Writer};
 use super::traits::agree;
 use super::{Holder, SaveValues, SavedTree};
 

@@ -3,11 +3,11 @@
 //! A *holder* is the struct that has a tree's parameters, variables and leaves: the tree itself, or
 //! for an `inline tree` the struct that a caller stores. A *slot* holds a value for a run.
 
+use bt_common::progress::Shape;
+use bt_common::terms::{Fault, Fields, View};
 use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::progress::Shape;
-use super::terms::{Fault, Fields, View};
 use super::{Draft, Entries, Finding, Output, Tuple};
 
 pub struct Description {

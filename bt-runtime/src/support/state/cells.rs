@@ -6,17 +6,10 @@
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};
 
-use super::fields::{Field, State};
-use super::place::Place;
+use bt_common::field::{Cell, Field};
 
-/// Some bits of the state, which are needed only while a field holds a number in a range, and
-/// another row's condition holds too.
-pub struct Cell {
-    /// The first bit and the width, which is 0 in a row that is only a condition for others.
-    pub bits: (u32, u8),
-    pub condition: (Field, u32, u32),
-    pub within: Option<usize>,
-}
+use super::fields::State;
+use super::place::Place;
 
 /// Implemented by each tree that has such bits.
 pub trait Cells {
@@ -25,18 +18,6 @@ pub trait Cells {
 
 impl Cells for () {
     const CELLS: &'static [Cell] = &[];
-}
-
-impl Cell {
-    /// `table` is the one that this is a row of, and `get` reads the state.
-    #[inline]
-    pub fn is_needed(&self, table: &[Self], get: impl Fn(Field) -> u32) -> bool {
-        let mut cells = core::iter::successors(Some(self), |cell| table.get(cell.within?));
-        cells.all(|cell| {
-            let (field, first, last) = cell.condition;
-            (first..=last).contains(&get(field))
-        })
-    }
 }
 
 impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {

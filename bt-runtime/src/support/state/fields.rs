@@ -4,18 +4,9 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::place::Place;
+use bt_common::field::Field;
 
-/// Where a number is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Field {
-    /// The place of something that never runs: it takes no room, and reads 0.
-    Empty,
-    /// The place of the whole tree.
-    Main,
-    /// The first bit and the width. Up to 8 bits lie within one byte, and 16 or 32 start at a byte.
-    Bits(u32, u8),
-}
+use super::place::Place;
 
 #[cfg_attr(optimized, inline(always))]
 #[cfg_attr(not(optimized), inline)]

@@ -5,12 +5,14 @@
 
 use core::time::Duration;
 
+use bt_common::field::Field;
+use bt_common::terms::{Fields, Wait};
+
 use super::now::Now;
 use crate::Due;
 use crate::support::observe::watch::Watch;
-use crate::support::state::fields::{Field, State};
+use crate::support::state::fields::State;
 use crate::support::state::place::Place;
-use crate::support::terms::{Fields, Wait};
 
 /// Eight bytes of seconds and four of nanoseconds, with no alignment to pad a tree for.
 type Timer = [u8; 12];

@@ -6,9 +6,10 @@
 
 use core::time::Duration;
 
+use bt_common::terms::HALF_RANGE;
+
 use super::now::Now;
-use super::wrapping::Count;
-use super::wrapping::{HALF_RANGE, uncut_counts};
+use super::wrapping::{Count, uncut_counts};
 use crate::support::observe::watch::Watch;
 use crate::support::state::fields::State;
 use crate::support::state::place::Place;

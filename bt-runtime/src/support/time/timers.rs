@@ -8,10 +8,12 @@
 
 use core::time::Duration;
 
+use bt_common::field::{Cell, Field};
+
 use crate::Node;
 use crate::support::leaves::request::Upkeep;
-use crate::support::state::cells::{Cell, Cells};
-use crate::support::state::fields::{Field, State};
+use crate::support::state::cells::Cells;
+use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 
 /// A timer's node, as a row of the table that has the nodes of inline trees too; its first byte; the

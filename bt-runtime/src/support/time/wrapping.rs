@@ -5,6 +5,8 @@
 
 use core::time::Duration;
 
+use bt_common::terms::HALF_RANGE;
+
 use super::now::Now;
 use crate::support::nesting::subtree::TypeOf;
 use crate::support::observe::watch::Watch;
@@ -12,7 +14,6 @@ use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Due, WrappingClock};
 
-pub(super) const HALF_RANGE: u32 = 1 << 31;
 const NANOS_PER_SECOND: u64 = 1_000_000_000;
 
 /// `hz` is a constant, so once these functions are inlined a literal duration is one too.

@@ -1,10 +1,10 @@
-//! What each node of a tree is, as the compiler has summed it up.
+//! What each node of a tree *is*, summed up in hashes by which a save finds it again after a patch.
 
-use super::Kind;
-use super::terms::Table;
+use crate::digest::Digest;
+use crate::kinds::Kind;
 
 /// Two hashes of a node and all below it, of 11 bits each.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     /// Of all that is written.
     pub text: u16,
@@ -14,20 +14,20 @@ pub struct Mark {
 
 impl Mark {
     /// It passes over the two highest bits, which a row has for its flags.
-    pub(super) fn from_bytes([high, middle, low]: [u8; 3]) -> Self {
+    pub fn from_bytes([high, middle, low]: [u8; 3]) -> Self {
         Self {
             text: u16::from_be_bytes([high, middle]) >> 3 & 0x7ff,
             gist: u16::from_be_bytes([middle, low]) & 0x7ff,
         }
     }
 
-    pub(super) fn bits(self) -> u32 {
+    pub fn bits(self) -> u32 {
         u32::from(self.text) << 11 | u32::from(self.gist)
     }
 }
 
 /// What says how often a loop may go round, or how many children of a `parallel` must succeed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     None,
     Literal(u32),
@@ -38,16 +38,16 @@ pub enum Limit {
 
 #[derive(Clone, Copy)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-pub struct Identity {
+pub struct Identity<'a> {
     pub kind: Kind,
     /// The number of the first node that is not below this one.
     pub end: u16,
     pub mark: Mark,
     /// An odd hash of its label, or else an even one of its `let`, pattern or score, or else 0.
     pub tag: u16,
-    pub label: &'static str,
+    pub label: &'a str,
     /// Of its type or function, or of the first thing that its closure calls.
-    pub name: &'static str,
+    pub name: &'a str,
     pub is_closure: bool,
     /// A hash of what is between its parentheses.
     pub heading: u16,
@@ -64,10 +64,10 @@ pub struct Identity {
     /// Whether one names a condition at or below it.
     pub holds_a_proof: bool,
     /// A number for each resource in its `#[uses]`.
-    pub uses: &'static [u16],
+    pub uses: &'a [u16],
 }
 
-impl Identity {
+impl Identity<'_> {
     /// What generated code fills in.
     pub const PLAIN: Self = Self {
         kind: Kind::Success,
@@ -88,69 +88,12 @@ impl Identity {
     };
 }
 
-/// One build of a tree.
-#[derive(Clone, Copy)]
-pub struct Shape<'a> {
-    pub table: Table<'a>,
-    pub nodes: &'a [Identity],
-    pub fingerprint: u32,
+/// The [`Identity::tag`] of a node with this label.
+pub fn tag_of_label(label: impl Iterator<Item = u8>) -> u16 {
+    let add = |digest: Digest, byte| digest.bytes(&[byte]);
+    label.fold(Digest::default(), add).short() | 1
 }
 
-impl<'a> Shape<'a> {
-    pub(super) fn node(self, node: u16) -> &'a Identity {
-        &self.nodes[usize::from(node)]
-    }
-
-    /// A node and all below it.
-    pub(super) fn extent(self, node: u16) -> core::ops::Range<u16> {
-        node..self.node(node).end
-    }
-
-    pub(super) fn children(self, parent: u16) -> Siblings<'a> {
-        Siblings(self.nodes, parent + 1..self.node(parent).end)
-    }
-
-    pub(super) fn root(self) -> Siblings<'a> {
-        Siblings(self.nodes, self.extent(0))
-    }
-
-    /// The nodes that pass a test, and whose ancestors all do.
-    pub(super) fn descend(self, test: impl Fn(u16) -> bool) -> impl Iterator<Item = u16> {
-        let mut next = 0;
-        core::iter::from_fn(move || {
-            loop {
-                let (node, end) = (next, self.nodes.get(usize::from(next))?.end);
-                if test(node) {
-                    next += 1;
-                    return Some(node);
-                }
-                next = end;
-            }
-        })
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Siblings<'a>(&'a [Identity], core::ops::Range<u16>);
-
-impl Iterator for Siblings<'_> {
-    type Item = u16;
-
-    fn next(&mut self) -> Option<u16> {
-        let node = self.1.next()?;
-        self.1.start = self.0[usize::from(node)].end;
-        Some(node)
-    }
-}
-
-/// The compiler's hash of a text: the high bytes of its FNV-1a, once more multiplied.
-pub(super) fn hash(text: impl Iterator<Item = u8>) -> [u8; 2] {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    let mixed = (text.fold(0xcbf2_9ce4_8422_2325, step)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let [first, second, ..] = mixed.to_be_bytes();
-    [first, second]
-}
-
-pub(super) fn is_label(tag: u16) -> bool {
+pub fn is_label(tag: u16) -> bool {
     tag & 1 == 1
 }

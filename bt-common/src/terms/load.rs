@@ -1,11 +1,14 @@
 //! From terms to a state, one term at a time, since there is nowhere to keep the list.
 
-use super::term::duration;
-use super::walk::Walk;
-use super::{Entry, Fault, Field, Fields, Life, Table, Term, View, Wait, WrappingTimer};
+use core::time::Duration;
 
-/// What a wrapping timer's `Length` is where a save leaves it out.
-pub(super) const HALF_RANGE: u32 = 1 << 31;
+use super::check::Fault;
+use super::state::{Fields, HALF_RANGE, Wait};
+use super::table::{Entry, Life, Table, WrappingTimer};
+use super::term::{Term, Time};
+use super::view::View;
+use super::walk::Walk;
+use crate::field::Field;
 
 pub struct Loader<'a> {
     table: Table<'a>,
@@ -89,9 +92,8 @@ impl<'a> Loader<'a> {
     fn take_place(&mut self, node: u16, place: Term) -> Result<(), &'static str> {
         let table = self.table;
         let number = table.number_of(node, place).ok_or("has no such place")?;
-        // An ancestor has a place for this only if its children run side by side.
-        let forks = (table.ancestors(node))
-            .filter_map(|above| Some((above, table.number_of(above, Term::Running)?)));
+        let forks = core::iter::successors(table.row(node).fork, |&fork| table.row(fork).fork);
+        let forks = forks.filter_map(|fork| Some((fork, table.number_of(fork, Term::Running)?)));
         for (node, number) in [(node, number)].into_iter().chain(forks) {
             let field = table.row(node).places.0;
             if ![0, number].contains(&self.state.get(field)) {
@@ -114,7 +116,7 @@ impl<'a> Loader<'a> {
             Entry::Implied(field, value) if loader.view().is_running(node) => {
                 loader.state.set(field, value);
             }
-            Entry::WrappingTimer(timer, life) if loader.view().is_set(timer, life) => {
+            Entry::Wrapping(timer, life) if loader.view().is_set(timer, life) => {
                 loader.timers_wanted += 1;
             }
             Entry::Open(_) | Entry::FrozenByAPause(_) => loader.has_late_bits = true,
@@ -151,9 +153,7 @@ impl<'a> Loader<'a> {
                     self.put(field, greatest - count, life)
                 }
                 Entry::Timer(byte, life) if is_exact => self.take_wait(term, byte, life),
-                Entry::WrappingTimer(timer, life) if is_wrapping => {
-                    self.take_counts(term, timer, life)
-                }
+                Entry::Wrapping(timer, life) if is_wrapping => self.take_counts(term, timer, life),
                 _ => continue,
             };
         }
@@ -217,3 +217,7 @@ impl<'a> Loader<'a> {
 }
 
 const DISAGREES_WITH_PAUSE: &str = "has a timer that disagrees about whether it is paused";
+
+fn duration((high, low, nanos): Time) -> Option<Duration> {
+    (nanos < 1_000_000_000).then(|| Duration::new(u64::from(high) << 32 | u64::from(low), nanos))
+}

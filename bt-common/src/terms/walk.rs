@@ -1,6 +1,8 @@
 //! Going through the nodes that can know something in one state, which in a large tree are few.
 
-use super::{Entry, Field, Row, View};
+use super::table::{Entry, Row};
+use super::view::View;
+use crate::field::{Field, Within};
 
 /// Visits the running nodes, their children, and those that know something even below an idle one.
 /// It borrows no state, so that a loader can write between two steps.
@@ -27,7 +29,7 @@ impl Walk {
     pub(super) fn step(&mut self, view: View<'_>) -> Option<(u16, bool)> {
         let (node, row) = (self.next, view.rows.get(usize::from(self.next))?);
         if node >= self.idle_until {
-            let (field, first, last) = row.places;
+            let Within(field, first, last) = row.places;
             if self.last_read.0 != field {
                 self.last_read = (field, view.state.get(field));
             }

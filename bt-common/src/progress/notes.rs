@@ -1,7 +1,7 @@
-//! The *notes* of a save: its [terms](super::terms), and how far each loop has come.
+//! The *notes* of a save: its [terms](crate::terms), and how far each loop has come.
 
-use super::terms::{Term, Time};
-use super::{Bytes, Writer};
+use super::bytes::{Bytes, Writer};
+use crate::terms::{Term, Time};
 
 /// Every note begins with a byte below this, and the outline does not.
 const FIRST_ROW: u8 = 0x80;

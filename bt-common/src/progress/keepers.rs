@@ -1,10 +1,12 @@
 //! Finding the keepers of a save, which a patch may have moved anywhere.
 
-use super::identity::hash;
+use super::loss::Loss;
 use super::outline::{Row, Rows};
 use super::pairing::{GIST, Level, Looks, Needs, TAG, TEXT, clue};
 use super::running::Matcher;
-use super::{Identity, Kind, Loss, Mark};
+use crate::digest::Digest;
+use crate::identity::{Identity, Mark};
+use crate::kinds::Kind;
 
 const KIND: u128 = clue(0);
 /// For a stored value, its name. What remembers may get another first leaf.
@@ -99,7 +101,7 @@ impl<'a> Matcher<'a> {
 
     fn may_have_become(&self, row: Row<'_>, number: u16) -> bool {
         let node = self.shape.node(number);
-        let has_its_lead = |it: &Identity| hash(it.name.bytes())[0] == row.lead;
+        let has_its_lead = |it: &Identity<'_>| Digest::of(it.name).byte() == row.lead;
         let path = |surroundings: Option<[u8; 3]>| surroundings.map(|[path, ..]| path);
         let is_alike = if node.kind.remembers() {
             (self.shape.extent(number)).any(|it| has_its_lead(self.shape.node(it)))

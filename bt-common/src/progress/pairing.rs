@@ -2,8 +2,7 @@
 
 use core::cell::Cell;
 
-use super::Mark;
-use super::identity::is_label;
+use crate::identity::{Mark, is_label};
 
 /// What a node of the tree that is being loaded has turned out to be.
 #[derive(Clone, Copy, Default)]

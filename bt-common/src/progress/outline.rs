@@ -4,10 +4,10 @@
 //! nodes with their children, in source order. After those come the *keepers*, which can know
 //! something while they are idle.
 
-use super::identity::hash;
-use super::kind::Family;
+use super::bytes::Bytes;
 use super::notes::Notes;
-use super::{Bytes, Kind, Mark};
+use crate::identity::{Mark, tag_of_label};
+use crate::kinds::{Family, KINDS, Kind};
 
 /// In a row's first byte: a kind follows, in the low six bits. Without it, the row is only a mark.
 pub(super) const DETAILED: u8 = 0x80;
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         let mark @ [high, _, _] = bytes.array()?;
         let mut row = Self {
             id,
-            kind: *Kind::ALL.get(usize::from(head & LOW_BITS))?,
+            kind: KINDS.get(usize::from(head & LOW_BITS))?.kind,
             is_open: head & OPEN != 0,
             mark: Mark::from_bytes(mark),
             tag: 0,
@@ -86,7 +86,7 @@ impl<'a> Row<'a> {
         self.label = bytes.split_off(length)?;
         self.tag = match length {
             0 => u16::from_be_bytes(bytes.array()?),
-            _ => u16::from_be_bytes(hash(self.label)) | 1,
+            _ => tag_of_label(self.label),
         };
         Some(())
     }

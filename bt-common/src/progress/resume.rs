@@ -2,13 +2,17 @@
 
 use core::cell::Cell;
 
+use super::bytes::Bytes;
+use super::doubts::Doubts;
+use super::loss::{Loss, Refusal};
 use super::notes::{Note, Notes};
 use super::outline::Rows;
-use super::pairing::{Links, Rounds};
+use super::pairing::{Link, Links, Rounds};
 use super::running::Matcher;
-use super::steps::Doubts;
-use super::terms::{Fault, Fields, Loader, Term, View};
-use super::{Bytes, Kind, Limit, Link, Loss, Refusal, Shape};
+use super::shape::Shape;
+use crate::identity::Limit;
+use crate::kinds::Kind;
+use crate::terms::{Fault, Fields, Loader, Term, View};
 
 const UNREADABLE: Refusal = Refusal::Damaged(Fault::Tree("its progress cannot be read"));
 

@@ -2,7 +2,9 @@
 
 use core::time::Duration;
 
-use super::{Entry, Fields, Table, Term, Wait};
+use super::state::{Fields, Wait};
+use super::table::{Entry, Table};
+use super::term::Term;
 
 impl Table<'_> {
     /// Moves each timer from a clock that read `then` to one that reads `now`, and has each running
@@ -20,7 +22,7 @@ impl Table<'_> {
                         state.set_wait(byte, moved(end, then, now));
                     }
                 }
-                Entry::WrappingTimer(timer, life)
+                Entry::Wrapping(timer, life)
                     if view.is_set(timer, life) && !view.is_frozen(life) =>
                 {
                     let [then, now] = [then, now].map(|time| count_at(time, rates[timer.clock]));

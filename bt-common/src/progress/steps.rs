@@ -4,34 +4,11 @@
 //! not found may have been deleted or mended, which is harmless. But it may also have been mended
 //! and moved, so a step that has gone from one side and a new one on the other are a doubt.
 
-use super::kind::Family;
-use super::loss::{HAS_MOVED, IS_GONE, MAY_HAVE_MOVED};
+use super::loss::{HAS_MOVED, IS_GONE, Loss, MAY_HAVE_MOVED};
 use super::outline::Row;
 use super::running::{Matcher, only};
-use super::terms::Term;
-use super::{Kind, Loss};
-
-/// What has been noticed at any level, since a step can move from one to another.
-#[derive(Default)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-pub(super) struct Doubts<'a> {
-    /// The parent of a finished step that has gone.
-    gone_passed: Option<Row<'a>>,
-    /// The parent of a step that was still to come, and has gone.
-    gone_owed: Option<Row<'a>>,
-    /// A running leaf that only its place speaks for.
-    rewritten: Option<Row<'a>>,
-    are_several_rewritten: bool,
-    pub(super) has_new_passed: bool,
-    pub(super) has_new_owed: bool,
-    pub(super) has_another_heading: bool,
-}
-
-impl<'a> Doubts<'a> {
-    pub(super) fn is_rewritten(&mut self, leaf: Row<'a>) {
-        self.are_several_rewritten |= self.rewritten.replace(leaf).is_some();
-    }
-}
+use crate::kinds::{Family, Kind};
+use crate::terms::Term;
 
 /// Which children of a node have finished, in the save and in the tree.
 #[derive(Clone, Copy)]

@@ -9,11 +9,9 @@
 //! A tree with the same fingerprint reads only the notes. A patched one first goes through the
 //! outline, to find each old node among its own or to learn that it cannot. Bytes allow that without
 //! a heap, because they can be read more than once, which serde's sequences cannot.
-//!
-//! The compiler's tests run this module on interpreted trees, so it uses only `core` and `terms`.
 
 mod bytes;
-mod identity;
+mod doubts;
 mod keepers;
 mod kind;
 mod loss;
@@ -22,15 +20,14 @@ mod outline;
 mod pairing;
 mod resume;
 mod running;
+mod shape;
 mod steps;
 mod write;
 
 pub use self::bytes::{Bytes, Writer};
-pub use self::identity::{Identity, Limit, Mark, Shape};
-pub use self::kind::Kind;
 pub use self::loss::{Loss, Refusal};
 pub use self::outline::for_each_running_name;
 pub use self::pairing::Link;
 pub use self::resume::Resumption;
+pub use self::shape::Shape;
 pub use self::write::Listing;
-use super::terms;

@@ -1,11 +1,13 @@
 //! From a state to its terms.
 
 use core::convert::Infallible;
+use core::time::Duration;
 
-use super::load::HALF_RANGE;
-use super::term::time;
+use super::state::{HALF_RANGE, Wait};
+use super::table::Entry;
+use super::term::{Term, Time};
+use super::view::View;
 use super::walk::Walk;
-use super::{Entry, Life, Term, View, Wait, WrappingTimer};
 
 impl View<'_> {
     /// Calls `take` with each term and its node: first the places and then the others, each by node.
@@ -60,7 +62,7 @@ impl View<'_> {
                     Wait::Overdue(late) => take(Term::Overdue(time(late))),
                 }
             }
-            Entry::WrappingTimer(timer, life) if self.is_set(timer, life) => {
+            Entry::Wrapping(timer, life) if self.is_set(timer, life) => {
                 let word = self.state.get(timer.end);
                 take(if self.is_frozen(life) {
                     Term::CountsLeft(word)
@@ -75,8 +77,14 @@ impl View<'_> {
             _ => {}
         }
     }
+}
 
-    pub(super) fn is_set(self, timer: WrappingTimer, life: Life) -> bool {
-        self.is_alive(life) && timer.armed.is_none_or(|armed| self.state.get(armed) == 1)
-    }
+#[expect(clippy::cast_possible_truncation, reason = "it takes the low half")]
+fn time(duration: Duration) -> Time {
+    let seconds = duration.as_secs();
+    (
+        (seconds >> 32) as u32,
+        seconds as u32,
+        duration.subsec_nanos(),
+    )
 }

@@ -1,7 +1,5 @@
 //! The words of a save.
 
-use core::time::Duration;
-
 /// One thing that a node knows.
 ///
 /// A text format stores the name of a variant and a binary one its position, so neither may ever
@@ -58,7 +56,7 @@ pub enum Term {
 }
 
 impl Term {
-    pub(crate) fn is_place(self) -> bool {
+    pub fn is_place(self) -> bool {
         matches!(
             self,
             Self::Running
@@ -72,26 +70,26 @@ impl Term {
         ) || self.holds_a_result()
     }
 
-    pub(crate) fn holds_a_result(self) -> bool {
+    pub fn holds_a_result(self) -> bool {
         matches!(
             self,
             Self::HoldsSuccess | Self::HoldsFailure | Self::HoldsSkip
         )
     }
 
-    pub(crate) fn is_of_a_timer(self) -> bool {
+    pub fn is_of_a_timer(self) -> bool {
         self >= Self::EndsAt((0, 0, 0))
     }
 
-    pub(super) fn is_of_a_wrapping_timer(self) -> bool {
+    pub fn is_of_a_wrapping_timer(self) -> bool {
         self >= Self::EndsAtCount(0)
     }
 
-    pub(super) fn is_like(self, other: Self) -> bool {
+    pub fn is_like(self, other: Self) -> bool {
         core::mem::discriminant(&self) == core::mem::discriminant(&other)
     }
 
-    pub(super) fn count_mut(&mut self) -> Option<&mut u32> {
+    pub fn count_mut(&mut self) -> Option<&mut u32> {
         match self {
             Self::RoundsLeft(count)
             | Self::RepairsLeft(count)
@@ -107,17 +105,3 @@ impl Term {
 /// A `Duration`: the high and the low half of its seconds, and its nanoseconds. Many readers of
 /// JSON hold a number as an `f64`, which would round a `u64`.
 pub type Time = (u32, u32, u32);
-
-#[expect(clippy::cast_possible_truncation, reason = "it takes the low half")]
-pub(super) fn time(duration: Duration) -> Time {
-    let seconds = duration.as_secs();
-    (
-        (seconds >> 32) as u32,
-        seconds as u32,
-        duration.subsec_nanos(),
-    )
-}
-
-pub(super) fn duration((high, low, nanos): Time) -> Option<Duration> {
-    (nanos < 1_000_000_000).then(|| Duration::new(u64::from(high) << 32 | u64::from(low), nanos))
-}

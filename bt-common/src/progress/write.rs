@@ -1,10 +1,12 @@
 //! From a state to its progress.
 
-use super::kind::Family;
+use super::bytes::Writer;
 use super::notes::{Note, has_a_rate};
 use super::outline::{DETAILED, EXTRA, OPEN, TAGGED};
-use super::terms::{Fields, Term};
-use super::{Identity, Kind, Limit, Shape, Writer};
+use super::shape::Shape;
+use crate::identity::{Identity, Limit};
+use crate::kinds::{Family, Kind};
+use crate::terms::{Fields, Term};
 
 /// Why the outline lists a node.
 #[derive(Clone, Copy, Default)]
@@ -187,7 +189,7 @@ impl<L: Fn(u16) -> Listing> Outline<'_, '_, L> {
 
     /// Lists each keeper that has something, and with it those that could be taken for it.
     fn keepers(&mut self) {
-        let bit = |node: &Identity| {
+        let bit = |node: &Identity<'_>| {
             let lead = if node.kind.remembers() { 0 } else { node.lead };
             1_u64 << ((node.kind as u8).wrapping_add(lead) % 64)
         };
@@ -235,13 +237,13 @@ impl<L: Fn(u16) -> Listing> Outline<'_, '_, L> {
         self.tag(node);
     }
 
-    fn mark(&mut self, node: &Identity, has_extra: bool) {
+    fn mark(&mut self, node: &Identity<'_>, has_extra: bool) {
         let [_, high, middle, low] = node.mark.bits().to_be_bytes();
         let flags = if has_extra { EXTRA } else { 0 } | if node.tag == 0 { 0 } else { TAGGED };
         self.out.bytes(&[flags | high, middle, low]);
     }
 
-    fn tag(&mut self, node: &Identity) {
+    fn tag(&mut self, node: &Identity<'_>) {
         if node.tag != 0 {
             self.out.bytes(&node.tag.to_be_bytes());
         }

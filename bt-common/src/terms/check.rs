@@ -4,7 +4,9 @@
 
 use core::fmt;
 
-use super::{Entry, MayStop, Term, View};
+use super::table::{Entry, MayStop};
+use super::term::Term;
+use super::view::View;
 
 /// Why some terms are not a state of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,8 +98,8 @@ impl View<'_> {
     fn problem_with(self, node: u16, entry: Entry) -> Option<&'static str> {
         let own_place = || self.is_running(node).then(|| self.place(node)).flatten();
         match entry {
-            Entry::MidTick(field, first, last) => {
-                let is_there = (first..=last).contains(&self.state.get(field))
+            Entry::MidTick(numbers) => {
+                let is_there = numbers.holds(|field| self.state.get(field))
                     && (self.table().parent(node)).is_none_or(|parent| self.is_running(parent));
                 is_there.then_some(INTERRUPTED)
             }

@@ -1,13 +1,13 @@
 //! Finding the open nodes of a save in a patched tree, from the root down.
 
-use super::identity::{Siblings, is_label};
-use super::kind::Family;
-use super::loss::IS_GONE;
+use super::doubts::Doubts;
+use super::loss::{IS_GONE, Loss};
 use super::notes::Notes;
 use super::outline::{Row, Rows};
 use super::pairing::{GIST, Level, Links, Looks, Needs, Rounds, TAG, TEXT, clue};
-use super::steps::Doubts;
-use super::{Kind, Loss, Mark, Shape};
+use super::shape::{Shape, Siblings};
+use crate::identity::{Mark, is_label};
+use crate::kinds::{Family, Kind};
 
 const BEFORE: u128 = clue(0);
 const AFTER: u128 = clue(1);

@@ -2,9 +2,11 @@
 
 use core::fmt;
 
+use super::bytes::Bytes;
 use super::outline::Row;
-use super::terms::Fault;
-use super::{Bytes, Identity, Kind};
+use crate::identity::Identity;
+use crate::kinds::Kind;
+use crate::terms::Fault;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Refusal {
@@ -48,7 +50,7 @@ impl Loss {
     }
 
     /// Of a node in the tree that is being loaded.
-    pub(super) fn of_new(node: &Identity, problem: &'static str) -> Self {
+    pub(super) fn of_new(node: &Identity<'_>, problem: &'static str) -> Self {
         let [label, name] = [node.label, node.name].map(|text| Bytes::plain(text.as_bytes()));
         Self::about(node.kind, label, name, problem)
     }

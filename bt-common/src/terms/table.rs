@@ -1,7 +1,8 @@
-//! Where one build of a tree keeps its terms, and the questions about a state that this answers.
+//! Where one build of a tree keeps its terms.
 
-use super::load::HALF_RANGE;
-use super::{Field, Fields, Term};
+use super::state::HALF_RANGE;
+use super::term::Term;
+use crate::field::{Field, Within};
 
 /// A row for each node, in source order, with the nodes of inline trees among them.
 #[derive(Clone, Copy)]
@@ -10,9 +11,10 @@ pub struct Table<'a>(pub &'a [Row<'a>]);
 pub struct Row<'a> {
     /// The root names itself.
     pub parent: u16,
-    /// The field that holds the node's place, and the first and last numbers that are its own or
-    /// belong to a node below it.
-    pub places: (Field, u32, u32),
+    /// The nearest node above it whose children run side by side.
+    pub fork: Option<u16>,
+    /// The places that are the node's own, or belong to a node below it.
+    pub places: Within,
     pub may_stop: MayStop,
     /// The first node that is not below it.
     pub end: u16,
@@ -24,7 +26,7 @@ pub struct Row<'a> {
 
 /// When a node that was halted can still be stopping, although its parent is running. At any other
 /// time the parent would start it again, or end, without waiting for it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum MayStop {
     /// While the parent holds a result. The others include this.
     AtTheEnd,
@@ -34,7 +36,7 @@ pub enum MayStop {
     Always,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Entry {
     /// One of the node's own places, with its number.
     Place(Term, u32),
@@ -46,7 +48,7 @@ pub enum Entry {
     Countdown(Term, Field, u32, Life),
     /// A timer on a `Clock`, by its first byte.
     Timer(usize, Life),
-    WrappingTimer(WrappingTimer, Life),
+    Wrapping(WrappingTimer, Life),
     /// What a field holds while this is the last of its parent's children that runs. It needs no term.
     Implied(Field, u32),
     /// The node's open bit, which between ticks is set while it is in a run or is stopping.
@@ -54,13 +56,13 @@ pub enum Entry {
     /// The `Paused` flag of a node that thaws its own timers. A pause above it implies that.
     FrozenByAPause(Field),
     /// Numbers that a field holds only during a tick, or after a panic has cut one short.
-    MidTick(Field, u32, u32),
+    MidTick(Within),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct WrappingTimer {
     pub end: Field,
-    /// The second word of a wait whose length is computed, as `wrapping::Long` describes it.
+    /// The second word of a wait whose length is computed, as the runtime's `Long` describes it.
     pub length: Option<Field>,
     /// 1 once a wait has begun, where the timer may be tested before that.
     pub armed: Option<Field>,
@@ -69,60 +71,46 @@ pub struct WrappingTimer {
 }
 
 /// When some bits mean something. At other times they are stale, or another branch's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Life {
     Always,
     /// While this node is running, at a place with a number from the first to the last.
     While(u16, u32, u32),
 }
 
-/// A state, read by its table.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub(super) rows: &'a [Row<'a>],
-    pub(super) state: &'a dyn Fields,
-}
-
 impl<'a> Table<'a> {
-    pub fn view(self, state: &'a dyn Fields) -> View<'a> {
-        View {
-            rows: self.0,
-            state,
-        }
-    }
-
     /// Each entry, with its node.
-    pub(super) fn entries(self) -> impl Iterator<Item = (u16, &'a Entry)> + Clone {
+    pub fn entries(self) -> impl Iterator<Item = (u16, &'a Entry)> + Clone {
         let rows = (0..).zip(self.0);
         rows.flat_map(|(node, row)| row.entries.iter().map(move |entry| (node, entry)))
     }
 
-    pub(super) fn row(self, node: u16) -> &'a Row<'a> {
+    pub fn row(self, node: u16) -> &'a Row<'a> {
         &self.0[usize::from(node)]
     }
 
-    pub(crate) fn parent(self, node: u16) -> Option<u16> {
+    pub fn parent(self, node: u16) -> Option<u16> {
         (node > 0).then(|| self.row(node).parent)
     }
 
-    pub(crate) fn ancestors(self, node: u16) -> impl Iterator<Item = u16> {
+    pub fn ancestors(self, node: u16) -> impl Iterator<Item = u16> {
         core::iter::successors(self.parent(node), move |&node| self.parent(node))
     }
 
     /// Every node below one.
-    pub(super) fn below(self, node: u16) -> impl Iterator<Item = u16> {
+    pub fn below(self, node: u16) -> impl Iterator<Item = u16> {
         node + 1..self.row(node).end
     }
 
     /// Whether a node has somewhere to keep a term.
-    pub(crate) fn keeps(self, node: u16, term: Term) -> bool {
+    pub fn keeps(self, node: u16, term: Term) -> bool {
         self.row(node).entries.iter().any(|entry| match *entry {
             Entry::Place(own, _)
             | Entry::Flag(own, ..)
             | Entry::Count(own, ..)
             | Entry::Countdown(own, ..) => own.is_like(term),
             Entry::Timer(..) => term.is_of_a_timer() && !term.is_of_a_wrapping_timer(),
-            Entry::WrappingTimer(timer, _) => {
+            Entry::Wrapping(timer, _) => {
                 let has_laps = term > Term::Length(HALF_RANGE);
                 term.is_of_a_wrapping_timer() && (timer.length.is_some() || !has_laps)
             }
@@ -130,20 +118,20 @@ impl<'a> Table<'a> {
         })
     }
 
-    pub(crate) fn has_a_timer(self, node: u16) -> bool {
+    pub fn has_a_timer(self, node: u16) -> bool {
         self.keeps(node, Term::NeverEnds) || self.clock(node).is_some()
     }
 
     /// Which of the tree's wrapping clocks a node's timer goes by.
-    pub(crate) fn clock(self, node: u16) -> Option<usize> {
+    pub fn clock(self, node: u16) -> Option<usize> {
         self.row(node).entries.iter().find_map(|entry| match entry {
-            Entry::WrappingTimer(timer, _) => Some(timer.clock),
+            Entry::Wrapping(timer, _) => Some(timer.clock),
             _ => None,
         })
     }
 
     /// Where a loop keeps how many rounds or repairs it has left, and the most that it can have.
-    pub(crate) fn budget(self, node: u16) -> Option<(Field, u32, Life)> {
+    pub fn budget(self, node: u16) -> Option<(Field, u32, Life)> {
         self.row(node)
             .entries
             .iter()
@@ -156,7 +144,7 @@ impl<'a> Table<'a> {
     }
 
     /// The number of one of a node's own places.
-    pub(super) fn number_of(self, node: u16, place: Term) -> Option<u32> {
+    pub fn number_of(self, node: u16, place: Term) -> Option<u32> {
         self.row(node)
             .entries
             .iter()
@@ -164,70 +152,5 @@ impl<'a> Table<'a> {
                 Entry::Place(term, number) if term == place => Some(number),
                 _ => None,
             })
-    }
-}
-
-impl<'a> View<'a> {
-    pub(super) fn table(self) -> Table<'a> {
-        Table(self.rows)
-    }
-
-    /// What the field of a node's place holds.
-    pub(super) fn number(self, node: u16) -> u32 {
-        self.state.get(self.table().row(node).places.0)
-    }
-
-    /// Whether its parent takes a node to be running. Branches that never run together share their
-    /// fields, so a node's own is to be believed only if those above it agree.
-    pub(crate) fn is_running(self, node: u16) -> bool {
-        let mut lineage = [node].into_iter().chain(self.table().ancestors(node));
-        lineage.all(|node| {
-            let (field, first, last) = self.table().row(node).places;
-            (first..=last).contains(&self.state.get(field))
-        })
-    }
-
-    /// Which of its own places a node is at, given that it is running.
-    pub(super) fn place(self, node: u16) -> Option<Term> {
-        let number = self.number(node);
-        let mut entries = self.table().row(node).entries.iter();
-        entries.find_map(|entry| match *entry {
-            Entry::Place(term, own) if own == number => Some(term),
-            _ => None,
-        })
-    }
-
-    pub(super) fn is_in_a_run(self, node: u16) -> bool {
-        self.is_running(node) && self.place(node) != Some(Term::ToStart)
-    }
-
-    pub(crate) fn is_alive(self, life: Life) -> bool {
-        match life {
-            Life::Always => true,
-            Life::While(node, first, last) => {
-                (first..=last).contains(&self.number(node)) && self.is_running(node)
-            }
-        }
-    }
-
-    /// `None` if the node does not keep that flag.
-    pub(super) fn flag(self, node: u16, flag: Term) -> Option<bool> {
-        let mut entries = self.table().row(node).entries.iter();
-        entries.find_map(|entry| match *entry {
-            Entry::Flag(term, field, value, life) if term == flag => {
-                Some(self.state.get(field) == value && self.is_alive(life))
-            }
-            _ => None,
-        })
-    }
-
-    pub(super) fn is_below_a_pause(self, node: u16) -> bool {
-        let mut above = self.table().ancestors(node);
-        above.any(|node| self.flag(node, Term::Paused) == Some(true))
-    }
-
-    /// Whether a timer holds the time that is left, in place of its end.
-    pub(super) fn is_frozen(self, life: Life) -> bool {
-        matches!(life, Life::While(owner, ..) if self.is_below_a_pause(owner))
     }
 }
