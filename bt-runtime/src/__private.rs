@@ -21,6 +21,15 @@ pub use crate::__with_serde as with_serde;
 pub use crate::__with_trace as with_trace;
 pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
+pub use crate::protocol::request::{
+    Caller, Request, Upkeep, Wish, is_failure, is_success, running_if, succeeded_if,
+};
+pub use crate::protocol::results::{
+    ActionResult, CanFail, CannotFail, EffectResult, Fallibility, Function,
+};
+pub use crate::protocol::timers;
+pub use crate::protocol::trace;
+pub use crate::protocol::why::Why;
 pub use crate::support::diagnostics::checked::{
     AsAction, AsAmount, AsBehavior, AsCondition, AsControl, AsEffect, AsInlined, AsSlowAction,
     Decoy, Fits, Impossible, Itself, Timed, checked_by,
@@ -40,10 +49,6 @@ pub use crate::support::leaves::items::{
     Item, LastingOrder, Look, Marks, Round, Seen, Unmarked, give_item, in_a_lasting_order,
     is_intact, last_round,
 };
-pub use crate::support::leaves::request::{
-    Caller, Request, Upkeep, Wish, is_failure, is_success, running_if, succeeded_if,
-};
-pub use crate::support::leaves::results::{ActionResult, EffectResult, Function};
 pub use crate::support::leaves::script;
 pub use crate::support::leaves::task::{
     FutureSlot, LocalTask, Polled, Task, TaskFuture, TaskOutput, WithStd, boxed, finished,
@@ -53,22 +58,19 @@ pub use crate::support::leaves::values::{
     lost_a_value, without_leaf, without_value,
 };
 pub use crate::support::leaves::verdicts::{
-    CanFail, CannotFail, Fallibility, NeverFails, Ran, Unwraps, Verdict, judge, must_not_fail,
-    must_not_fail_when_run, must_unwrap,
+    NeverFails, Ran, Unwraps, Verdict, judge, must_not_fail, must_not_fail_when_run, must_unwrap,
 };
 pub use crate::support::nesting::control::{Child, Lent, swap};
 pub use crate::support::nesting::inline::{
     Fingerprint, Found, Inline, Inlined, MeetsRequirements, Pair, Reply, ViewedLeaves,
     demand_found, no_context, reply_as,
 };
-pub use crate::support::nesting::subtree::{Subtree, TypeOf, Viewed, keep_up};
+pub use crate::support::nesting::subtree::{Subtree, Viewed, keep_up};
 pub use crate::support::observe::hosted::{Hosted, lent_by};
-pub use crate::support::observe::table::{RunningNodes, Table, Visitor, node};
-pub use crate::support::observe::trace;
+pub use crate::support::observe::table::{RunningNodes, Visitor, node};
 pub use crate::support::observe::watch::{
     AnyObserver, Observed, Rest, ThroughInline, Unobserved, Watch, unobserved,
 };
-pub use crate::support::observe::why::Why;
 #[cfg(feature = "serde")]
 pub use crate::support::saving;
 pub use crate::support::state::cells::Cells;
@@ -80,10 +82,10 @@ pub use crate::support::state::place::{
 pub use crate::support::state::value_stores::{Shared, Together, Turn, ValueStore};
 pub use crate::support::time::long::Long;
 pub use crate::support::time::now::Now;
-pub use crate::support::time::timers;
 pub use crate::support::time::wrapping::{
     Count, Rate, UnknownRate, count, in_whole_counts, misfit,
 };
+pub use crate::support::type_of::TypeOf;
 pub use crate::{
     Action, Behavior, Clock, Condition, Control, Due, Effect, Host, Node, Role, SlowStop, Status,
     StopsSlowly, WrappingClock,
@@ -115,4 +117,19 @@ macro_rules! __with_serde {
 #[macro_export]
 macro_rules! __with_serde {
     ({ $($with:tt)* } else { $($without:tt)* }) => { $($without)* };
+}
+
+/// Expands to its input if this crate has the feature `trace`, as [`with_serde`] does.
+#[cfg(feature = "trace")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_trace {
+    ($($code:tt)*) => { $($code)* };
+}
+
+#[cfg(not(feature = "trace"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_trace {
+    ($($code:tt)*) => {};
 }

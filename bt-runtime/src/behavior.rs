@@ -1,9 +1,9 @@
 use core::time::Duration;
 
-use crate::support::diagnostics::facts::{Hidden, Listener};
-use crate::support::leaves::request::Upkeep;
+use crate::protocol::facts::{Hidden, Listener};
+use crate::protocol::request::Upkeep;
 #[cfg(feature = "trace")]
-use crate::support::observe::trace::TracedCall;
+use crate::protocol::trace::TracedCall;
 use crate::{Due, Host, Observer, Status, Visit};
 
 /// A tree that runs on the context `C`. Everything that [`bt!`](crate::bt) makes implements it.

@@ -1,6 +1,6 @@
-use crate::support::leaves::request::{Caller, Request};
-use crate::support::leaves::results::{ActionResult, EffectResult};
-use crate::{Due, Status, StopsAtOnce};
+use crate::protocol::request::{Caller, Request};
+use crate::protocol::results::{ActionResult, EffectResult};
+use crate::{Due, Status};
 
 /// A question about the context: the leaf of `cond`, `guard` and the gates.
 ///
@@ -104,6 +104,14 @@ pub trait Action<C: ?Sized, Stop = StopsAtOnce> {
         Status::Success
     }
 }
+
+/// The default for the second parameter of [`Action`]: its `halt` is over when it returns.
+#[derive(Clone, Copy, Debug)]
+pub enum StopsAtOnce {}
+
+/// The second parameter of [`Action`], for one that is a [`SlowStop`](crate::SlowStop).
+#[derive(Clone, Copy, Debug)]
+pub enum StopsSlowly {}
 
 // Without `do_not_recommend`, a struct that lacks the trait is told that it is not a closure.
 #[diagnostic::do_not_recommend]

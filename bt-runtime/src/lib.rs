@@ -47,6 +47,7 @@ extern crate std;
 pub mod __private;
 mod behavior;
 mod cause;
+mod change;
 mod clock;
 mod control;
 mod host;
@@ -54,31 +55,33 @@ pub mod kinds;
 mod leaf;
 mod node;
 mod observer;
+mod protocol;
 mod runner;
 mod slow_stop;
 mod status;
 mod support;
 #[cfg(feature = "trace")]
-mod trace;
+mod traced;
 
 pub use behavior::Behavior;
 pub use bt_common::kinds::Role;
 pub use cause::Cause;
+pub use change::Change;
 pub use clock::{Clock, WrappingClock};
 pub use control::{Children, Control};
 pub use host::{Due, Host};
-pub use leaf::{Action, Condition, Effect};
+pub use leaf::{Action, Condition, Effect, StopsAtOnce, StopsSlowly};
 pub use node::{Node, Path, Visit};
-pub use observer::{Change, Event, Observer};
+pub use observer::{Event, Observer};
 pub use runner::Runner;
-pub use slow_stop::{SlowStop, StopsAtOnce, StopsSlowly};
+pub use slow_stop::SlowStop;
 pub use status::Status;
 #[cfg(feature = "task-storage")]
 pub use support::leaves::fixed_task::TaskStorage;
 #[cfg(feature = "serde")]
 pub use support::saving::{Lost, OrFresh};
 #[cfg(feature = "trace")]
-pub use trace::{TraceRing, Traced};
+pub use {protocol::trace::ring::TraceRing, traced::Traced};
 
 /// What nearly every user of a tree needs.
 ///

@@ -5,7 +5,6 @@ use bt_common::field::Field;
 use bt_common::kinds::Role;
 
 use crate::Change;
-use crate::support::observe::table::Table;
 
 /// One row of a tree's constant table: a node as it is written in the source.
 ///
@@ -198,16 +197,19 @@ pub struct Visit<'a> {
     pub(crate) table: Table,
 }
 
-impl Change {
-    /// The compiler numbers them in this order too.
-    const fn bit(self) -> u8 {
-        match self {
-            Self::Started => 1,
-            Self::Succeeded => 2,
-            Self::Failed => 4,
-            Self::Skipped => 8,
-            Self::Halted => 16,
-            Self::Stopping => 32,
-        }
+/// The table that a visited node is in, for the reader of a trace. It follows from the node, so it
+/// is neither shown nor compared.
+#[derive(Clone, Copy, Eq)]
+pub(crate) struct Table(pub(crate) &'static [Node]);
+
+impl PartialEq for Table {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
     }
 }

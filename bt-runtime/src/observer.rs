@@ -1,4 +1,4 @@
-use crate::{Cause, Node, Path};
+use crate::{Cause, Change, Node, Path};
 
 /// Hears when the run of a node starts and how it ends, through subtrees and controls too.
 ///
@@ -47,28 +47,6 @@ impl Event<'_> {
     pub fn node(&self) -> &'static Node {
         self.path.node()
     }
-}
-
-/// What an [`Event`] reports. A run ends with exactly one of `Succeeded`, `Failed`, `Skipped` and
-/// `Halted`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Change {
-    /// A run began.
-    Started,
-    /// The run ended in success.
-    Succeeded,
-    /// The run ended in failure.
-    Failed,
-    /// The run ended with neither, and the parent passes over the node.
-    Skipped,
-    /// The run was interrupted.
-    Halted,
-    /// The run was interrupted, and an action in it has not yet come to a stop.
-    ///
-    /// The run is not over: `Halted` follows when it is, which may be in a later tick or halt. A
-    /// stop that is immediate is reported by `Halted` alone.
-    Stopping,
 }
 
 impl<O: Observer + ?Sized> Observer for &mut O {

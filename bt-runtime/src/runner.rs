@@ -3,7 +3,7 @@ use core::pin::{Pin, pin};
 use core::task::{Context, Poll, Waker};
 use core::time::Duration;
 
-use crate::support::leaves::request::running_if;
+use crate::protocol::request::running_if;
 use crate::{Behavior, Due, Host, Status};
 
 /// Runs a tree on any executor, given a function that sleeps.

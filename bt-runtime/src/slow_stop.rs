@@ -1,12 +1,4 @@
-use crate::Action;
-
-/// The default for the second parameter of [`Action`]: its `halt` is over when it returns.
-#[derive(Clone, Copy, Debug)]
-pub enum StopsAtOnce {}
-
-/// The second parameter of [`Action`], for one that is a [`SlowStop`].
-#[derive(Clone, Copy, Debug)]
-pub enum StopsSlowly {}
+use crate::{Action, StopsSlowly};
 
 /// An action that takes time to stop once it has been halted, as an arm does to brake.
 ///

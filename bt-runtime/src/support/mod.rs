@@ -31,3 +31,4 @@ pub(crate) mod observe;
 pub mod saving;
 pub(crate) mod state;
 pub(crate) mod time;
+pub(crate) mod type_of;

@@ -7,7 +7,7 @@
 
 use crate::support::leaves::closures::Amount;
 use crate::support::nesting::inline::Inlined;
-use crate::support::nesting::subtree::TypeOf;
+use crate::support::type_of::TypeOf;
 use crate::{Action, Behavior, Clock, Condition, Control, Effect, SlowStop};
 
 /// Gives `value` the type that `check` returns, without calling it, which a `const fn` could not.

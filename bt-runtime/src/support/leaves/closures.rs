@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::request::{Caller, Request};
+use crate::protocol::request::{Caller, Request};
 use crate::{Action, Status};
 
 /// Calls a closure that reads. Passing it here tells Rust the type of its parameter.

@@ -6,8 +6,8 @@
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use super::request::{Request, succeeded_if};
 use crate::Status;
+use crate::protocol::request::{Request, succeeded_if};
 
 /// The longest list of unknown length that is counted to its end.
 const MAX_COUNTED: usize = 1 << 16;

@@ -5,8 +5,6 @@ pub(crate) mod closures;
 #[cfg(feature = "task-storage")]
 pub(crate) mod fixed_task;
 pub(crate) mod items;
-pub(crate) mod request;
-pub(crate) mod results;
 pub mod script;
 pub(crate) mod task;
 pub(crate) mod values;

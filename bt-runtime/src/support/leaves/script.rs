@@ -5,7 +5,7 @@
 
 use core::hash::Hash;
 
-use super::request::Request;
+use crate::protocol::request::Request;
 use crate::support::nesting::inline::Reply;
 use crate::{Behavior, Clock, Node, Status, WrappingClock};
 

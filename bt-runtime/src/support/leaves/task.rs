@@ -9,9 +9,9 @@ use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 use self::boxed::{Boxed, LocalBoxed};
-use super::request::{Caller, Request};
-use super::results::EffectResult;
 use super::values::Offer;
+use crate::protocol::request::{Caller, Request, succeeded_if};
+use crate::protocol::results::EffectResult;
 use crate::{Due, Status};
 
 /// The state of a `task` that hands on a `T`.
@@ -162,7 +162,7 @@ impl<S: FutureSlot> Polled<S> {
         let _budget = tokio::task::coop::poll_proceed(&mut Context::from_waker(Waker::noop()));
         if let Poll::Ready(output) = future.poll(&mut Context::from_waker(waker)) {
             *given = output;
-            return super::request::succeeded_if(given.is_some());
+            return succeeded_if(given.is_some());
         }
         core::mem::forget(slot);
         if let (None, Some(wish)) = (caller.host.waker, caller.listens_after(Status::Running)) {

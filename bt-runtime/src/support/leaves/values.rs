@@ -3,9 +3,10 @@
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::request::{Request, succeeded_if};
-use super::verdicts::{CanFail, CannotFail, Ran};
+use super::verdicts::Ran;
 use crate::Status;
+use crate::protocol::request::{Request, succeeded_if};
+use crate::protocol::results::{CanFail, CannotFail};
 
 /// What a closure has returned to a `let` whose type is `T`.
 ///

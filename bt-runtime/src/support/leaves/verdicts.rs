@@ -2,22 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::results::EffectResult;
-
-pub struct CanFail;
-pub struct CannotFail;
-
-pub trait Fallibility {
-    const CAN_FAIL: bool;
-}
-
-impl Fallibility for CanFail {
-    const CAN_FAIL: bool = true;
-}
-
-impl Fallibility for CannotFail {
-    const CAN_FAIL: bool = false;
-}
+use crate::protocol::results::{CanFail, CannotFail, EffectResult, Fallibility};
 
 /// Whether a call has succeeded. `F` is a [`Fallibility`].
 pub struct Ran<F>(bool, PhantomData<F>);

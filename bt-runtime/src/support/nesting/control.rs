@@ -3,7 +3,7 @@
 use bt_common::field::Field;
 
 use crate::control::sealed::Sealed;
-use crate::support::leaves::request::{Caller, Request};
+use crate::protocol::request::{Caller, Request};
 use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Children, Control, Status};

@@ -7,12 +7,12 @@
 use core::time::Duration;
 
 use super::control::Child;
-use super::subtree::TypeOf;
 use crate::Status;
-use crate::support::diagnostics::facts::Listener;
-use crate::support::leaves::request::{Caller, Request};
+use crate::protocol::facts::Listener;
+use crate::protocol::request::{Caller, Request};
 use crate::support::observe::table::Visitor;
 use crate::support::time::wrapping::Count;
+use crate::support::type_of::TypeOf;
 
 /// An `inline tree`.
 #[diagnostic::on_unimplemented(

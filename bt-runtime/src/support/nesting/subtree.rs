@@ -1,11 +1,10 @@
 //! Calling a `subtree`, also one that runs on a view whose type nobody has written down.
 
-use core::marker::PhantomData;
-
-use crate::support::diagnostics::facts::Listener;
-use crate::support::leaves::request::{Caller, Request, Upkeep, running_if};
+use crate::protocol::facts::Listener;
+use crate::protocol::request::{Caller, Request, Upkeep, running_if};
 use crate::support::observe::table::Visitor;
 use crate::support::observe::watch::AnyObserver;
+use crate::support::type_of::TypeOf;
 use crate::{Behavior, Due, Host, Status};
 
 /// Every call of a subtree goes through this one trait, so that rustc finds the same fault in each
@@ -51,7 +50,7 @@ impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
             let (is_halt, waker) = (matches!(request, Request::Halt), host.waker);
             let (status, wanted) = self.__traced(
                 ctx,
-                crate::support::observe::trace::TracedCall {
+                crate::protocol::trace::TracedCall {
                     is_halt,
                     waker,
                     frame,
@@ -120,27 +119,6 @@ impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
 
     fn is_busy(&self, _: TypeOf<C>, is_slow: bool) -> bool {
         self.__has_a_place() || is_slow && self.is_running()
-    }
-}
-
-/// Carries a type from where Rust can infer it to where it is needed.
-pub struct TypeOf<T: ?Sized>(PhantomData<fn() -> *const T>);
-
-impl<T: ?Sized> Clone for TypeOf<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for TypeOf<T> {}
-
-impl<T: ?Sized> TypeOf<T> {
-    pub const UNKNOWN: Self = Self(PhantomData);
-
-    #[cfg_attr(optimized, inline(always))]
-    #[cfg_attr(not(optimized), inline)]
-    pub const fn is_that_of(self, value: &mut T) -> &mut T {
-        value
     }
 }
 
@@ -219,7 +197,7 @@ where
     fn __traced(
         &mut self,
         ctx: &mut C,
-        call: crate::support::observe::trace::TracedCall<'_>,
+        call: crate::protocol::trace::TracedCall<'_>,
     ) -> (Status, Due) {
         let (mut due, waker, observer) = (Due::OnChange, call.waker, None);
         let request = if call.is_halt {

@@ -7,8 +7,8 @@
 use core::task::Waker;
 
 use super::watch::{AnyObserver, Watch};
-use super::why::Why;
-use crate::support::leaves::request::Caller;
+use crate::protocol::request::Caller;
+use crate::protocol::why::Why;
 use crate::{Change, Due, Host, Status};
 
 /// Wraps the [`Watch`] that does the reporting.

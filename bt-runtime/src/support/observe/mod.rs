@@ -2,6 +2,6 @@
 
 pub(crate) mod hosted;
 pub(crate) mod table;
-pub mod trace;
+#[cfg(feature = "trace")]
+mod tracing;
 pub(crate) mod watch;
-pub(crate) mod why;

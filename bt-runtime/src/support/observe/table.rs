@@ -5,6 +5,7 @@
 
 use bt_common::field::{Field, Within, is_live};
 
+use crate::node::Table;
 use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Node, Path, Role, Visit};
@@ -70,25 +71,13 @@ impl Node {
         self
     }
 
+    /// Whether it has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
+    pub const fn __hides_a_timer(&self) -> bool {
+        self.changes >> 7 != 0
+    }
+
     pub const fn __tree_id(&self) -> u32 {
         self.tree_id
-    }
-}
-
-/// The table that a visited node is in, for the reader of a trace. It follows from the node, so it
-/// is neither shown nor compared.
-#[derive(Clone, Copy, Eq)]
-pub struct Table(&'static [Node]);
-
-impl PartialEq for Table {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl core::fmt::Debug for Table {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.write_str("..")
     }
 }
 

@@ -2,8 +2,8 @@
 //! without any reports for `tick`, once with them for `tick_with`, and again for `tick_hosted`.
 
 use super::table::from_root;
-use super::why::Why;
-use crate::support::leaves::request::Caller;
+use crate::protocol::request::Caller;
+use crate::protocol::why::Why;
 use crate::{Cause, Change, Due, Event, Node, Observer, Path, Status};
 
 /// The parameter of `Behavior::tick_with`.

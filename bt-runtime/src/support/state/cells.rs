@@ -10,6 +10,8 @@ use bt_common::field::{Cell, Field};
 
 use super::fields::State;
 use super::place::Place;
+use crate::protocol::request::Upkeep;
+use crate::protocol::timers::{Timer, Timers};
 
 /// Implemented by each tree that has such bits.
 pub trait Cells {
@@ -24,6 +26,21 @@ impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
     /// Clears the bits that the tree is done with. It must not be called during a tick.
     pub fn clear_stale_bits(&mut self) {
         self.bytes = self.essence().1;
+    }
+
+    /// `bt-test` needs `std`, so firmware is left without the tables even behind a `dyn Behavior`.
+    #[inline(always)]
+    pub fn show_timers(&mut self, upkeep: Upkeep, timers: &[Timer]) {
+        if cfg!(feature = "std")
+            && let Upkeep::VisitTimers(visit) = upkeep
+        {
+            visit(Timers {
+                place: self.place.number(),
+                bytes: &mut self.bytes,
+                cells: T::CELLS,
+                timers,
+            });
+        }
     }
 
     fn essence(&self) -> (u32, [u8; BYTES]) {

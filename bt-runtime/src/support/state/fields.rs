@@ -153,14 +153,22 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
             others.fill(0);
         }
     }
+}
+
+/// The bytes of any tree's state, so that the code for timers need not name its parameters.
+pub trait StateBytes {
+    /// Always finds its bytes. Unlike slicing, it leaves no panic behind at any `opt-level`.
+    fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]>;
+
+    fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]>;
 
     #[inline(always)]
-    pub(crate) fn word(&self, byte: usize) -> u32 {
+    fn word(&self, byte: usize) -> u32 {
         u32::from_ne_bytes(self.read(byte))
     }
 
     #[inline(always)]
-    pub(crate) fn set_word(&mut self, byte: usize, word: u32) {
+    fn set_word(&mut self, byte: usize, word: u32) {
         self.write(byte, word.to_ne_bytes());
     }
 
@@ -177,17 +185,18 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
             *chunk = bytes;
         }
     }
+}
 
-    // These always find their bytes. Unlike slicing, they leave no panic behind at any `opt-level`.
+impl<P, const BYTES: usize, T> StateBytes for State<P, BYTES, T> {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
-    pub(crate) fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
+    fn chunk<const N: usize>(&self, byte: usize) -> Option<&[u8; N]> {
         self.bytes.split_at_checked(byte)?.1.first_chunk()
     }
 
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
-    pub(crate) fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
+    fn chunk_mut<const N: usize>(&mut self, byte: usize) -> Option<&mut [u8; N]> {
         self.bytes.split_at_mut_checked(byte)?.1.first_chunk_mut()
     }
 }

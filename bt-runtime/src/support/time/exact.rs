@@ -11,7 +11,7 @@ use bt_common::terms::{Fields, Wait};
 use super::now::Now;
 use crate::Due;
 use crate::support::observe::watch::Watch;
-use crate::support::state::fields::State;
+use crate::support::state::fields::{State, StateBytes};
 use crate::support::state::place::Place;
 
 /// Eight bytes of seconds and four of nanoseconds, with no alignment to pad a tree for.
@@ -28,41 +28,26 @@ impl Now for Duration {
     #[cfg_attr(optimized_for_size, inline(never))]
     #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
     #[cfg_attr(not(optimized), inline)]
-    fn begin<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        length: Duration,
-    ) {
+    fn begin(self, state: &mut impl StateBytes, byte: usize, length: Duration) {
         change(state, byte, |_| end_of(length, self));
     }
 
-    fn advance<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        period: Duration,
-    ) {
+    fn advance(self, state: &mut impl StateBytes, byte: usize, period: Duration) {
         change(state, byte, |end| next_beat(end, period, self));
     }
 
-    fn freeze<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn freeze(self, state: &mut impl StateBytes, byte: usize) {
         change(state, byte, |end| frozen(end, self));
     }
 
-    fn thaw<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn thaw(self, state: &mut impl StateBytes, byte: usize) {
         change(state, byte, |left| thawed(left, self));
     }
 
     #[cfg_attr(optimized_for_size, inline(never))]
     #[cfg_attr(all(optimized, not(optimized_for_size)), inline(always))]
     #[cfg_attr(not(optimized), inline)]
-    fn is_over<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        watch: &mut impl Watch,
-    ) -> bool {
+    fn is_over(self, state: &mut impl StateBytes, byte: usize, watch: &mut impl Watch) -> bool {
         let end = state.chunk(byte).map_or(PASSED, read);
         let is_over = has_passed(end, self);
         if !is_over {
@@ -114,11 +99,7 @@ impl<P: Place, const N: usize, T> Fields for State<P, N, T> {
 
 #[cfg_attr(optimized, inline(always))]
 #[cfg_attr(not(optimized), inline)]
-fn change<P: Place, const N: usize, T>(
-    state: &mut State<P, N, T>,
-    byte: usize,
-    to: impl FnOnce((u64, u32)) -> (u64, u32),
-) {
+fn change(state: &mut impl StateBytes, byte: usize, to: impl FnOnce((u64, u32)) -> (u64, u32)) {
     if let Some(timer) = state.chunk_mut::<12>(byte) {
         let (seconds, nanos) = to(read(timer));
         if let Some(bytes) = timer.first_chunk_mut() {

@@ -11,8 +11,7 @@ use bt_common::terms::HALF_RANGE;
 use super::now::Now;
 use super::wrapping::{Count, uncut_counts};
 use crate::support::observe::watch::Watch;
-use crate::support::state::fields::State;
-use crate::support::state::place::Place;
+use crate::support::state::fields::StateBytes;
 
 /// A reading of the clock, for such a timer. That of a `cooldown` `IS_STANDING`: it keeps its own
 /// length, for the reason that `Count::is_over_within` gives.
@@ -25,13 +24,7 @@ impl<const IS_STANDING: bool> Long<IS_STANDING> {
         clippy::cast_possible_truncation,
         reason = "both parts are at most half the range"
     )]
-    fn set<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        from: u32,
-        length: Duration,
-    ) {
+    fn set(self, state: &mut impl StateBytes, byte: usize, from: u32, length: Duration) {
         let half = u64::from(HALF_RANGE);
         let counts = uncut_counts(length, self.0.hz).min(half * half);
         let laps = counts.saturating_sub(1) / half;
@@ -47,11 +40,7 @@ impl<const IS_STANDING: bool> Long<IS_STANDING> {
 
     /// One lap is enough, since the clock is read at least once in each.
     #[inline]
-    fn begin_a_lap_if_due<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-    ) {
+    fn begin_a_lap_if_due(self, state: &mut impl StateBytes, byte: usize) {
         let (end, second) = (state.word(byte), state.word(byte + 4));
         if second > HALF_RANGE && self.0.count.wrapping_sub(end) < HALF_RANGE {
             state.set_word(byte, end.wrapping_add(HALF_RANGE));
@@ -70,9 +59,9 @@ impl<const IS_STANDING: bool> Long<IS_STANDING> {
 
     /// A word cannot say how late a longer beat is, so a round that overruns one sets a new beat.
     #[inline]
-    pub fn keep_up<P: Place, const N: usize, T>(
+    pub fn keep_up(
         self,
-        state: &mut State<P, N, T>,
+        state: &mut impl StateBytes,
         byte: usize,
         period: Duration,
         watch: &mut impl Watch,
@@ -89,22 +78,12 @@ impl<const IS_STANDING: bool> Long<IS_STANDING> {
 
 impl<const IS_STANDING: bool> Now for Long<IS_STANDING> {
     #[inline]
-    fn begin<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        length: Duration,
-    ) {
+    fn begin(self, state: &mut impl StateBytes, byte: usize, length: Duration) {
         self.set(state, byte, self.0.count, length);
     }
 
     #[inline]
-    fn advance<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        period: Duration,
-    ) {
+    fn advance(self, state: &mut impl StateBytes, byte: usize, period: Duration) {
         if self.fits(period) {
             self.0.catch_up(state, byte, period);
         }
@@ -113,23 +92,18 @@ impl<const IS_STANDING: bool> Now for Long<IS_STANDING> {
     }
 
     #[inline]
-    fn freeze<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn freeze(self, state: &mut impl StateBytes, byte: usize) {
         self.begin_a_lap_if_due(state, byte);
         self.0.freeze(state, byte);
     }
 
     #[inline]
-    fn thaw<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn thaw(self, state: &mut impl StateBytes, byte: usize) {
         self.0.thaw(state, byte);
     }
 
     #[inline]
-    fn is_over<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        watch: &mut impl Watch,
-    ) -> bool {
+    fn is_over(self, state: &mut impl StateBytes, byte: usize, watch: &mut impl Watch) -> bool {
         self.begin_a_lap_if_due(state, byte);
         let longest = state.word(byte + 4).min(HALF_RANGE);
         self.0

@@ -3,5 +3,4 @@
 pub(crate) mod exact;
 pub(crate) mod long;
 pub(crate) mod now;
-pub mod timers;
 pub(crate) mod wrapping;

@@ -3,38 +3,22 @@
 use core::time::Duration;
 
 use crate::support::observe::watch::Watch;
-use crate::support::state::fields::State;
-use crate::support::state::place::Place;
+use crate::support::state::fields::StateBytes;
 
 /// One reading of a clock. Each method works on the timer that begins at `byte`.
 pub trait Now: Copy {
     /// Ends the wait `length` from now.
-    fn begin<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        length: Duration,
-    );
+    fn begin(self, state: &mut impl StateBytes, byte: usize, length: Duration);
 
     /// Moves the end of a wait that is over by whole periods, to the first one after now.
-    fn advance<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        period: Duration,
-    );
+    fn advance(self, state: &mut impl StateBytes, byte: usize, period: Duration);
 
     /// Keeps the time that is left in place of the end.
-    fn freeze<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize);
+    fn freeze(self, state: &mut impl StateBytes, byte: usize);
 
     /// Undoes `freeze`.
-    fn thaw<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize);
+    fn thaw(self, state: &mut impl StateBytes, byte: usize);
 
     /// Tells `watch` how much is left of a wait that is not over.
-    fn is_over<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        watch: &mut impl Watch,
-    ) -> bool;
+    fn is_over(self, state: &mut impl StateBytes, byte: usize, watch: &mut impl Watch) -> bool;
 }

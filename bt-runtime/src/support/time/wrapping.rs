@@ -8,10 +8,9 @@ use core::time::Duration;
 use bt_common::terms::HALF_RANGE;
 
 use super::now::Now;
-use crate::support::nesting::subtree::TypeOf;
 use crate::support::observe::watch::Watch;
-use crate::support::state::fields::State;
-use crate::support::state::place::Place;
+use crate::support::state::fields::StateBytes;
+use crate::support::type_of::TypeOf;
 use crate::{Due, WrappingClock};
 
 const NANOS_PER_SECOND: u64 = 1_000_000_000;
@@ -122,9 +121,9 @@ impl Count {
     /// For a `cooldown`. In a tree that is ticked too seldom its old end comes round again, but then
     /// holds the tree up only for as long as the wait itself did.
     #[inline(always)]
-    pub fn is_over_within<P: Place, const N: usize, T>(
+    pub fn is_over_within(
         self,
-        state: &State<P, N, T>,
+        state: &impl StateBytes,
         byte: usize,
         longest: Duration,
         watch: &mut impl Watch,
@@ -140,9 +139,9 @@ impl Count {
 
     /// For a timer that this tick may not test.
     #[inline(always)]
-    pub fn keep_up<P: Place, const N: usize, T>(
+    pub fn keep_up(
         self,
-        state: &mut State<P, N, T>,
+        state: &mut impl StateBytes,
         byte: usize,
         period: Duration,
         watch: &mut impl Watch,
@@ -153,12 +152,7 @@ impl Count {
 
     /// If the wait is over, moves its end by whole periods to the last one that is not after now.
     #[inline(always)]
-    pub(super) fn catch_up<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        period: Duration,
-    ) {
+    pub(super) fn catch_up(self, state: &mut impl StateBytes, byte: usize, period: Duration) {
         let (period, late) = (
             counts(period, self.hz),
             self.count.wrapping_sub(state.word(byte)),
@@ -177,43 +171,28 @@ impl Count {
 
 impl Now for Count {
     #[inline(always)]
-    fn begin<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        length: Duration,
-    ) {
+    fn begin(self, state: &mut impl StateBytes, byte: usize, length: Duration) {
         state.set_word(byte, self.count.wrapping_add(counts(length, self.hz)));
     }
 
     #[inline(always)]
-    fn advance<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        period: Duration,
-    ) {
+    fn advance(self, state: &mut impl StateBytes, byte: usize, period: Duration) {
         self.catch_up(state, byte, period);
         state.set_word(byte, state.word(byte).wrapping_add(counts(period, self.hz)));
     }
 
     #[inline(always)]
-    fn freeze<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn freeze(self, state: &mut impl StateBytes, byte: usize) {
         state.set_word(byte, state.word(byte).wrapping_sub(self.count));
     }
 
     #[inline(always)]
-    fn thaw<P: Place, const N: usize, T>(self, state: &mut State<P, N, T>, byte: usize) {
+    fn thaw(self, state: &mut impl StateBytes, byte: usize) {
         state.set_word(byte, state.word(byte).wrapping_add(self.count));
     }
 
     #[inline(always)]
-    fn is_over<P: Place, const N: usize, T>(
-        self,
-        state: &mut State<P, N, T>,
-        byte: usize,
-        watch: &mut impl Watch,
-    ) -> bool {
+    fn is_over(self, state: &mut impl StateBytes, byte: usize, watch: &mut impl Watch) -> bool {
         self.is_over_unless_within(HALF_RANGE, state.word(byte), watch)
     }
 }

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::{Fact, Listener, Row, Sheet, Told, is_same, look_up, row};
 use crate::Behavior;
-use crate::support::nesting::subtree::TypeOf;
+use crate::support::type_of::TypeOf;
 
 /// Holds the facts of a tree to its own sheet.
 pub fn check<B: Behavior<C>, C: ?Sized, S: Sheet>(tree: &B) {

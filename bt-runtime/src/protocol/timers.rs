@@ -10,12 +10,6 @@ use core::time::Duration;
 
 use bt_common::field::{Cell, Field};
 
-use crate::Node;
-use crate::support::leaves::request::Upkeep;
-use crate::support::state::cells::Cells;
-use crate::support::state::fields::State;
-use crate::support::state::place::Place;
-
 /// A timer's node, as a row of the table that has the nodes of inline trees too; its first byte; the
 /// row of `CELLS` that says when it is in use; and what is unusual about it.
 pub struct Timer(pub u16, pub u32, pub u32, pub &'static [Remark]);
@@ -41,28 +35,3 @@ pub struct Timers<'a> {
 }
 
 pub type Visitor = fn(Timers<'_>);
-
-impl<P: Place, const BYTES: usize, T: Cells> State<P, BYTES, T> {
-    /// `bt-test` needs `std`, so firmware is left without the tables even behind a `dyn Behavior`.
-    #[inline(always)]
-    pub fn show_timers(&mut self, upkeep: Upkeep, timers: &[Timer]) {
-        if cfg!(feature = "std")
-            && let Upkeep::VisitTimers(visit) = upkeep
-        {
-            visit(Timers {
-                place: self.place.number(),
-                bytes: &mut self.bytes,
-                cells: T::CELLS,
-                timers,
-            });
-        }
-    }
-}
-
-#[doc(hidden)]
-impl Node {
-    /// Whether it has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
-    pub const fn __hides_a_timer(&self) -> bool {
-        self.changes >> 7 != 0
-    }
-}

@@ -6,21 +6,8 @@
 pub mod format;
 #[cfg(feature = "trace")]
 mod frame;
+#[cfg(feature = "trace")]
+pub(crate) mod ring;
 
 #[cfg(feature = "trace")]
-pub use self::frame::{Frame, TracedCall, Tracing};
-
-/// Expands to its input if this crate has the feature `trace`, as [`with_serde`](crate::__private::with_serde) does.
-#[cfg(feature = "trace")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_trace {
-    ($($code:tt)*) => { $($code)* };
-}
-
-#[cfg(not(feature = "trace"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_trace {
-    ($($code:tt)*) => {};
-}
+pub use self::frame::{Frame, TracedCall};

@@ -1,10 +1,10 @@
 use core::task::Waker;
 use core::time::Duration;
 
-use super::{RingWriter, TraceRing};
-use crate::support::diagnostics::facts::Listener;
-use crate::support::observe::trace::format::MAX_QUIET;
-use crate::support::observe::trace::{Frame, TracedCall};
+use crate::protocol::facts::Listener;
+use crate::protocol::trace::format::MAX_QUIET;
+use crate::protocol::trace::ring::{RingWriter, TraceRing};
+use crate::protocol::trace::{Frame, TracedCall};
 use crate::{Behavior, Due, Host, Status, Visit};
 
 /// A tree that writes its events into a [`TraceRing`], and brings none of its source into the program.
@@ -77,7 +77,7 @@ impl<B, F> Traced<B, F> {
                 frame: &mut frame,
             },
         );
-        if !frame.has_events() {
+        if !frame.has_events {
             if is_halt || self.quiet < MAX_QUIET {
                 (self.frames, self.quiet) = (number, self.quiet + u8::from(!is_halt));
                 return answer;

@@ -14,7 +14,7 @@ pub enum Why {
 
 impl Why {
     /// `by` is the row of the node whose step it is, and `halted` that of a node that it halts.
-    pub(super) fn cause(self, nodes: &'static [Node], by: u32, halted: u32) -> Option<Cause> {
+    pub(crate) fn cause(self, nodes: &'static [Node], by: u32, halted: u32) -> Option<Cause> {
         let node = nodes.get(by as usize)?;
         Some(match self {
             Self::Caller => Cause::Caller,

@@ -15,7 +15,7 @@ pub enum Upkeep {
     /// `after_restart`, with the clock's reading at the save and its reading now.
     Restart { then: Duration, now: Duration },
     /// Shows `bt-test` each timer that is in use.
-    VisitTimers(crate::support::time::timers::Visitor),
+    VisitTimers(crate::protocol::timers::Visitor),
 }
 
 /// The answer to a request that is a question.
@@ -59,7 +59,7 @@ pub struct Caller<'a> {
     pub due: Option<&'a mut Due>,
     /// Where a subtree writes its events, in place of telling an observer.
     #[cfg(feature = "trace")]
-    pub trace: Option<&'a mut crate::support::observe::trace::Frame>,
+    pub trace: Option<&'a mut crate::protocol::trace::Frame>,
 }
 
 impl<'a> Caller<'a> {

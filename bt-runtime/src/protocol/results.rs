@@ -1,7 +1,21 @@
 //! What the closure of an effect or an action may return.
 
-use super::verdicts::{CanFail, CannotFail, Fallibility};
 use crate::Status;
+
+pub struct CanFail;
+pub struct CannotFail;
+
+pub trait Fallibility {
+    const CAN_FAIL: bool;
+}
+
+impl Fallibility for CanFail {
+    const CAN_FAIL: bool = true;
+}
+
+impl Fallibility for CannotFail {
+    const CAN_FAIL: bool = false;
+}
 
 #[diagnostic::on_unimplemented(
     message = "an effect cannot return `{Self}`",

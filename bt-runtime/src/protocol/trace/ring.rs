@@ -1,7 +1,7 @@
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicU8, AtomicUsize};
 
-use crate::support::observe::trace::format::OVERFLOW;
+use super::format::OVERFLOW;
 
 /// `BYTES` bytes that one [`Traced`](crate::Traced) tree writes, and one sender reads.
 ///

@@ -11,7 +11,7 @@
 //! A record is eight times a row of the tree's table, plus its kind. Some kinds take a second number.
 
 use crate::Change;
-use crate::support::observe::why::Why;
+use crate::protocol::why::Why;
 
 pub const END: u8 = 0x7e;
 /// Stands before a byte that is `END` or `ESCAPE`, which then has [`FLIP`] flipped.
