@@ -1,19 +1,19 @@
 //! What each node of a tree *is*, summed up in hashes by which a save finds it again after a patch.
 
 use crate::digest::Digest;
-use crate::kinds::Kind;
+use crate::kinds::Keyword;
 
 /// Two hashes of a node and all below it, of 11 bits each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
-    /// Of all that is written.
+    /// The hash of all that is written.
     pub text: u16,
-    /// Of the names and the strings alone, which most small repairs leave as they are.
+    /// The hash of the names and the strings alone, which most small repairs leave as they are.
     pub gist: u16,
 }
 
 impl Mark {
-    /// It passes over the two highest bits, which a row has for its flags.
+    /// Ignores the two highest bits, in which a row of the outline keeps its flags.
     pub fn from_bytes([high, middle, low]: [u8; 3]) -> Self {
         Self {
             text: u16::from_be_bytes([high, middle]) >> 3 & 0x7ff,
@@ -39,29 +39,29 @@ pub enum Limit {
 #[derive(Clone, Copy)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Identity<'a> {
-    pub kind: Kind,
+    pub kind: Keyword,
     /// The number of the first node that is not below this one.
     pub end: u16,
     pub mark: Mark,
     /// An odd hash of its label, or else an even one of its `let`, pattern or score, or else 0.
     pub tag: u16,
     pub label: &'a str,
-    /// Of its type or function, or of the first thing that its closure calls.
+    /// The name of the node's type or function, or of the first thing that its closure calls.
     pub name: &'a str,
     pub is_closure: bool,
     /// A hash of what is between its parentheses.
     pub heading: u16,
-    /// Whether it can know something while it is idle: a memory, or a value that it stores.
+    /// Whether the node is a *keeper*, which knows something while it is idle: a memory, or a value that it stores.
     pub is_keeper: bool,
     /// A hash of its own name, or else of that of the first leaf below it that acts.
     pub lead: u8,
-    /// For telling a keeper from its twins: hashes of the nodes above it, of the largest branch in
+    /// Hashes that tell a keeper from others like it: of the nodes above it, of the largest branch in
     /// which it is alone, and of what comes before it.
     pub surroundings: Option<[u8; 3]>,
     pub limit: Limit,
     /// Whether an `#[after]` names its own condition.
     pub proves: bool,
-    /// Whether one names a condition at or below it.
+    /// Whether an `#[after]` names a condition at or below the node.
     pub holds_a_proof: bool,
     /// A number for each resource in its `#[uses]`.
     pub uses: &'a [u16],
@@ -70,7 +70,7 @@ pub struct Identity<'a> {
 impl Identity<'_> {
     /// What generated code fills in.
     pub const PLAIN: Self = Self {
-        kind: Kind::Success,
+        kind: Keyword::Success,
         end: 0,
         mark: Mark { text: 0, gist: 0 },
         tag: 0,

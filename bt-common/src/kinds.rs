@@ -65,32 +65,34 @@ const fn parts(min: usize, max: usize, usage: &'static str) -> Shape {
 pub enum Family {
     Leaf,
     Decorator,
-    /// Those before the running one have finished, and those after it are still to come.
+    /// The children before the running one have finished, and those after it are still to come.
     Steps,
     /// Each position has a meaning of its own, and the first child comes before the others.
     Roles,
-    /// A term says which have finished.
+    /// The children run side by side, or in an order that is not written. A term says which have finished.
     Together,
-    /// Every tick begins at the first.
+    /// Every tick begins at the first child.
     Reactive,
-    /// One runs in place of the others.
+    /// One child runs in place of the others.
     Alternatives,
 }
 
 pub struct Row {
-    pub kind: Kind,
+    pub keyword: Keyword,
     pub word: &'static str,
     pub shape: Shape,
     pub family: Family,
 }
 
+/// Makes `Keyword` and `KINDS` from one list, so that neither can lack a kind.
 macro_rules! kinds {
     ($($kind:ident $word:literal $shape:expr, $family:ident;)*) => {
+        /// The word that a node was written with. The compiler may resolve several to one `Kind`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Kind { $($kind,)* }
+        pub enum Keyword { $($kind,)* }
 
         pub static KINDS: &[Row] = &[
-            $(Row { kind: Kind::$kind, word: $word, shape: $shape, family: Family::$family },)*
+            $(Row { keyword: Keyword::$kind, word: $word, shape: $shape, family: Family::$family },)*
         ];
     };
 }
@@ -157,7 +159,7 @@ kinds! {
     Rate "rate" Decorator, Decorator;
 }
 
-impl Kind {
+impl Keyword {
     pub fn word(self) -> &'static str {
         KINDS[self as usize].word
     }

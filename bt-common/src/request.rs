@@ -12,23 +12,23 @@ pub enum Request<Upkeep> {
     Halt,
     /// Answers `Running` until the stop is over.
     HasStopped,
-    /// Of an action that a pause is stopping. Answers `Running` unless it has a result.
+    /// Asks an action that a pause is stopping for its result, which is `Running` if it has none.
     ResultInPause,
-    /// Of a subtree: answers `Running` if upkeep cannot be done without its context.
+    /// A subtree answers `Running` if upkeep cannot be done without its context.
     NeedsContext,
-    /// Of a subtree: answers `Running` unless its `halt` is always over at once.
+    /// A subtree answers `Running` unless its `halt` is always over at once.
     MayStopSlowly,
     Upkeep(Upkeep),
-    /// Of a task: keeps the caller's waker for later ticks.
+    /// A task keeps the caller's waker for later ticks.
     KeepWaker,
-    /// Of a `for_each`, which takes its first item on `Start` and the next on `Tick`: succeeds if
+    /// A `for_each`, which takes its first item on `Start` and the next on `Tick`, succeeds if
     /// there is a next one.
     HasNext,
-    /// Of a `for_each` that has found no item: succeeds if that is because the list has ended.
+    /// A `for_each` that has found no item succeeds if that is because the list has ended.
     IsIntact,
-    /// Of an inline tree.
+    /// An inline tree reads its clock.
     ReadClock,
-    /// Of a subtree: keeps its timers up with their wrapping clocks.
+    /// A subtree keeps its timers up with their wrapping clocks.
     KeepUp {
         through_pointers: bool,
     },

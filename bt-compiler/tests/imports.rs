@@ -1,8 +1,8 @@
-//! No modules of the compiler import each other in a circle, so each can be read knowing only those
-//! that it imports. That holds among the stages, and among the files and folders inside each folder.
+//! No modules of the compiler or the runtime import each other in a circle, so each can be read
+//! knowing only those that it imports. That holds among the files and folders inside each folder.
 //! A file may also use what a `mod.rs` above it defines, such as the `Emitter` that it adds methods to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -17,6 +17,8 @@ struct Imports {
     modules: BTreeSet<Names>,
     /// Each module with a path that it names, from the root of the crate.
     named: Vec<(Names, Names)>,
+    /// The path of each name that `lib.rs` imports, which others can then take from `crate`.
+    exported: BTreeMap<String, Names>,
 }
 
 impl Imports {
@@ -27,6 +29,7 @@ impl Imports {
         for entry in fs::read_dir(path).unwrap() {
             let (path, depth) = (entry.unwrap().path(), self.at.len());
             match path.file_stem().unwrap().to_str().unwrap() {
+                _ if path.extension().is_some_and(|it| it != "rs") => continue,
                 "tests" => continue,
                 "lib" | "mod" => {}
                 name => self.at.push(name.into()),
@@ -41,6 +44,10 @@ impl Imports {
         let start = match path[0].as_str() {
             "crate" => &[],
             "super" => &self.at[..self.at.len() - 1],
+            _ if self.at.is_empty() => {
+                let path: Names = path.iter().filter(|it| *it != "self").cloned().collect();
+                return self.exported.extend(path.last().cloned().zip(Some(path)));
+            }
             _ => return,
         };
         self.named
@@ -65,6 +72,8 @@ impl Imports {
     /// Each import, as the two modules of one folder at which its ends part.
     fn between_siblings(&self) -> BTreeSet<(String, String)> {
         let siblings = self.named.iter().filter_map(|(from, to)| {
+            let exported = to.first().and_then(|name| self.exported.get(name));
+            let to = exported.filter(|_| to.len() == 1).unwrap_or(to);
             let fork = from.iter().zip(to).position(|(from, to)| from != to)?;
             let (from, to) = (&from[..=fork], &to[..=fork]);
             (self.modules.contains(to)).then(|| (from.join("::"), to.join("::")))
@@ -90,12 +99,12 @@ impl Visit<'_> for Imports {
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 }
 
-#[test]
-fn no_modules_import_each_other_in_a_circle() {
+/// `known` is an import that the package has, which shows that its imports were found.
+fn assert_no_circle(package: &str, known: (&str, &str)) {
     let mut imports = Imports::default();
-    imports.read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    imports.read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{package}/src")));
     let mut left = imports.between_siblings();
-    assert!(left.contains(&("emit".into(), "plan".into())));
+    assert!(left.contains(&(known.0.into(), known.1.into())));
     // An import is in no circle if nothing leads to it, or nothing follows from it.
     while let Some(loose) = left.iter().find(|(from, to)| {
         left.iter().all(|other| other.0 != *to) || left.iter().all(|other| other.1 != *from)
@@ -103,4 +112,11 @@ fn no_modules_import_each_other_in_a_circle() {
         left.remove(&loose.clone());
     }
     assert!(left.is_empty(), "these imports form a circle: {left:?}");
+}
+
+#[test]
+fn no_modules_import_each_other_in_a_circle() {
+    assert_no_circle("bt-common", ("progress", "terms"));
+    assert_no_circle("bt-compiler", ("emit", "plan"));
+    assert_no_circle("bt-runtime", ("behavior", "status"));
 }

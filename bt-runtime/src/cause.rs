@@ -28,15 +28,15 @@ use crate::{Change, Node};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The tree that it is in was halted. If that is a subtree, the event of its `subtree` node
+    /// The node's tree was halted. If that is a subtree, the event of its `subtree` node
     /// follows, and says why.
     Caller,
-    /// This ancestor has come to this result, which it gives once all below it has stopped.
+    /// An ancestor has come to a result, which it gives once all below it has stopped.
     Ending(&'static Node, Change),
-    /// This ancestor has turned from the branch and runs on, as a `switch` or a `control` does.
+    /// An ancestor has turned from the branch and runs on, as a `switch` or a `control` does.
     Choice(&'static Node),
-    /// This branch takes over. It is a sibling of the highest node that is halted.
+    /// Another branch takes over: a sibling of the highest node that is halted.
     Rival(&'static Node),
-    /// This `pause_while` has begun to pause.
+    /// A `pause_while` has begun to pause.
     Pause(&'static Node),
 }

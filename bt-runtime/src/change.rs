@@ -21,7 +21,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// The compiler numbers them in this order too.
+    /// The bit for this change in a `Node`, where the compiler writes them in this order too.
     pub(crate) const fn bit(self) -> u8 {
         match self {
             Self::Started => 1,

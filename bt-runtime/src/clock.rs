@@ -13,7 +13,7 @@ use core::time::Duration;
 pub trait Clock {
     /// The time since any fixed moment.
     ///
-    /// It should not go back. While it reads less than when a wait began, no time has passed.
+    /// The clock should not go back. While it reads less than when a wait began, no time has passed.
     fn now(&self) -> Duration;
 }
 

@@ -38,7 +38,7 @@ pub trait Effect<C: ?Sized> {
 /// Closures and functions on `&mut C` are actions too. They return `()`, `bool` or [`Status`], or
 /// one of those in a `Result` whose `Err` is failure, or an `Option<Status>` whose `None` is.
 ///
-/// One that takes time to stop implements `Action<C, StopsSlowly>` and [`SlowStop`](crate::SlowStop).
+/// An action that takes time to stop implements `Action<C, StopsSlowly>` and [`SlowStop`](crate::SlowStop).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an action on `{C}`",
     label = "this needs to implement `Action<{C}, {Stop}>`",
@@ -72,11 +72,11 @@ pub trait Action<C: ?Sized, Stop = StopsAtOnce> {
         Due::NextTick
     }
 
-    /// For a [slow stop](crate::SlowStop) that a `pause_while` has halted: whether the work has come
+    /// Whether the work of a [slow stop](crate::SlowStop) that a `pause_while` has halted has come
     /// to a result all the same. The tree then gives that result when the pause is over, in place of
     /// starting the action again. `Running` means that there is none.
     ///
-    /// It is asked before each `has_stopped`, except the one straight after `halt`.
+    /// The tree asks before each `has_stopped`, except the one straight after `halt`.
     #[inline]
     fn result_in_pause(&mut self, ctx: &mut C) -> Status {
         let _ = ctx;

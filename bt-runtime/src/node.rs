@@ -12,7 +12,7 @@ use crate::Change;
 /// and `running_nodes()`. An item also has the table as the constant `NODES`. Both stop at a
 /// `subtree` or an `inline`; [`Behavior::walk`](crate::Behavior::walk) goes on into it.
 ///
-/// It displays as it is written, without its children: `"dock": timeout(30s)`.
+/// A node displays as it is written, without its children: `"dock": timeout(30s)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub(crate) index: u16,
@@ -28,13 +28,13 @@ pub struct Node {
     pub(crate) changes: u8,
     /// The node is running while its parent is and this field holds a number in this range.
     pub(crate) places: (Field, u16, u16),
-    /// Its run also goes on while one of the bits in this range is set.
+    /// The node's run also goes on while one of the bits in this range is set.
     pub(crate) slow_stops: Option<(u16, u16)>,
     /// The row of the node above it, in the table that has the nodes of inline trees too.
     pub(crate) above: Option<u16>,
     /// The row there of the `inline` node that has brought it in.
     pub(crate) inlined_at: Option<u16>,
-    /// In the first row, the number by which a trace is known to be of this tree.
+    /// The number by which a trace is known to be of this tree. Only the first row has it.
     pub(crate) tree_id: u32,
 }
 

@@ -8,7 +8,7 @@ use crate::{Behavior, Due, Host, Status};
 
 /// Runs a tree on any executor, given a function that sleeps.
 ///
-/// It ticks once in each period, and also when the tree is due and when anything wakes the
+/// The runner ticks once in each period, and also when the tree is due and when anything wakes the
 /// executor's task, as a `task` in the tree does.
 ///
 /// ```

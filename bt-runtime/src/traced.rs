@@ -9,7 +9,7 @@ use crate::{Behavior, Due, Host, Status, Visit};
 
 /// A tree that writes its events into a [`TraceRing`], and brings none of its source into the program.
 ///
-/// It is a [`Behavior`] itself, which tells no [`Observer`](crate::Observer) anything. On a PC,
+/// The wrapper is a [`Behavior`] too, and tells no [`Observer`](crate::Observer) anything. On a PC,
 /// `bt_inspect::TraceReader` turns the bytes into a replay.
 ///
 /// ```
@@ -66,7 +66,7 @@ impl<B, F> Traced<B, F> {
     {
         let (number, time) = (self.frames, (self.now)(ctx));
         let empty = Frame::begin(self.ring.rewound(), number, self.quiet, is_halt, time);
-        // It is counted first, so that a call which panics leaves a gap in the numbers.
+        // The frame is counted first, so that a call which panics leaves a gap in the numbers.
         self.frames = number.wrapping_add(1);
         let mut frame = empty;
         let answer = self.tree.__traced(

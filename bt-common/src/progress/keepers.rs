@@ -6,10 +6,10 @@ use super::pairing::{GIST, Level, Looks, Needs, TAG, TEXT, clue};
 use super::running::Matcher;
 use crate::digest::Digest;
 use crate::identity::{Identity, Mark};
-use crate::kinds::Kind;
+use crate::kinds::Keyword;
 
 const KIND: u128 = clue(0);
-/// For a stored value, its name. What remembers may get another first leaf.
+/// The kind, and the name of a stored value. A node that remembers has none, as its leaves may change.
 const CLASS: u128 = KIND | clue(1);
 const LEAD: u128 = clue(2);
 const PATH: u128 = clue(3);
@@ -34,7 +34,7 @@ const LEVELS: [Level; 12] = [
 const IS_IN_DOUBT: &str =
     "may or may not be a node that remembered something in the save; a label would tell";
 
-fn looks(kind: Kind, mark: Mark, tag: u16, lead: u8, surroundings: Option<[u8; 3]>) -> Looks {
+fn looks(kind: Keyword, mark: Mark, tag: u16, lead: u8, surroundings: Option<[u8; 3]>) -> Looks {
     let [path, branch, before] = surroundings.unwrap_or_default();
     let name = if kind.remembers() { 0 } else { lead };
     Looks::new(mark, tag, &[kind as u8, name, lead, path, branch, before])

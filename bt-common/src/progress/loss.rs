@@ -5,7 +5,7 @@ use core::fmt;
 use super::bytes::Bytes;
 use super::outline::Row;
 use crate::identity::Identity;
-use crate::kinds::Kind;
+use crate::kinds::Keyword;
 use crate::terms::Fault;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub(super) const MAY_HAVE_MOVED: &str =
     "has steps that may have been mended or may have changed places; labels would tell";
 
 impl Loss {
-    /// Of a node in the save. One with no name of its own is known by what ran in it.
+    /// The loss of a node in the save. A node with no name of its own is known by what ran in it.
     pub(super) fn of_old(row: Row<'_>, problem: &'static str) -> Self {
         let mut loss = Self::about(row.kind, row.label, row.name, problem);
         let has_a_name = |row: &Row<'_>| !(row.label.is_empty() && row.name.is_empty());
@@ -49,13 +49,13 @@ impl Loss {
         loss
     }
 
-    /// Of a node in the tree that is being loaded.
+    /// A loss at a node of the tree that is being loaded.
     pub(super) fn of_new(node: &Identity<'_>, problem: &'static str) -> Self {
         let [label, name] = [node.label, node.name].map(|text| Bytes::plain(text.as_bytes()));
         Self::about(node.kind, label, name, problem)
     }
 
-    fn about(kind: Kind, label: Bytes<'_>, name: Bytes<'_>, problem: &'static str) -> Self {
+    fn about(kind: Keyword, label: Bytes<'_>, name: Bytes<'_>, problem: &'static str) -> Self {
         let mut loss = Self {
             caption: [0; 96],
             length: 0,
@@ -65,7 +65,7 @@ impl Loss {
         loss
     }
 
-    fn describe(&mut self, kind: Kind, label: Bytes<'_>, name: Bytes<'_>) {
+    fn describe(&mut self, kind: Keyword, label: Bytes<'_>, name: Bytes<'_>) {
         self.push("`".bytes());
         if !label.is_empty() {
             self.push("\"".bytes().chain(label).chain("\": ".bytes()));

@@ -7,12 +7,12 @@
 use super::bytes::Bytes;
 use super::notes::Notes;
 use crate::identity::{Mark, tag_of_label};
-use crate::kinds::{Family, KINDS, Kind};
+use crate::kinds::{Family, KINDS, Keyword};
 
-/// In a row's first byte: a kind follows, in the low six bits. Without it, the row is only a mark.
+/// A flag in a row's first byte: the low six bits are a kind. Without the flag, the row is only a mark.
 pub(super) const DETAILED: u8 = 0x80;
 pub(super) const OPEN: u8 = 0x40;
-/// In the first byte of a mark: an open row has a number, or a closed one has surroundings.
+/// A flag in a mark's first byte: an open row has a number, or a closed one has surroundings.
 pub(super) const EXTRA: u8 = 0x80;
 pub(super) const TAGGED: u8 = 0x40;
 const LOW_BITS: u8 = 0x3f;
@@ -22,7 +22,7 @@ const LOW_BITS: u8 = 0x3f;
 pub(super) struct Row<'a> {
     /// No other row has the same, and none has 0.
     pub(super) id: u32,
-    pub(super) kind: Kind,
+    pub(super) kind: Keyword,
     pub(super) is_open: bool,
     pub(super) mark: Mark,
     pub(super) tag: u16,
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         let mark @ [high, _, _] = bytes.array()?;
         let mut row = Self {
             id,
-            kind: KINDS.get(usize::from(head & LOW_BITS))?.kind,
+            kind: KINDS.get(usize::from(head & LOW_BITS))?.keyword,
             is_open: head & OPEN != 0,
             mark: Mark::from_bytes(mark),
             tag: 0,

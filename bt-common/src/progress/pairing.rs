@@ -5,7 +5,7 @@ use core::cell::Cell;
 use crate::identity::{Mark, is_label};
 
 /// What a node of the tree that is being loaded has turned out to be.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Link {
     /// The `id` of the row that it is paired with, or 0.
     pub(super) row: u32,
@@ -16,17 +16,32 @@ pub struct Link {
     pub(super) as_itself: Option<u16>,
     /// The position of the first of its children that is still to come.
     pub(super) next_child: u16,
-    pub(super) rounds: Option<Rounds>,
+    pub(super) rounds: Rounds,
     pub(super) is_open: bool,
-    /// Nothing can have been moved into it, or the save does not say what was there.
+    /// No step can have been moved into the node, or the save does not say what was there.
     pub(super) is_above_suspicion: bool,
 }
 
+impl Link {
+    /// Every byte is 0, so that the links of a large tree cost little to clear for each load.
+    pub const BLANK: Self = Self {
+        row: 0,
+        as_child: None,
+        as_itself: None,
+        next_child: 0,
+        rounds: Rounds::Unknown,
+        is_open: false,
+        is_above_suspicion: false,
+    };
+}
+
+/// How far a loop has come.
 #[derive(Clone, Copy)]
 pub(super) enum Rounds {
+    Unknown,
     /// A patch has put the loop around a node that was running.
     First,
-    /// Of what a closure gave.
+    /// How many are left of a count that a closure gave.
     Left(u32),
     /// How many are left of a total.
     Of(u32, u32),
@@ -99,7 +114,7 @@ impl Links<'_> {
 pub(super) struct Looks(u128);
 
 pub(super) const GIST: u128 = 0x7ff;
-/// The same text has the same gist, so both are compared, for the sake of the bits.
+/// The text and the gist. Equal texts have equal gists, and 22 bits collide less often than 11.
 pub(super) const TEXT: u128 = 0xff_ffff;
 pub(super) const TAG: u128 = 0xffff << 24;
 

@@ -11,7 +11,7 @@ use super::pairing::{Link, Links, Rounds};
 use super::running::Matcher;
 use super::shape::Shape;
 use crate::identity::Limit;
-use crate::kinds::Kind;
+use crate::kinds::Keyword;
 use crate::terms::{Fault, Fields, Loader, Term, View};
 
 const UNREADABLE: Refusal = Refusal::Damaged(Fault::Tree("its progress cannot be read"));
@@ -28,7 +28,7 @@ pub struct Resumption<'a> {
 }
 
 impl<'a> Resumption<'a> {
-    /// `links` has a default one for each node.
+    /// `links` has a blank one for each node.
     pub fn new(shape: Shape<'a>, links: &'a mut [Link], rate: fn(usize) -> u32) -> Self {
         Self {
             shape,
@@ -129,13 +129,13 @@ impl<'a> Resumption<'a> {
                 _ => None,
             };
             // A round that has begun is finished, also if it is one too many.
-            let may_overrun = identity.kind != Kind::Recovery && view.is_running(node + 1);
+            let may_overrun = identity.kind != Keyword::Recovery && view.is_running(node + 1);
             let left = match (rounds, total) {
-                (Some(Rounds::Left(left) | Rounds::Of(left, _)), None) => Some(left),
-                (Some(Rounds::Left(left)), Some(total)) => {
+                (Rounds::Left(left) | Rounds::Of(left, _), None) => Some(left),
+                (Rounds::Left(left), Some(total)) => {
                     (total.checked_sub(identity.kind.first_round())).map(|most| left.min(most))
                 }
-                (Some(rounds), Some(total)) => {
+                (Rounds::First | Rounds::Of(..), Some(total)) => {
                     (total.checked_sub(rounds.spent())).or((may_overrun && total > 0).then_some(0))
                 }
                 _ => return Err(self.lose(node, "was running without a count, and now has one")),
@@ -161,7 +161,7 @@ impl<'a> Resumption<'a> {
         let running = matcher.follow(&root, &self.shape.root(), false);
         let running = running.and_then(|()| matcher.verdict());
         if running.is_err() {
-            (self.links.0.iter()).for_each(|link| link.set(Link::default()));
+            (self.links.0.iter()).for_each(|link| link.set(Link::BLANK));
         }
         let kept = matcher.find_keepers(&keepers);
         Ok(running.and(kept).and_then(|()| matcher.verdict())?)
@@ -224,9 +224,12 @@ impl<'a> Resumption<'a> {
             _ if table.keeps(node, term) => false,
             Term::HasFailed => return self.fit(node, Note::Term(Term::HasRun)),
             Term::Finished | Term::Tried | Term::HasRun => true,
-            Term::Paused => self.shape.node(node).kind == Kind::PauseWhile,
-            Term::Failures(_) => self.shape.node(node).kind != Kind::RoundRobin,
-            _ => term.is_of_a_timer() && table.has_a_timer(node),
+            Term::Paused => self.shape.node(node).kind == Keyword::PauseWhile,
+            Term::Failures(_) => self.shape.node(node).kind != Keyword::RoundRobin,
+            _ => {
+                (term.is_of_an_exact_timer() || term.is_of_a_wrapping_timer())
+                    && table.has_a_timer(node)
+            }
         };
         if is_needed {
             return Err(self.lose(node, "knew something that it now has no way to keep"));
@@ -253,7 +256,7 @@ impl<'a> Resumption<'a> {
                     return Err(Refusal::Damaged(fault));
                 }
                 let rounds = total.map_or(Rounds::Left(left), |total| Rounds::Of(left, total));
-                self.links.change(node, |link| link.rounds = Some(rounds));
+                self.links.change(node, |link| link.rounds = rounds);
                 let (first, last) = self.loops.unwrap_or((node, node));
                 self.loops = Some((first.min(node), last.max(node)));
                 return Ok(());
@@ -283,7 +286,7 @@ impl<'a> Resumption<'a> {
         for node in self.shape.descend(|node| self.links.get(node).is_open) {
             let identity = self.shape.node(node);
             let is_as_it_was = self.links.get(node).is_above_suspicion;
-            if identity.kind != Kind::Parallel || identity.limit == Limit::None || is_as_it_was {
+            if identity.kind != Keyword::Parallel || identity.limit == Limit::None || is_as_it_was {
                 continue;
             }
             let (mut finished, mut counted) = (0, 0);

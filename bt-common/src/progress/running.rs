@@ -7,7 +7,7 @@ use super::outline::{Row, Rows};
 use super::pairing::{GIST, Level, Links, Looks, Needs, Rounds, TAG, TEXT, clue};
 use super::shape::{Shape, Siblings};
 use crate::identity::{Mark, is_label};
-use crate::kinds::{Family, Kind};
+use crate::kinds::{Family, Keyword};
 
 const BEFORE: u128 = clue(0);
 const AFTER: u128 = clue(1);
@@ -191,14 +191,15 @@ impl<'a> Matcher<'a> {
         let shape = self.shape;
         for around in shape.table.ancestors(inner).take_while(|&it| it >= outer) {
             self.links.change(around, |link| {
-                (link.is_open, link.rounds) = (true, Some(Rounds::First));
+                (link.is_open, link.rounds) = (true, Rounds::First);
             });
             let kind = shape.node(around).kind;
             for child in shape.children(around) {
                 if shape.node(child).end <= inner && kind.family() == Family::Steps {
                     self.demand_no_proof(child, shape.node(child).holds_a_proof)?;
                     self.doubts.has_new_passed = true;
-                } else if !shape.extent(child).contains(&inner) && kind != Kind::ReactiveFallback {
+                } else if !shape.extent(child).contains(&inner) && kind != Keyword::ReactiveFallback
+                {
                     self.doubts.has_new_owed = true;
                 }
             }

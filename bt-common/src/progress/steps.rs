@@ -7,15 +7,15 @@
 use super::loss::{HAS_MOVED, IS_GONE, Loss, MAY_HAVE_MOVED};
 use super::outline::Row;
 use super::running::{Matcher, only};
-use crate::kinds::{Family, Kind};
+use crate::kinds::{Family, Keyword};
 use crate::terms::Term;
 
 /// Which children of a node have finished, in the save and in the tree.
 #[derive(Clone, Copy)]
 enum Passed {
-    /// So many from the first.
+    /// The first so many children: in the save, and in the tree.
     Before(usize, usize),
-    /// Those that have a term for it.
+    /// The children that have the term `Finished` or `Tried`.
     Flagged,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Matcher<'a> {
                 self.pair_the_last_two(row, number);
                 self.compare(row, number, Passed::Flagged)
             }
-            Family::Roles if row.kind != Kind::Control => {
+            Family::Roles if row.kind != Keyword::Control => {
                 let tests = usize::from(open.is_some_and(|open| open > 0));
                 self.compare(row, number, Passed::Before(tests, tests))
             }
@@ -73,8 +73,8 @@ impl<'a> Matcher<'a> {
             };
             let is_kept = match row.kind {
                 // A control knows its children by their positions.
-                Kind::Control => old == new && counts.0 <= counts.1,
-                Kind::TryCatch if child.is_open => {
+                Keyword::Control => old == new && counts.0 <= counts.1,
+                Keyword::TryCatch if child.is_open => {
                     is_decided |= old + 1 == counts.0;
                     (old + 1 == counts.0) == (new + 1 == counts.1)
                 }

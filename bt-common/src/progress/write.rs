@@ -5,7 +5,7 @@ use super::notes::{Note, has_a_rate};
 use super::outline::{DETAILED, EXTRA, OPEN, TAGGED};
 use super::shape::Shape;
 use crate::identity::{Identity, Limit};
-use crate::kinds::{Family, Kind};
+use crate::kinds::{Family, Keyword};
 use crate::terms::{Fields, Term};
 
 /// Why the outline lists a node.
@@ -15,10 +15,10 @@ pub struct Listing {
     is_open: bool,
     /// A note or a value has its number.
     is_mentioned: bool,
-    /// It has a memory or a value, which has to be found again also if it is idle.
+    /// The node has a memory or a value, which has to be found again also if it is idle.
     keeps_something: bool,
     has_next_child: bool,
-    /// Its parent's run depends on what it has done.
+    /// The parent's run depends on what this node has done.
     has_done_its_part: bool,
 }
 
@@ -110,7 +110,7 @@ impl Shape<'_> {
     ) -> Option<Note> {
         let &Identity { kind, limit, .. } = self.node(node);
         let total = match limit {
-            _ if kind == Kind::Parallel => return None,
+            _ if kind == Keyword::Parallel => return None,
             Limit::None => return None,
             Limit::Literal(total) => Some(total),
             Limit::Value => total(node),

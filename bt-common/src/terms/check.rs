@@ -27,19 +27,29 @@ impl fmt::Display for Fault {
 /// Something about what a node stores, which the state has to agree with.
 #[derive(Clone, Copy)]
 pub enum Finding {
-    /// Its subtree has actions to halt, or to wait for.
+    /// The node's subtree has actions to halt, or to wait for.
     BusySubtree,
-    /// It lacks the value that it keeps for its own run.
+    /// The node lacks the value that it keeps for its own run.
     NoValue,
     /// The value that it gives to the nodes after it is not there.
     NothingGiven,
-    /// It has a value that lasts for its run.
+    /// The node has a value that lasts for its run.
     Value,
-    /// Its control is out of its field, for a call.
+    /// The node's control has been moved out of the tree, for a call.
     LentControl,
 }
 
 const INTERRUPTED: &str = "was interrupted by a panic, and the tree has not been halted";
+
+/// Whether a loader has to [`check`](View::check) a state that has this term. The other terms give a
+/// sound state in any combination that the loader takes.
+pub(super) fn can_conflict(term: Term) -> bool {
+    term.holds_a_result()
+        || matches!(
+            term,
+            Term::Stopping | Term::Finished | Term::Paused | Term::GaveResult
+        )
+}
 
 impl View<'_> {
     /// # Errors
@@ -120,7 +130,7 @@ impl View<'_> {
                     _ => own_place().map(|_| "has paused a child that has not started"),
                 }
             }
-            // This decides whether a control that has to wait for its children gets a `halt`.
+            // The flag decides whether a control that has to wait for its children gets a `halt`.
             Entry::Flag(Term::GaveResult, field, ..) => {
                 let place = own_place().filter(|&place| place != Term::ToStart)?;
                 (place.holds_a_result() != (self.state.get(field) == 1))

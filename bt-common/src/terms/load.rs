@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::check::Fault;
+use super::check::{Fault, can_conflict};
 use super::state::{Fields, HALF_RANGE, Wait};
 use super::table::{Entry, Life, Table, WrappingTimer};
 use super::term::{Term, Time};
@@ -14,13 +14,15 @@ pub struct Loader<'a> {
     table: Table<'a>,
     state: &'a mut dyn Fields,
     last: Option<(u16, Term)>,
-    /// Whether the places have all been read. They decide which other bits mean anything.
+    /// Whether the places have all been read, which decide which other bits mean anything.
     is_placed: bool,
     /// How many wrapping timers have yet to be given an end. Such a clock has no moment that is
     /// always past, which could stand in.
     timers_wanted: usize,
     /// Whether some bit follows from the other terms too, and so has to wait for the last of those.
     has_late_bits: bool,
+    /// Whether some term [`can_conflict`] with the others.
+    needs_a_check: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -33,6 +35,7 @@ impl<'a> Loader<'a> {
             is_placed: false,
             timers_wanted: 0,
             has_late_bits: false,
+            needs_a_check: false,
         }
     }
 
@@ -40,6 +43,7 @@ impl<'a> Loader<'a> {
     ///
     /// If the term is out of order, or does not fit the tree or the terms before it.
     pub fn take(&mut self, node: u16, term: Term) -> Result<(), Fault> {
+        self.needs_a_check |= can_conflict(term);
         let rank = |(node, term): (u16, Term)| (!term.is_place(), node, term);
         let follows = |last: (u16, Term)| {
             rank(last) < rank((node, term)) && !(last.0 == node && last.1.is_like(term))
@@ -68,7 +72,11 @@ impl<'a> Loader<'a> {
         if self.has_late_bits {
             self.set_late_bits();
         }
-        self.view().check()
+        if self.needs_a_check {
+            return self.view().check();
+        }
+        debug_assert_eq!(self.view().check(), Ok(()));
+        Ok(())
     }
 
     fn set_late_bits(&mut self) {
@@ -136,8 +144,6 @@ impl<'a> Loader<'a> {
 
     fn take_other(&mut self, node: u16, mut term: Term) -> Result<(), &'static str> {
         let count = term.count_mut().map_or(0, |count| *count);
-        let is_exact = (Term::EndsAt((0, 0, 0))..Term::EndsAtCount(0)).contains(&term);
-        let is_wrapping = (Term::EndsAtCount(0)..=Term::Length(u32::MAX)).contains(&term);
         for &entry in self.table.row(node).entries {
             return match entry {
                 Entry::Flag(own, field, value, life) if own == term => self.put(field, value, life),
@@ -152,8 +158,12 @@ impl<'a> Loader<'a> {
                 Entry::Countdown(own, field, greatest, life) if own.is_like(term) => {
                     self.put(field, greatest - count, life)
                 }
-                Entry::Timer(byte, life) if is_exact => self.take_wait(term, byte, life),
-                Entry::Wrapping(timer, life) if is_wrapping => self.take_counts(term, timer, life),
+                Entry::Timer(byte, life) if term.is_of_an_exact_timer() => {
+                    self.take_wait(term, byte, life)
+                }
+                Entry::Wrapping(timer, life) if term.is_of_a_wrapping_timer() => {
+                    self.take_counts(term, timer, life)
+                }
                 _ => continue,
             };
         }

@@ -20,7 +20,7 @@ pub struct Row<'a> {
     pub end: u16,
     /// The first later node that can know something while its parent is idle.
     pub next_lasting: u16,
-    /// In the order of their terms.
+    /// What the node keeps, in the order of its terms.
     pub entries: &'a [Entry],
 }
 
@@ -44,7 +44,7 @@ pub enum Entry {
     Flag(Term, Field, u32, Life),
     /// A count, with the greatest that it can be.
     Count(Term, Field, u32, Life),
-    /// The same, where the field has how much is left of that greatest count.
+    /// A count whose field holds what is left of the greatest count.
     Countdown(Term, Field, u32, Life),
     /// A timer on a `Clock`, by its first byte.
     Timer(usize, Life),
@@ -109,7 +109,7 @@ impl<'a> Table<'a> {
             | Entry::Flag(own, ..)
             | Entry::Count(own, ..)
             | Entry::Countdown(own, ..) => own.is_like(term),
-            Entry::Timer(..) => term.is_of_a_timer() && !term.is_of_a_wrapping_timer(),
+            Entry::Timer(..) => term.is_of_an_exact_timer(),
             Entry::Wrapping(timer, _) => {
                 let has_laps = term > Term::Length(HALF_RANGE);
                 term.is_of_a_wrapping_timer() && (timer.length.is_some() || !has_laps)

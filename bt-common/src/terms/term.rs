@@ -1,4 +1,4 @@
-//! The words of a save.
+//! The terms of a save.
 
 /// One thing that a node knows.
 ///
@@ -77,12 +77,18 @@ impl Term {
         )
     }
 
-    pub fn is_of_a_timer(self) -> bool {
-        self >= Self::EndsAt((0, 0, 0))
+    pub fn is_of_an_exact_timer(self) -> bool {
+        matches!(
+            self,
+            Self::EndsAt(_) | Self::NeverEnds | Self::TimeLeft(_) | Self::Overdue(_)
+        )
     }
 
     pub fn is_of_a_wrapping_timer(self) -> bool {
-        self >= Self::EndsAtCount(0)
+        matches!(
+            self,
+            Self::EndsAtCount(_) | Self::CountsLeft(_) | Self::Length(_)
+        )
     }
 
     pub fn is_like(self, other: Self) -> bool {

@@ -2,25 +2,24 @@
 
 use super::table::{Entry, Row};
 use super::view::View;
-use crate::field::{Field, Within};
+use crate::field::Field;
 
 /// Visits the running nodes, their children, and those that know something even below an idle one.
-/// It borrows no state, so that a loader can write between two steps.
+/// A walk borrows no state, so that a loader can write between two steps.
 pub(super) struct Walk {
     next: u16,
     /// The end of the last idle node whose parent is running.
     idle_until: u16,
-    /// Most nodes have their place in the same field as the last, and a read is a dynamic call.
-    last_read: (Field, u32),
+    /// Most nodes have their place in [`Field::Main`], and each read would be a dynamic call.
+    main: u32,
 }
 
 impl Walk {
     pub(super) fn new(view: View<'_>) -> Self {
-        let field = view.table().row(0).places.0;
         Self {
             next: 0,
             idle_until: 0,
-            last_read: (field, view.state.get(field)),
+            main: view.state.get(Field::Main),
         }
     }
 
@@ -29,11 +28,12 @@ impl Walk {
     pub(super) fn step(&mut self, view: View<'_>) -> Option<(u16, bool)> {
         let (node, row) = (self.next, view.rows.get(usize::from(self.next))?);
         if node >= self.idle_until {
-            let Within(field, first, last) = row.places;
-            if self.last_read.0 != field {
-                self.last_read = (field, view.state.get(field));
-            }
-            if (first..=last).contains(&self.last_read.1) {
+            let get = |field| match field {
+                Field::Empty => 0,
+                Field::Main => self.main,
+                Field::Bits(..) => view.state.get(field),
+            };
+            if row.places.holds(get) {
                 self.next += 1;
                 return Some((node, true));
             }
@@ -45,7 +45,7 @@ impl Walk {
 }
 
 impl Row<'_> {
-    /// As most have. Places come first among the entries.
+    /// Whether the node keeps nothing but places, as most do. Places come first among the entries.
     pub(super) fn has_only_places(&self) -> bool {
         matches!(self.entries.last(), None | Some(Entry::Place(..)))
     }

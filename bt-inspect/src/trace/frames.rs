@@ -1,4 +1,4 @@
-//! From the bytes of a trace to its frames. The runtime's `support/observe/trace/format.rs` has the format.
+//! From the bytes of a trace to its frames. The runtime's `protocol/trace/format.rs` has the format.
 
 use std::time::Duration;
 

@@ -37,7 +37,7 @@ pub trait Listener {
     }
 }
 
-pub struct Hidden;
+pub(crate) struct Hidden;
 
 impl Told for Hidden {
     const FACT: Fact = Fact::Hidden;

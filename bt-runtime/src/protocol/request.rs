@@ -52,7 +52,7 @@ pub fn is_success(answer: Status) -> bool {
     matches!(answer, Status::Success)
 }
 
-/// Whoever called the tree, as a leaf sees them.
+/// What the caller of a tree lends to a leaf.
 pub struct Caller<'a> {
     pub host: Host<'a>,
     /// In a hosted tick, the soonest that anything so far has wanted the next one.

@@ -16,12 +16,12 @@ pub struct Timer(pub u16, pub u32, pub u32, pub &'static [Remark]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Remark {
-    /// It is always in use, and its row of `CELLS` means nothing.
+    /// The timer is always in use, and its row of `CELLS` means nothing.
     Lasting,
     Wrapping,
-    /// A `pause_while` freezes it while this flag is set.
+    /// A `pause_while` freezes the timer while this flag is set.
     PausedBy(Field),
-    /// It is the beat of `repeat(.., every = ..)`, so it matters how late it is. A period that is not a
+    /// The beat of `repeat(.., every = ..)`, for which lateness matters. A period that is not a
     /// literal is not known.
     Beat(Option<Duration>),
 }

@@ -148,3 +148,51 @@ fn a_forged_depth_of_deleted_trees_is_refused() {
             .is_ok()
     );
 }
+
+/// Like the `ActionLeaf` of `bt-ros2`, it holds an action, and a goal only while it runs.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Client<T> {
+    action: T,
+    goal: Option<u8>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Dock {}
+
+impl<T> Action<()> for Client<T> {
+    fn tick(&mut self, (): &mut ()) -> Status {
+        self.goal = Some(7);
+        Status::Running
+    }
+
+    fn halt(&mut self, (): &mut ()) {
+        self.goal = None;
+    }
+}
+
+#[test]
+fn toml_takes_a_leaf_with_a_unit_struct_inside_only_while_it_is_as_the_source_makes_it() {
+    bt! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Call for () { action(Client::<Idle> { action: Idle, goal: None }) }
+
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Braced for () { action(Client::<Dock> { action: Dock {}, goal: None }) }
+    }
+    let mut call = Call::new();
+    assert_eq!(through_toml(&call), call);
+
+    assert_eq!(call.tick(&mut ()), Status::Running);
+    let refusal = toml::to_string(&call).unwrap_err().to_string();
+    assert!(refusal.contains("Idle"), "{refusal}");
+    for format in Format::ALL {
+        assert_eq!(format.load(&format.save(&call)).as_ref(), Ok(&call));
+    }
+
+    call.halt(&mut ());
+    assert_eq!(through_toml(&call), call);
+
+    let mut braced = Braced::new();
+    assert_eq!(braced.tick(&mut ()), Status::Running);
+    assert_eq!(through_toml(&braced), braced);
+}

@@ -13,7 +13,7 @@ use crate::walk::{each_token, mentions};
 /// names the tree gets none, since rustc would go round in a circle to prove it.
 pub(super) fn with_bounds(item: &Item, saved: &[Saved<'_>], direction: Direction) -> syn::Generics {
     let (value, part) = match direction {
-        Direction::Save => (code!(SaveValue), code!(SaveValues)),
+        Direction::Save => (code!(Serialize), code!(SaveValues)),
         Direction::Load => (code!(LoadValue<'__de>), code!(LoadValues<'__de>)),
     };
     let types = item.generics.type_params().map(|it| &it.ident);

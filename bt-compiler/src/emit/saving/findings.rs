@@ -9,7 +9,7 @@ use crate::emit::{Emitter, ends, number};
 use crate::resolve::{CallId, Callee, Context, NodeId, Purpose};
 
 impl Emitter<'_> {
-    /// The body of `Holder::inspect`.
+    /// The body of `Holder::__inspect`.
     pub(super) fn findings(&self) -> TokenStream {
         let calls = self.tree.own_calls();
         let stored = calls.filter(|(_, call)| matches!(call.callee, Callee::Value(_)));
@@ -30,14 +30,10 @@ impl Emitter<'_> {
                 }
             }
         });
-        code! {
-            use __bt::saving::{KnownTree as _, UnknownTree as _};
-            #(#in_leaves)*
-            #(#in_slots)*
-        }
+        code!(#(#in_leaves)* #(#in_slots)*)
     }
 
-    /// The statements of `Holder::total`.
+    /// The statements of `Holder::__total`.
     pub(super) fn totals(&self) -> TokenStream {
         let is_wanted = |node| self.tree.limit(node) == Limit::Value;
         let totals = self.tree.own_calls().filter_map(|(id, call)| {
@@ -53,8 +49,7 @@ impl Emitter<'_> {
             let has_one = matches!(call.purpose, Purpose::Inline)
                 && extent.clone().map(NodeId).any(is_wanted);
             has_one.then(|| {
-                let ask =
-                    |part| code!(return __bt::saving::Holder::total(#part, node - #node - 1););
+                let ask = |part| code!(return (#part).__total(node - #node - 1););
                 let (ask, end) = (
                     self.with_leaf("self", id, false, spans, ask),
                     number(extent.end),
@@ -72,7 +67,7 @@ impl Emitter<'_> {
         let report = |leaf: TokenStream| {
             let is_busy = match (&call.purpose, &self.tree.context) {
                 (Purpose::Inline, _) => {
-                    return code_at!(span=> __bt::saving::Holder::inspect(#leaf, root + #node + 1, report););
+                    return code_at!(span=> (#leaf).__inspect(root + #node + 1, report););
                 }
                 (_, Context::Type(_)) => {
                     let context = self.context();

@@ -20,7 +20,7 @@ impl Emitter<'_> {
         let clocks = number(self.tree.wrapping_roots().count());
         code! {
             const __SAVED: __bt::saving::Description = {
-                use __bt::saving::{Identity, Kind, Limit, Mark, Shape};
+                use __bt::saving::{Identity, Keyword, Limit, Mark, Shape};
                 __bt::saving::Description {
                     name: #name,
                     shape: Shape { table: __TERMS, nodes: &[#(#nodes),*], fingerprint: #fingerprint },
@@ -61,7 +61,7 @@ fn identity(node: &Identity<'_>) -> TokenStream {
     let fields = fields.into_iter().flatten();
     code! {
         Identity {
-            kind: Kind::#kind,
+            kind: Keyword::#kind,
             end: #end,
             mark: #mark,
             heading: #heading,

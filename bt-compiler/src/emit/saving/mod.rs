@@ -95,11 +95,13 @@ impl Emitter<'_> {
 
             #[doc(hidden)]
             impl #generics __bt::saving::Holder for #holder #arguments #where_clause {
-                fn inspect(&self, root: __bt::u16, report: &mut __bt::saving::Report<'_>) {
+                fn __inspect(&self, root: __bt::u16, report: &mut __bt::saving::Report<'_>) {
+                    use __bt::saving::{Holder as _, KnownTree as _, UnknownTree as _};
                     #findings
                 }
 
-                fn total(&self, node: __bt::u16) -> __bt::Option<__bt::u32> {
+                fn __total(&self, node: __bt::u16) -> __bt::Option<__bt::u32> {
+                    use __bt::saving::{Holder as _, UnknownTree as _};
                     #totals
                     __bt::None
                 }
@@ -114,7 +116,8 @@ impl Emitter<'_> {
                 const IDLE: Self::State = __bt::State::NEW;
 
                 fn rate(clock: __bt::usize) -> __bt::u32 { __bt::identity::<&[__bt::u32]>(#rates)[clock] }
-                fn per_node<__T: __bt::saving::Copy>(blank: __T) -> impl __bt::saving::AsMut<[__T]> { [blank; #nodes] }
+                fn links() -> impl __bt::saving::AsMut<[__bt::saving::Link]> { const { [__bt::saving::Link::BLANK; #nodes] } }
+                fn listings() -> impl __bt::saving::AsMut<[__bt::saving::Listing]> { [__bt::Default::default(); #nodes] }
                 fn state(&self) -> &Self::State { &self.__state }
                 fn state_mut(&mut self) -> &mut Self::State { &mut self.__state }
                 fn values(&self) -> &Self::Values { #values }

@@ -35,6 +35,7 @@ impl Emitter<'_> {
             fn load_tuple<__A: __bt::saving::SeqAccess<'__de>>(
                 tuple: &mut __bt::saving::Tuple<__A>,
             ) -> __bt::saving::Result<Self, __A::Error> {
+                #ways
                 #load_tuple
             }
 
@@ -56,7 +57,10 @@ impl Emitter<'_> {
         let mut fields = Vec::new();
         for (index, value) in saved.iter().enumerate() {
             let (span, draft, ty) = (value.span, draft_name(index), self.saved_type(value));
-            let (way, build) = (value.way(Direction::Load), value.builder(index, &argument));
+            let (way, build) = (
+                self.way(value, Direction::Load),
+                value.builder(index, &argument),
+            );
             let pattern = self.pattern(value);
             drafts.extend(
                 code_at!(span=> let mut #draft = __bt::saving::Draft::<#ty>::Own(__bt::None);),
@@ -165,7 +169,7 @@ impl Emitter<'_> {
         let leaves = leaves.map(|(index, leaf)| {
             let (span, field, ty) = (leaf.span, leaf.field(), self.saved_type(leaf));
             let (way, build) = (
-                leaf.way(Direction::Load),
+                self.way(leaf, Direction::Load),
                 leaf.builder(index, &own_argument),
             );
             let place = if self.is_control(leaf) {
@@ -200,13 +204,12 @@ impl Emitter<'_> {
                     fields.push(self.new_leaf(id));
                     continue;
                 }
-                (Home::Slot(_), Form::Part) => code_at!(span=> part_slot),
                 (Home::Slot(_), _) if self.is_round(value) => code_at!(span=> round),
                 (Home::Slot(_), _) => code_at!(span=> slot),
-                (_, Form::Part) => code_at!(span=> part),
                 _ => code_at!(span=> value),
             };
-            let read = code_at!(span=> tuple.#method::<#ty>()?);
+            let way = self.way(value, Direction::Load);
+            let read = code_at!(span=> tuple.#method::<#ty, _>(#way)?);
             count += 1;
             match value.home {
                 Home::Slot(id) => {

@@ -120,6 +120,23 @@ impl Emitter<'_> {
         }
     }
 
+    /// A value of one of the runtime's ways of saving, or else the one error for a missing derive.
+    pub(super) fn way(&self, saved: &Saved<'_>, direction: Direction) -> TokenStream {
+        let (span, stored) = (saved.span, self.saved_type(saved));
+        let ty = saved.ty.as_ref().unwrap_or(&stored);
+        let (choice, check) = match direction {
+            Direction::Save => (code_at!(span=> TO_SAVE), code_at!(span=> Saved)),
+            Direction::Load => (code_at!(span=> TO_LOAD), code_at!(span=> Loaded)),
+        };
+        let way = match saved.form {
+            Form::Plain => code_at!(span=> __bt::saving::AsValue),
+            Form::Part => code_at!(span=> __bt::saving::AsPart),
+            Form::Tree => code_at!(span=> __bt::saving::Subtree::<#ty>::#choice),
+            Form::Bare => return code_at!(span=> __bt::saving::Bare::<#ty>::#choice),
+        };
+        code_at!(span=> __bt::saving::#check::<#ty, #stored, _>::checked(#way, __bt::TypeOf::UNKNOWN))
+    }
+
     pub(super) fn key(&self, saved: &Saved<'_>) -> TokenStream {
         let (variant, node) = match &saved.home {
             Home::Parameter(name) | Home::Given(name) => {
@@ -196,21 +213,6 @@ impl Saved<'_> {
             Home::Given(name) => Some(given_field(name)),
             Home::Leaf(id) => Some(field_name(*id, self.span)),
             Home::Slot(_) => None,
-        }
-    }
-
-    /// A value of one of the runtime's ways of saving.
-    pub(super) fn way(&self, direction: Direction) -> TokenStream {
-        let (span, ty) = (self.span, &self.ty);
-        let choice = match direction {
-            Direction::Save => code_at!(span=> TO_SAVE),
-            Direction::Load => code_at!(span=> TO_LOAD),
-        };
-        match self.form {
-            Form::Plain => code_at!(span=> __bt::saving::AsValue),
-            Form::Part => code_at!(span=> __bt::saving::AsPart),
-            Form::Bare => code_at!(span=> __bt::saving::Bare::<#ty>::#choice),
-            Form::Tree => code_at!(span=> __bt::saving::Subtree::<#ty>::#choice),
         }
     }
 

@@ -22,7 +22,7 @@ impl Emitter<'_> {
             .iter()
             .filter(|it| matches!(it.form, Form::Tree | Form::Part) && it.recipe.is_some());
         let trees = trees.map(|tree| {
-            let (ty, way) = (self.saved_type(tree), tree.way(Direction::Save));
+            let (ty, way) = (self.saved_type(tree), self.way(tree, Direction::Save));
             code_at!(tree.span=> __bt::saving::can_be_made_again::<#ty, _>(#way))
         });
         code! {
@@ -52,7 +52,7 @@ impl Emitter<'_> {
     fn offer(&self, index: usize, saved: &Saved<'_>) -> TokenStream {
         let (span, field, key) = (saved.span, saved.field(), self.key(saved));
         let (way, build) = (
-            saved.way(Direction::Save),
+            self.way(saved, Direction::Save),
             saved.builder(index, &own_argument),
         );
         let of = |holder: TokenStream| match saved.home {

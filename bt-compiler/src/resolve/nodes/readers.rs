@@ -36,7 +36,7 @@ pub(crate) fn read(keyword: Keyword, a: &mut Arguments) -> Option<Kind> {
         Keyword::Recovery => a.count().map(Kind::Recovery),
         Keyword::PipelineSequence => Some(Kind::Pipeline),
         Keyword::RoundRobin => Some(Kind::RoundRobin { wraps: !a.flag("no_wrap") }),
-        Keyword::Utility => utility(a),
+        Keyword::Utility | Keyword::UtilityOnce => utility(a),
         Keyword::RandomFallback => random(a, Failure),
         Keyword::RandomSequence => random(a, Success),
         Keyword::Control => a.control().map(Kind::Control),

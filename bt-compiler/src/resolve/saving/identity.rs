@@ -8,7 +8,9 @@ use bt_common::identity::{Identity, Limit, Mark, tag_of_label};
 
 use super::wording::Wording;
 use crate::arena::Arena;
-use crate::resolve::tree::{Amount, Callee, Keyword, Kind, Node, NodeId, Period, Purpose, ROOT, Tree};
+use crate::resolve::tree::{
+    Amount, Callee, Keyword, Kind, Node, NodeId, Period, Purpose, ROOT, Tree,
+};
 
 /// The texts and lists that the identities of a tree borrow.
 pub(crate) struct Particulars {
@@ -206,8 +208,8 @@ impl Tree {
 
 fn stored_kind(node: &Node) -> Keyword {
     match (node.kind, node.keyword) {
-        (Kind::Choice { draw: None, .. }, _) => Keyword::UtilityOnce,
         (Kind::Invalid, _) | (_, None) => Keyword::Success,
+        (Kind::Choice { draw: None, .. }, _) => Keyword::UtilityOnce,
         (_, Some(keyword)) => keyword,
     }
 }

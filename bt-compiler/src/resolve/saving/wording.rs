@@ -58,17 +58,7 @@ impl Tree {
                 wording.tag = Some(with_tokens(Digest::default(), &call.source.tokens));
                 continue;
             }
-            let options = [
-                &call.start,
-                &call.halt,
-                &call.stopped,
-                &call.due,
-                &call.release,
-            ];
-            let options = options.into_iter().flatten().map(Function::tokens);
-            let view = call.view.iter().map(|view| &view.body.tokens);
-            let written = [&call.source.tokens].into_iter().chain(options).chain(view);
-            wording.text = written.fold(wording.text, with_tokens);
+            wording.text = call.written().fold(wording.text, with_tokens);
             if position == Position::Leaf {
                 wording.name_after(call);
             }

@@ -88,14 +88,10 @@ fn vocabulary(subject: &Subject<'_>, rng: &mut Rng) -> Save {
             let (count, seconds) = (rng.u32(1..4), rng.u32(99..102));
             let of_entry = match *entry {
                 Entry::Place(term, _) | Entry::Flag(term, ..) => vec![term],
-                Entry::Count(term, ..) | Entry::Countdown(term, ..) => vec![match term {
-                    Term::RoundsLeft(_) => Term::RoundsLeft(count),
-                    Term::RepairsLeft(_) => Term::RepairsLeft(count),
-                    Term::Successes(_) => Term::Successes(count),
-                    Term::Failures(_) => Term::Failures(count),
-                    Term::Skips(_) => Term::Skips(count),
-                    _ => Term::NextChild(count),
-                }],
+                Entry::Count(mut term, ..) | Entry::Countdown(mut term, ..) => {
+                    *term.count_mut().unwrap() = count;
+                    vec![term]
+                }
                 Entry::Timer(..) => vec![Term::EndsAt((0, seconds, 0)), Term::TimeLeft((0, 0, 9))],
                 _ => vec![Term::Running],
             };

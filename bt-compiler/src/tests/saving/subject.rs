@@ -70,7 +70,7 @@ impl<'a> Subject<'a> {
         progress: &[u8],
     ) -> Result<(), Refusal> {
         processor.state.fill(false);
-        let mut links = vec![Link::default(); self.tree.nodes.len()];
+        let mut links = vec![Link::BLANK; self.tree.nodes.len()];
         let mut resumption = Resumption::new(self.shape, &mut links, |_| 0);
         resumption.read(Bytes::plain(progress), processor)?;
         resumption.finish(processor, &|_| None)

@@ -17,7 +17,7 @@ pub const END: u8 = 0x7e;
 /// Stands before a byte that is `END` or `ESCAPE`, which then has [`FLIP`] flipped.
 pub const ESCAPE: u8 = 0x7d;
 pub const FLIP: u8 = 0x20;
-/// In place of the frames for which the ring had no room.
+/// Stands for the frames for which the ring had no room.
 pub const OVERFLOW: [u8; 2] = [ESCAPE, END];
 
 /// After this many ticks without an event, the next has a frame in any case.
@@ -36,7 +36,7 @@ pub const CHANGES: [Change; 5] = [
 pub const HALTED: u32 = 5;
 /// `Watch::because`, which is followed by a position in [`WHYS`].
 pub const BECAUSE: u32 = 6;
-/// With a row plus one, it is followed by the id and the records of that subtree. With 0, it ends those.
+/// Enters the subtree at a row, counted from 1, whose id and records follow. Row 0 leaves the subtree.
 pub const SUBTREE: u32 = 7;
 
 pub const WHYS: [Why; 7] = [

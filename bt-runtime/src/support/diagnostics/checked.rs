@@ -2,7 +2,7 @@
 //!
 //! Each check returns its value as an associated type. When the check fails that type is unknown,
 //! so rustc has nothing to say about later uses of the tree, and the mistake is reported once.
-//! That takes a second implementation, which never applies: given only one, rustc would commit to
+//! The trick needs a second implementation, which never applies: given only one, rustc would commit to
 //! it before looking at its bounds.
 
 use crate::support::leaves::closures::Amount;
@@ -34,18 +34,18 @@ pub trait Impossible {}
 
 macro_rules! checks {
     ($(
-        $check:ident<$($parameter:ident)?> where $subject:ident: $bound:path,
-        $message:literal, $label:literal $(, $note:literal)?;
+        $check:ident<$($lifetime:lifetime,)? $($parameter:ident)?> where $subject:ident: $bound:path,
+        $message:literal, $label:literal $(, $note:literal)*;
     )*) => {$(
-        #[diagnostic::on_unimplemented(message = $message, label = $label $(, note = $note)?)]
-        pub trait $check<C: ?Sized, $($parameter,)? Implementation> {
+        #[diagnostic::on_unimplemented(message = $message, label = $label $(, note = $note)*)]
+        pub trait $check<$($lifetime,)? C: ?Sized, $($parameter,)? Implementation> {
             type Checked;
 
             fn checked(self, _: TypeOf<C>) -> Self::Checked;
         }
 
         #[diagnostic::do_not_recommend]
-        impl<V, C: ?Sized, $($parameter)?> $check<C, $($parameter,)? Fits> for V
+        impl<$($lifetime,)? V, C: ?Sized, $($parameter)?> $check<$($lifetime,)? C, $($parameter,)? Fits> for V
         where
             $subject: $bound,
         {
@@ -58,7 +58,7 @@ macro_rules! checks {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<V: Impossible, C: ?Sized, $($parameter)?> $check<C, $($parameter,)? Decoy> for V {
+        impl<$($lifetime,)? V: Impossible, C: ?Sized, $($parameter)?> $check<$($lifetime,)? C, $($parameter,)? Decoy> for V {
             type Checked = V;
 
             fn checked(self, _: TypeOf<C>) -> V {
@@ -67,6 +67,9 @@ macro_rules! checks {
         }
     )*};
 }
+
+#[cfg(feature = "serde")]
+pub(crate) use checks;
 
 checks! {
     AsCondition<> where V: Condition<C>,

@@ -41,7 +41,7 @@ impl<T> Deref for Dropped<T> {
     }
 }
 
-/// Its name is the only text that rustc's error can be made to show.
+/// The name of this type is the only text that rustc's error can be made to show.
 pub struct GiveTheseLookAlikeConditionsLabels;
 
 /// Accepts two paths only if they name one item. A closure that names a local variable is no `fn`,

@@ -38,7 +38,7 @@ pub fn position_in(positions: &[u8], offset: usize) -> usize {
 
 /// Whether the child at `running` takes part, and with its inertia has no key above it.
 ///
-/// It reads its own key by position and compares all without a branch, so that the optimizer can
+/// The child's key is read by position and all are compared without a branch, so the optimizer can
 /// work out, store and compare several scores at a time.
 #[cfg_attr(optimized, inline(always))]
 #[cfg_attr(not(optimized), inline)]

@@ -14,7 +14,7 @@ use pin_project_lite::pin_project;
 use super::task::{FutureSlot, Polled, TaskFuture};
 use super::values::Offer;
 
-/// That of a `u64` on any target, which timers hold.
+/// The alignment of a `u64` on any target, since the futures of timers hold one.
 const ALIGNMENT: usize = 8;
 
 /// Room for the future of one `task`, of at most `BYTES`, with no heap. `T` is the type of the

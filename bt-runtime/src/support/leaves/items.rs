@@ -23,7 +23,7 @@ pub struct Round<T> {
 }
 
 impl<T> Round<T> {
-    /// For a change that the list's items get too, which outdates their marks.
+    /// The item, for a change that the list's items get too. Their marks are dropped, as out of date.
     pub fn item_to_change(&mut self) -> &mut T {
         (self.seen.item, self.seen.next) = (0, 0);
         &mut self.item

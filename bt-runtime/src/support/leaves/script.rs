@@ -17,7 +17,7 @@ use crate::{Behavior, Clock, Node, Status, WrappingClock};
 pub trait Scriptable<S: Script> {
     type Twin: Behavior<S> + Clone + Default + Eq + Hash + 'static;
 
-    /// With those of inline trees.
+    /// The tree's nodes, with those of its inline trees.
     const ALL_NODES: &'static [Node];
     const CALLS: &'static [Call];
     /// The row of each node that has a timer.
@@ -42,7 +42,7 @@ pub struct Call {
     /// A row of `ALL_NODES`.
     pub node: usize,
     pub purpose: Purpose,
-    /// All that a script may call it, the best first.
+    /// The names by which a script may know the call, the best first.
     pub names: &'static [&'static str],
     /// The labels above it, and the names of the inline trees around it, outermost first.
     pub scopes: &'static [&'static str],

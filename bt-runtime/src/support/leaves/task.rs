@@ -16,7 +16,7 @@ use crate::{Due, Status};
 
 /// The state of a `task` that hands on a `T`.
 pub type Task<T = ()> = Polled<Boxed<T>>;
-/// The same, with the option `local`.
+/// The state of a `task` with the option `local`.
 pub type LocalTask<T = ()> = Polled<LocalBoxed<T>>;
 
 pub struct Polled<S> {

@@ -37,7 +37,7 @@ impl<T> Offer<T, Poll<T>> {
     }
 }
 
-/// The same methods, for a result with one layer around the value.
+/// The methods of [`Offer`], for a result with an `Option` or a `Result` around the value.
 pub trait Layered<T, R> {
     fn __given(self) -> Option<T>
     where
@@ -118,7 +118,7 @@ impl<T, R: Wraps<T>> WrapsInTime<T> for Poll<R> {
     }
 }
 
-/// For a `cond` or an `effect`. Says whether it succeeded.
+/// Keeps the value that a `cond` or an `effect` has returned, and says whether there was one.
 #[inline(always)]
 pub fn give<T, R>(
     given: &mut Option<T>,
@@ -129,7 +129,7 @@ pub fn give<T, R>(
     given.is_some()
 }
 
-/// The same, where it matters whether it could have failed.
+/// [`give`], with a result whose type says whether it could have failed.
 #[inline(always)]
 pub fn give_and_judge<T, R, F>(
     given: &mut Option<T>,
@@ -140,7 +140,7 @@ pub fn give_and_judge<T, R, F>(
     Ran::new(given.is_some())
 }
 
-/// For an `action`.
+/// Keeps the value that an `action` has returned, once that is ready.
 #[inline(always)]
 pub fn give_in_time<T, R>(
     given: &mut Option<T>,

@@ -58,7 +58,7 @@ pub fn must_not_fail<V: NeverFails>(verdict: V) -> V {
     verdict
 }
 
-/// For an effect that is stored. Only a function can say that it never fails.
+/// [`must_not_fail`] for an effect that is stored. Only a function can say that it never fails.
 #[inline(always)]
 pub const fn must_not_fail_when_run<C: ?Sized, E: NeverFails<C>>(effect: E) -> E {
     effect

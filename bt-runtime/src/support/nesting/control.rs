@@ -34,7 +34,7 @@ pub trait Lent<C: ?Sized>: Sized {
         obey: impl FnMut(&mut T, &mut C, Request, u32) -> Status,
     ) -> Status;
 
-    /// The same, where only a request tells which.
+    /// [`drive_as`](Self::drive_as), for a caller that learns only from the request whether to start.
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
     fn drive<T>(
@@ -63,7 +63,7 @@ pub trait Lent<C: ?Sized>: Sized {
 }
 
 impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
-    // Not forced, and with `STARTS` known early, so that the control's code has this one caller
+    // Inlining is not forced and `STARTS` is known early, so the control's code has this one caller
     // and is inlined here however long it is.
     #[inline]
     fn drive_as<T, const STARTS: bool>(

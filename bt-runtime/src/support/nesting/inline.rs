@@ -84,7 +84,7 @@ pub trait Inlined<C: ?Sized> {
     /// Visits what is inside one of its nodes, if that is a `subtree`.
     fn walk(&self, context: TypeOf<C>, node: usize, visit: &mut Visitor<'_>);
 
-    /// Tells of its effects and of its subtrees, by the numbers of their nodes in this tree.
+    /// Tells the listener of the tree's effects and subtrees, by the numbers of their nodes in this tree.
     fn tell<H: Listener>(&self, context: TypeOf<C>);
 
     /// [`Lent::drive`](super::control::Lent::drive) for the `control` that has this call. Its children borrow
@@ -147,25 +147,15 @@ replies! {
 
 /// The leaves of an inline tree in the expression form, with the closure that builds their view
 /// and calls them.
-pub struct ViewedLeaves<L, V: ?Sized, F> {
+#[derive(Clone, Copy)]
+pub struct ViewedLeaves<L, View, F> {
     pub leaves: L,
-    pub view: TypeOf<V>,
+    /// A [`TypeOf`].
+    pub view: View,
     pub send: F,
 }
 
-impl<L: Clone, V: ?Sized, F: Clone> Clone for ViewedLeaves<L, V, F> {
-    fn clone(&self) -> Self {
-        Self {
-            leaves: self.leaves.clone(),
-            view: self.view,
-            send: self.send.clone(),
-        }
-    }
-}
-
-impl<L: Copy, V: ?Sized, F: Copy> Copy for ViewedLeaves<L, V, F> {}
-
-impl<C: ?Sized, V: ?Sized, L: Inlined<V>, F> Inlined<C> for ViewedLeaves<L, V, F>
+impl<C: ?Sized, V: ?Sized, L: Inlined<V>, F> Inlined<C> for ViewedLeaves<L, TypeOf<V>, F>
 where
     F: FnMut(&mut C, &mut L, u32, Request, Caller<'_>) -> Reply,
 {
@@ -193,7 +183,7 @@ where
     }
 }
 
-/// Nothing implements this. A tree with `#[requires]` is a `Behavior` only for a context that
+/// A trait that nothing implements. A tree with `#[requires]` is a `Behavior` only for a context that
 /// does, so that ticking one gets this message.
 #[diagnostic::on_unimplemented(
     message = "`{T}` has `#[requires]`, so it can only be inlined",

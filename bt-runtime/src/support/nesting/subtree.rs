@@ -18,7 +18,7 @@ use crate::{Behavior, Due, Host, Status};
 pub trait Subtree<C: ?Sized> {
     fn answer(&mut self, ctx: &mut C, request: Request, caller: Caller<'_>) -> Status;
 
-    /// For the requests that need no context, and so no `on`.
+    /// Answers the requests that need no context, and so no `on`.
     fn answer_alone(&mut self, context: TypeOf<C>, request: Request) -> Status;
 
     #[cfg_attr(optimized, inline(always))]
@@ -34,7 +34,7 @@ pub trait Subtree<C: ?Sized> {
 
     fn tell<L: Listener>(&self, context: TypeOf<C>);
 
-    /// Whether it is running. One that is only stopping counts if its node waits for slow stops.
+    /// Whether the subtree is running. A subtree that is only stopping counts if its node waits for slow stops.
     fn is_busy(&self, context: TypeOf<C>, is_slow: bool) -> bool;
 }
 
@@ -123,26 +123,16 @@ impl<C: ?Sized, B: Behavior<C>> Subtree<C> for B {
 }
 
 /// A subtree of the expression form, with the closure that builds its view and calls it.
-pub struct Viewed<B, V: ?Sized, F> {
+#[derive(Clone, Copy)]
+pub struct Viewed<B, View, F> {
     pub tree: B,
-    pub view: TypeOf<V>,
+    /// A [`TypeOf`].
+    pub view: View,
     pub send: F,
 }
 
-impl<B: Clone, V: ?Sized, F: Clone> Clone for Viewed<B, V, F> {
-    fn clone(&self) -> Self {
-        Self {
-            tree: self.tree.clone(),
-            view: self.view,
-            send: self.send.clone(),
-        }
-    }
-}
-
-impl<B: Copy, V: ?Sized, F: Copy> Copy for Viewed<B, V, F> {}
-
-/// Only generated code holds one, and that calls it through [`Subtree`].
-impl<C: ?Sized, V: ?Sized, B: Behavior<V>, F> Behavior<C> for Viewed<B, V, F>
+/// Only generated code holds a `Viewed`, and calls it through [`Subtree`].
+impl<C: ?Sized, V: ?Sized, B: Behavior<V>, F> Behavior<C> for Viewed<B, TypeOf<V>, F>
 where
     F: FnMut(&mut C, &mut B, Request, Caller<'_>) -> Status,
 {

@@ -20,7 +20,7 @@ pub struct Hosted<'a, W> {
     new_run: Option<u32>,
 }
 
-/// Takes a host apart.
+/// The waker and the observer of a host.
 #[inline(always)]
 pub fn lent_by(host: Host<'_>) -> (Option<&Waker>, Option<&mut AnyObserver<'_>>) {
     (host.waker, host.observer)

@@ -71,7 +71,7 @@ impl Node {
         self
     }
 
-    /// Whether it has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
+    /// Whether the node has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
     pub const fn __hides_a_timer(&self) -> bool {
         self.changes >> 7 != 0
     }

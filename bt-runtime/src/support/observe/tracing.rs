@@ -25,7 +25,7 @@ impl<'a> TracedCall<'a> {
 
 pub struct Tracing<'a> {
     frame: &'a mut Frame,
-    /// It is written only if a halt follows.
+    /// The node that is about to halt others, and why. The trace has it only if a halt follows.
     halter: Option<(u32, Why)>,
 }
 

@@ -48,7 +48,7 @@ pub trait Watch {
         rest(tree, ctx, self, arguments)
     }
 
-    /// The same, for a method that is seldom needed.
+    /// [`apart`](Self::apart), for a method that is seldom needed.
     #[inline(always)]
     fn far<T, C: ?Sized, A>(
         &mut self,

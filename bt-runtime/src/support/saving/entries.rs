@@ -1,67 +1,13 @@
 //! Reading the list of a holder's values, each of which finds its place by its key.
 
-use core::fmt;
-
 use bt_common::progress::{Refusal, Resumption, Shape};
-use serde::Deserializer;
-use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
+use serde::de::{Error, SeqAccess};
 
-use super::forms::{PartReader, Receiver, Skipper, Stored, ValueReader};
-use super::keys::Form;
-use super::load::{Record, Salvage, damaged, refusal};
-use super::{AsPart, AsTree, AsValue, Key, LoadValue, LoadValues, Name, NotAtAll, SavedTree};
-
-/// A value that is being loaded: in its place, if a caller's source has built its holder.
-pub enum Draft<'a, T> {
-    Lent(&'a mut T),
-    Own(Option<T>),
-}
-
-impl<'a, T> Draft<'a, T> {
-    pub fn lent(place: Option<&'a mut T>) -> Self {
-        place.map_or(Self::Own(None), Self::Lent)
-    }
-
-    pub fn get_mut(&mut self) -> Option<&mut T> {
-        match self {
-            Self::Lent(place) => Some(place),
-            Self::Own(value) => value.as_mut(),
-        }
-    }
-
-    pub fn copied(&self) -> Option<T>
-    where
-        T: Copy,
-    {
-        match self {
-            Self::Lent(place) => Some(**place),
-            Self::Own(value) => *value,
-        }
-    }
-
-    pub fn set(&mut self, value: T) {
-        match self {
-            Self::Lent(place) => **place = value,
-            Self::Own(own) => *own = Some(value),
-        }
-    }
-
-    pub fn into_own(self) -> Option<T> {
-        match self {
-            Self::Lent(_) => None,
-            Self::Own(value) => value,
-        }
-    }
-
-    /// Builds it from the source, if it is not there.
-    #[inline]
-    pub fn or_build(&mut self, build: impl FnOnce() -> Option<T>) -> &mut Self {
-        if let Self::Own(empty @ None) = self {
-            *empty = build();
-        }
-        self
-    }
-}
+use super::draft::Draft;
+use super::forms::{Receiver, Skipper, Stored};
+use super::keys::{Form, Key, Name};
+use super::lost::Salvage;
+use super::record::{damaged, refusal};
 
 /// What the values of one tree, and of those that it inlines, are loaded by.
 pub(super) struct Loading<'a> {
@@ -90,60 +36,44 @@ impl Loading<'_> {
     }
 }
 
-/// Reads the values of a holder, whose first node has this number.
-pub(super) struct ValuesReader<'a, 'd, H>(
-    pub(super) &'a mut Draft<'d, H>,
-    pub(super) &'a Loading<'a>,
-    pub(super) u16,
-);
-
-impl<'de, H: LoadValues<'de>> DeserializeSeed<'de> for ValuesReader<'_, '_, H> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_seq(self)
-    }
-}
-
-impl<'de, H: LoadValues<'de>> Visitor<'de> for ValuesReader<'_, '_, H> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the values of `{}`", H::NAME)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
-        let Self(draft, loading, root) = self;
-        let mut entries = Entries {
-            list,
-            loading,
-            root,
-            variables: H::VARIABLES,
-            key: Key::Leaf(0),
-            known_variables: 0,
-            has_dropped_a_variable: false,
-        };
-        H::load(draft, &mut entries)?;
-        if entries.has_dropped_a_variable && entries.known_variables < H::VARIABLES.len() {
-            let problem = "has lost one variable and gained another, which may be the same renamed";
-            loading.bear(Err(loading.resumption.lose(root, problem)))?;
-        }
-        Ok(())
-    }
-}
-
 pub struct Entries<'a, A> {
     list: A,
-    loading: &'a Loading<'a>,
+    pub(super) loading: &'a Loading<'a>,
     root: u16,
     variables: &'static [&'static str],
-    /// That of the entry which is being read, with the number of its node in the whole new tree.
-    key: Key<Name>,
+    /// The key of the entry that is being read, with the number of its node in the whole new tree.
+    pub(super) key: Key<Name>,
     known_variables: usize,
     has_dropped_a_variable: bool,
 }
 
-impl<'de, A: SeqAccess<'de>> Entries<'_, A> {
+impl<'a, 'de, A: SeqAccess<'de>> Entries<'a, A> {
+    pub(super) fn new(
+        list: A,
+        loading: &'a Loading<'a>,
+        root: u16,
+        variables: &'static [&'static str],
+    ) -> Self {
+        Self {
+            list,
+            loading,
+            root,
+            variables,
+            key: Key::Leaf(0),
+            known_variables: 0,
+            has_dropped_a_variable: false,
+        }
+    }
+
+    pub(super) fn end(&self) -> Result<(), A::Error> {
+        if self.has_dropped_a_variable && self.known_variables < self.variables.len() {
+            let problem = "has lost one variable and gained another, which may be the same renamed";
+            self.loading
+                .bear(Err(self.loading.resumption.lose(self.root, problem)))?;
+        }
+        Ok(())
+    }
+
     /// The next key, with its node as this holder numbers it. The caller then reads or skips the
     /// value. A parameter comes as a variable, and a held value as a `let`.
     pub fn next_key(&mut self) -> Result<Option<Key<Name>>, A::Error> {
@@ -232,7 +162,7 @@ impl<'de, A: SeqAccess<'de>> Entries<'_, A> {
         })
     }
 
-    fn receive(&mut self, receiver: impl Receiver<'de>) -> Result<Form, A::Error> {
+    pub(super) fn receive(&mut self, receiver: impl Receiver<'de>) -> Result<Form, A::Error> {
         let form = self.list.next_element_seed(Stored(receiver))?;
         form.ok_or_else(|| damaged(self.loading.name, "a key has no value"))
     }
@@ -256,66 +186,6 @@ pub trait LoadWay<'de, V> {
         draft: &mut Draft<'_, V>,
     ) -> Result<(), A::Error>;
 
-    /// Makes it as it was before its tree ran, but for any variables in it.
+    /// Makes a value as it was before its tree ran, but for any variables in it.
     fn start_afresh(value: &mut V, build: impl FnOnce() -> Option<V>);
-}
-
-impl<'de, V: LoadValue<'de>> LoadWay<'de, V> for AsValue {
-    const USES_A_BASE: bool = false;
-
-    fn read<A: SeqAccess<'de>>(
-        entries: &mut Entries<'_, A>,
-        draft: &mut Draft<'_, V>,
-    ) -> Result<(), A::Error> {
-        entries.receive(ValueReader(draft)).map(drop)
-    }
-
-    fn start_afresh(value: &mut V, build: impl FnOnce() -> Option<V>) {
-        if let Some(built) = build() {
-            *value = built;
-        }
-    }
-}
-
-impl<'de, T: SavedTree<Values: LoadValues<'de>>> LoadWay<'de, T> for AsTree {
-    fn read<A: SeqAccess<'de>>(
-        entries: &mut Entries<'_, A>,
-        draft: &mut Draft<'_, T>,
-    ) -> Result<(), A::Error> {
-        entries
-            .receive(Record(draft, entries.loading.salvage))
-            .map(drop)
-    }
-
-    fn start_afresh(tree: &mut T, _: impl FnOnce() -> Option<T>) {
-        *tree.state_mut() = T::IDLE;
-        tree.values_mut().start_afresh();
-    }
-}
-
-impl<'de, H: LoadValues<'de>> LoadWay<'de, H> for AsPart {
-    fn read<A: SeqAccess<'de>>(
-        entries: &mut Entries<'_, A>,
-        draft: &mut Draft<'_, H>,
-    ) -> Result<(), A::Error> {
-        let root = entries.key.node_mut().map_or(0, |node| *node + 1);
-        entries
-            .receive(PartReader(ValuesReader(draft, entries.loading, root)))
-            .map(drop)
-    }
-
-    fn start_afresh(part: &mut H, _: impl FnOnce() -> Option<H>) {
-        part.start_afresh();
-    }
-}
-
-impl<'de, V> LoadWay<'de, V> for NotAtAll {
-    fn read<A: SeqAccess<'de>>(
-        entries: &mut Entries<'_, A>,
-        _: &mut Draft<'_, V>,
-    ) -> Result<(), A::Error> {
-        entries.receive(Skipper(None, 0)).map(drop)
-    }
-
-    fn start_afresh(_: &mut V, _: impl FnOnce() -> Option<V>) {}
 }

@@ -1,7 +1,4 @@
 //! Reading format 1, which knows a node by its number, and so opens only in a tree of the same shape.
-//!
-//! Its values are one tuple. A slot is a sequence of one value or none, and that of a `for_each`
-//! holds a pair of the item's position and the item.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -10,12 +7,12 @@ use bt_common::terms::{Fields, Loader, Term};
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::load::{damaged, lacks, refusal};
-use super::traits::agree;
-use super::{Description, LoadValue, LoadValues, SavedTree};
-use crate::support::leaves::items::{Round, Seen};
+use super::holder::LoadValues;
+use super::record::{damaged, lacks, refusal};
+use super::tree::{Description, SavedTree, agree};
+use super::tuple::Tuple;
 
-/// Those after `format`, in their order.
+/// The fields of the record that follow `format`, in their order.
 #[derive(Clone, Copy)]
 pub(super) enum Field {
     Shape,
@@ -73,10 +70,10 @@ impl<'de, T: SavedTree<Values: LoadValues<'de>>> DeserializeSeed<'de> for FieldR
             Field::Shape => check_shape(tree, Deserialize::deserialize(deserializer)?),
             Field::State => deserializer.deserialize_seq(TermReader(tree, &mut reader.state)),
             Field::Timebases => deserializer.deserialize_seq(RateReader(tree, T::rate)),
-            Field::Values => match Part::deserialize(deserializer) {
+            Field::Values => match values(deserializer) {
                 // Until the shape has been read, these may be the values of some other tree.
                 Err(error) if !reader.seen[Field::Shape as usize] => Err(refusal(tree.name, error)),
-                values => values.map(|Part(values)| reader.values = Some(values)),
+                values => values.map(|values| reader.values = Some(values)),
             },
         }
     }
@@ -93,7 +90,7 @@ fn check_shape<E: Error>(tree: &Description, (high, low): (u32, u32)) -> Result<
     ))
 }
 
-/// With the `HZ` of each wrapping clock, which the save must have too.
+/// Checks that a save has the tree's own `HZ` for each wrapping clock.
 struct RateReader<'a>(&'a Description, fn(usize) -> u32);
 
 impl<'de> Visitor<'de> for RateReader<'_> {
@@ -140,92 +137,22 @@ impl<'de> Visitor<'de> for TermReader<'_> {
     }
 }
 
-/// The tuple of values, with the name of the tree that is being loaded.
-pub struct Tuple<A>(A, &'static str);
-
-impl<'de, A: SeqAccess<'de>> Tuple<A> {
-    fn next<V: Deserialize<'de>>(&mut self) -> Result<V, A::Error> {
-        (self.0.next_element()?).ok_or_else(|| damaged(self.1, "it has too few values"))
-    }
-
-    pub fn value<V: LoadValue<'de>>(&mut self) -> Result<V, A::Error> {
-        self.next().map(|Plain(value)| value)
-    }
-
-    pub fn slot<V: LoadValue<'de>>(&mut self) -> Result<Option<V>, A::Error> {
-        self.next().map(|Slot(slot)| slot.map(|Plain(value)| value))
-    }
-
-    pub fn round<V: LoadValue<'de>>(&mut self) -> Result<Option<Round<V>>, A::Error> {
-        let Slot(slot) = self.next()?;
-        Ok(slot.map(|(index, Plain(item)): (u32, _)| {
-            let index = usize::try_from(index).unwrap_or(usize::MAX);
-            let seen = Seen::default();
-            Round { index, item, seen }
-        }))
-    }
-
-    /// Reads the values of an inline tree.
-    pub fn part<H: LoadValues<'de>>(&mut self) -> Result<H, A::Error> {
-        self.next().map(|Part(part)| part)
-    }
-
-    pub fn part_slot<H: LoadValues<'de>>(&mut self) -> Result<Option<H>, A::Error> {
-        self.next().map(|Slot(slot)| slot.map(|Part(part)| part))
-    }
+pub(super) fn values<'de, H: LoadValues<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<H, D::Error> {
+    deserializer.deserialize_tuple(H::COUNT, TupleReader(PhantomData))
 }
 
-struct Plain<V>(V);
+struct TupleReader<H>(PhantomData<H>);
 
-impl<'de, V: LoadValue<'de>> Deserialize<'de> for Plain<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        V::load(deserializer).map(Self)
-    }
-}
-
-/// It is its own visitor, while it is empty.
-struct Slot<V>(Option<V>);
-
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Slot<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self(None))
-    }
-}
-
-impl<'de, V: Deserialize<'de>> Visitor<'de> for Slot<V> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a sequence of at most one value")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self, A::Error> {
-        let first = values.next_element()?;
-        if first.is_some() && values.next_element::<V>()?.is_some() {
-            return Err(Error::invalid_length(2, &self));
-        }
-        Ok(Self(first))
-    }
-}
-
-struct Part<H>(H);
-
-impl<'de, H: LoadValues<'de>> Deserialize<'de> for Part<H> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_tuple(H::COUNT, PartReader(PhantomData))
-    }
-}
-
-struct PartReader<H>(PhantomData<H>);
-
-impl<'de, H: LoadValues<'de>> Visitor<'de> for PartReader<H> {
-    type Value = Part<H>;
+impl<'de, H: LoadValues<'de>> Visitor<'de> for TupleReader<H> {
+    type Value = H;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the {} values of `{}`", H::COUNT, H::NAME)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, tuple: A) -> Result<Part<H>, A::Error> {
-        H::load_tuple(&mut Tuple(tuple, H::NAME)).map(Part)
+    fn visit_seq<A: SeqAccess<'de>>(self, tuple: A) -> Result<H, A::Error> {
+        H::load_tuple(&mut Tuple(tuple, H::NAME))
     }
 }

@@ -2,21 +2,21 @@
 
 use core::fmt;
 
-use serde::Deserializer;
+use bt_common::progress::Bytes;
 use serde::de::{
     DeserializeSeed, EnumAccess, Error, IgnoredAny, SeqAccess, VariantAccess, Visitor,
 };
+use serde::{Deserialize, Deserializer};
 
-use super::entries::ValuesReader;
-use super::keys::Form;
-use super::load::{ProgressReader, Record, Salvage, TreeReader};
+use super::draft::Draft;
+use super::keys::{Form, Key, Name};
+use super::lost::Salvage;
 use super::unpack::Unpacked;
-use super::{Draft, Key, LoadValue, LoadValues, Name, SavedTree};
 
 /// No tree that fits the stack is nested deeper, and a forged save must not overflow it.
 const DEEPEST_SKIP: u16 = 256;
 
-/// As a seed, it reads a value. It may also take the two forms that only trees have.
+/// Takes what is stored for a key: a value, as a seed, or one of the two forms that only trees have.
 pub(super) trait Receiver<'de>: DeserializeSeed<'de, Value = ()> {
     fn tree<A: VariantAccess<'de>>(self, _: A) -> Result<(), A::Error> {
         Err(Error::custom(MISMATCH))
@@ -27,7 +27,8 @@ pub(super) trait Receiver<'de>: DeserializeSeed<'de, Value = ()> {
     }
 }
 
-const MISMATCH: &str = "the save has a tree of `bt!` where this tree has a value, or the reverse";
+pub(super) const MISMATCH: &str =
+    "the save has a tree of `bt!` where this tree has a value, or the reverse";
 
 /// Hands what is stored to a receiver, and says which form it had.
 pub(super) struct Stored<R>(pub(super) R);
@@ -63,6 +64,22 @@ impl<'de, R: Receiver<'de>> Visitor<'de> for Stored<R> {
     }
 }
 
+/// `Deserialize` under another name. As a bound, that trait would be ambiguous beside a user's own
+/// `DeserializeOwned`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is loaded with its tree, but does not implement `Deserialize`"
+)]
+pub trait LoadValue<'de>: Sized {
+    fn load<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de, V: Deserialize<'de>> LoadValue<'de> for V {
+    fn load<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
+
 pub(super) struct ValueReader<'a, 'd, V>(pub(super) &'a mut Draft<'d, V>);
 
 impl<'de, V: LoadValue<'de>> DeserializeSeed<'de> for ValueReader<'_, '_, V> {
@@ -74,29 +91,6 @@ impl<'de, V: LoadValue<'de>> DeserializeSeed<'de> for ValueReader<'_, '_, V> {
 }
 
 impl<'de, V: LoadValue<'de>> Receiver<'de> for ValueReader<'_, '_, V> {}
-
-/// A subtree was stored as a value if its type was generic then.
-impl<'de, T: SavedTree<Values: LoadValues<'de>>> Receiver<'de> for Record<'_, '_, T> {
-    fn tree<A: VariantAccess<'de>>(self, content: A) -> Result<(), A::Error> {
-        content.newtype_variant_seed(TreeReader(self.0, self.1))
-    }
-}
-
-pub(super) struct PartReader<'a, 'd, H>(pub(super) ValuesReader<'a, 'd, H>);
-
-impl<'de, H> DeserializeSeed<'de> for PartReader<'_, '_, H> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, _: D) -> Result<(), D::Error> {
-        Err(Error::custom(MISMATCH))
-    }
-}
-
-impl<'de, H: LoadValues<'de>> Receiver<'de> for PartReader<'_, '_, H> {
-    fn part<A: VariantAccess<'de>>(self, content: A) -> Result<(), A::Error> {
-        content.newtype_variant_seed(self.0)
-    }
-}
 
 /// Passes over a value, at some depth of trees, and notes what was running in those.
 #[derive(Clone, Copy)]
@@ -158,6 +152,51 @@ impl<'de> Visitor<'de> for Skipped<'_> {
                 }
             }
         }
+        Ok(())
+    }
+}
+
+/// Hands on the bytes of a tree's progress, which last no longer than that.
+pub(super) struct ProgressReader<'a>(
+    pub(super) Salvage<'a>,
+    pub(super) &'a mut dyn FnMut(Bytes<'_>),
+);
+
+impl ProgressReader<'_> {
+    fn take(self, progress: Bytes<'_>) {
+        if let Some(lost) = self.0 {
+            lost.borrow_mut().note_running(progress);
+        }
+        (self.1)(progress);
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for ProgressReader<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(self)
+        } else {
+            deserializer.deserialize_bytes(self)
+        }
+    }
+}
+
+impl Visitor<'_> for ProgressReader<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the progress of a tree")
+    }
+
+    fn visit_str<E>(self, digits: &str) -> Result<(), E> {
+        self.take(Bytes::hex(digits));
+        Ok(())
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
+        self.take(Bytes::plain(bytes));
         Ok(())
     }
 }

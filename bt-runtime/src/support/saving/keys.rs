@@ -61,9 +61,9 @@ pub(super) enum Form {
     Unchanged,
     /// `None` or `()`, which TOML cannot write.
     Nothing,
-    /// As the value writes itself, in a format that says what it holds.
+    /// The value as it writes itself, in a format that says what it holds.
     Value,
-    /// As tokens, in one that may not.
+    /// The value as tokens, in a format that may not say what it holds.
     Packed,
     /// The progress and the values of a subtree.
     Tree,

@@ -1,29 +1,26 @@
 //! Reading a save: the record, which says its format, and the tree in it.
 
-use core::cell::RefCell;
-use core::fmt::{self, Display};
+use core::fmt;
 
-use bt_common::progress::{Bytes, Link, Resumption};
-use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use bt_common::progress::Resumption;
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::entries::{Loading, ValuesReader};
+use super::draft::Draft;
+use super::entries::Loading;
 use super::format_1::{self, Field};
-use super::traits::agree;
-use super::{Draft, Holder, LoadValues, Lost, SavedTree};
+use super::forms::{ProgressReader, Receiver};
+use super::holder::{LoadValues, ValuesReader};
+use super::lost::Salvage;
+use super::record::{FORMAT, RECORD, damaged, lacks, refusal};
+use super::tree::{Holder, SavedTree, agree};
 
-pub(super) const FORMAT: u32 = 2;
-/// Some formats store this name, and a tree may be renamed.
-pub(super) const RECORD: &str = "Tree";
-/// Those of both formats, since a reader must name them before it knows which it has.
+/// The fields of both formats, since a reader must name them before it knows which it has.
 const FIELDS: [&str; 6] = ["format", "shape", "state", "timebases", "values", "tree"];
-
-/// Where a load that goes on after a loss keeps what it learns. Without one, a loss is an error.
-pub(super) type Salvage<'a> = Option<&'a RefCell<Lost>>;
 
 /// # Errors
 ///
-/// Those of the format, and if the input is no save from which this tree can go on.
+/// If the format fails, or the input is no save from which this tree can go on.
 pub fn load<'de, T: SavedTree<Values: LoadValues<'de>>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
@@ -37,18 +34,6 @@ pub(super) fn load_with<'de, T: SavedTree<Values: LoadValues<'de>>, D: Deseriali
     let mut draft = Draft::Own(None);
     Record(&mut draft, salvage).deserialize(deserializer)?;
     (draft.into_own()).ok_or_else(|| lacks(T::DESCRIPTION.name, "tree"))
-}
-
-pub(super) fn refusal<E: Error>(tree: &str, reason: impl Display) -> E {
-    E::custom(format_args!("cannot load `{tree}`: {reason}"))
-}
-
-pub(super) fn damaged<E: Error>(tree: &str, fault: impl Display) -> E {
-    refusal(tree, format_args!("the save is damaged: {fault}"))
-}
-
-pub(super) fn lacks<E: Error>(tree: &str, field: &str) -> E {
-    damaged(tree, format_args!("it has no `{field}`"))
 }
 
 fn check_format<E: Error>(tree: &str, format: Option<u32>) -> Result<u32, E> {
@@ -133,7 +118,7 @@ impl<'de, T: SavedTree<Values: LoadValues<'de>>> Visitor<'de> for Record<'_, '_,
 }
 
 /// Reads the pair of a tree's progress and its values into a draft.
-pub(super) struct TreeReader<'a, 'd, T>(pub(super) &'a mut Draft<'d, T>, pub(super) Salvage<'a>);
+struct TreeReader<'a, 'd, T>(&'a mut Draft<'d, T>, Salvage<'a>);
 
 impl<'de, T: SavedTree<Values: LoadValues<'de>>> DeserializeSeed<'de> for TreeReader<'_, '_, T> {
     type Value = ();
@@ -157,7 +142,8 @@ impl<'de, T: SavedTree<Values: LoadValues<'de>>> Visitor<'de> for TreeReader<'_,
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
         let (Self(draft, salvage), description) = (self, T::DESCRIPTION);
         let (name, shape) = (description.name, description.shape);
-        let (mut links, mut state) = (T::per_node(Link::default()), T::IDLE);
+        let mut state = T::IDLE;
+        let mut links = T::links();
         let mut resumption = Resumption::new(shape, links.as_mut(), T::rate);
         let mut verdict = Ok(());
         let progress = ProgressReader(salvage, &mut |it| verdict = resumption.read(it, &mut state));
@@ -180,54 +166,16 @@ impl<'de, T: SavedTree<Values: LoadValues<'de>>> Visitor<'de> for TreeReader<'_,
         if !loading.is_lost() {
             let agreed = agree(shape.table.view(&state), tree.values());
             loading.bear(agreed.map_err(|fault| resumption.blame(fault)))?;
-            loading.bear(resumption.finish(&mut state, &|node| tree.values().total(node)))?;
+            loading.bear(resumption.finish(&mut state, &|node| tree.values().__total(node)))?;
         }
         *tree.state_mut() = state;
         Ok(())
     }
 }
 
-/// Hands on the bytes of a tree's progress, which last no longer than that.
-pub(super) struct ProgressReader<'a>(
-    pub(super) Salvage<'a>,
-    pub(super) &'a mut dyn FnMut(Bytes<'_>),
-);
-
-impl ProgressReader<'_> {
-    fn take(self, progress: Bytes<'_>) {
-        if let Some(lost) = self.0 {
-            lost.borrow_mut().note_running(progress);
-        }
-        (self.1)(progress);
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for ProgressReader<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_str(self)
-        } else {
-            deserializer.deserialize_bytes(self)
-        }
-    }
-}
-
-impl Visitor<'_> for ProgressReader<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the progress of a tree")
-    }
-
-    fn visit_str<E>(self, digits: &str) -> Result<(), E> {
-        self.take(Bytes::hex(digits));
-        Ok(())
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
-        self.take(Bytes::plain(bytes));
-        Ok(())
+/// A subtree was stored as a value if its type was generic then.
+impl<'de, T: SavedTree<Values: LoadValues<'de>>> Receiver<'de> for Record<'_, '_, T> {
+    fn tree<A: VariantAccess<'de>>(self, content: A) -> Result<(), A::Error> {
+        content.newtype_variant_seed(TreeReader(self.0, self.1))
     }
 }

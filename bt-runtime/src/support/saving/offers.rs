@@ -9,10 +9,20 @@ use bt_common::progress::Listing;
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use super::keys::Form;
-use super::pack::{Packed, describes_itself, digest, is_nothing};
-use super::save::Whole;
-use super::{AsPart, AsTree, AsValue, Key, NotAtAll, SaveValue, SaveValues, SavedTree};
+use super::keys::{Form, Key};
+use super::pack::{Packed, describes_itself, is_nothing};
+use super::tree::Holder;
+
+pub trait SaveValues: Holder {
+    /// An array with an element for each value.
+    fn per_value() -> impl AsMut<[bool]>;
+
+    /// Whether `new` may be called just for a comparison. The storage of a task is claimed once.
+    fn can_be_made_again() -> bool;
+
+    /// Offers each value. `base` is what the source of a caller makes of this holder.
+    fn offer<O: Output>(&self, base: Option<&Self>, output: &mut O) -> Result<(), O::Error>;
+}
 
 /// What a holder offers its values to.
 pub trait Output {
@@ -37,7 +47,7 @@ pub(super) struct Survey<'f, 'l> {
     offered: usize,
     /// Empty where the outline is not wanted.
     listings: &'l mut [Listing],
-    saved: usize,
+    pub(super) saved: usize,
     unchanged_variables: usize,
     has_a_changed_variable: bool,
 }
@@ -193,7 +203,7 @@ pub trait SaveWay<V> {
 
     fn differs(value: &V, base: &V) -> bool;
 
-    /// Tells the outline of the nodes inside it that have values.
+    /// Marks the nodes inside an inline tree that have values, so that the outline lists them.
     fn list_nodes(_: &V, _base: Option<&V>, _root: u16, _: &mut [Listing]) {}
 
     fn write<S: SerializeSeq>(
@@ -204,99 +214,10 @@ pub trait SaveWay<V> {
     ) -> Result<(), S::Error>;
 }
 
-impl<V: SaveValue> SaveWay<V> for AsValue {
-    const USES_A_BASE: bool = false;
-
-    #[inline]
-    fn differs(value: &V, base: &V) -> bool {
-        // A value that cannot be written counts as changed, so that its error is heard.
-        size_of::<V>() != 0
-            && digest(&Plain(base), usize::MAX)
-                .is_none_or(|made| digest(&Plain(value), made.0) != Some(made))
-    }
-
-    fn write<S: SerializeSeq>(
-        value: &V,
-        _: Option<&V>,
-        _: u16,
-        list: &mut S,
-    ) -> Result<(), S::Error> {
-        list.serialize_element(&Stored(&Plain(value)))
-    }
-}
-
-impl<T: SavedTree<Values: SaveValues>> SaveWay<T> for AsTree {
-    fn can_be_made_again() -> bool {
-        T::Values::can_be_made_again()
-    }
-
-    fn differs(tree: &T, base: &T) -> bool {
-        let mut knows_something = false;
-        for tree in [tree, base] {
-            let view = T::DESCRIPTION.shape.table.view(tree.state());
-            view.for_each_term(&mut |_, _| knows_something = true);
-        }
-        knows_something || AsPart::differs(tree.values(), base.values())
-    }
-
-    fn write<S: SerializeSeq>(
-        tree: &T,
-        base: Option<&T>,
-        _: u16,
-        list: &mut S,
-    ) -> Result<(), S::Error> {
-        list.serialize_element(&InForm(Form::Tree, &Whole(tree, base)))
-    }
-}
-
-impl<H: SaveValues> SaveWay<H> for AsPart {
-    fn can_be_made_again() -> bool {
-        H::can_be_made_again()
-    }
-
-    fn differs(part: &H, base: &H) -> bool {
-        Survey::of(part, Some(base), 0, H::per_value().as_mut(), &mut []).saved > 0
-    }
-
-    fn list_nodes(part: &H, base: Option<&H>, root: u16, listings: &mut [Listing]) {
-        Survey::of(part, base, root, H::per_value().as_mut(), listings);
-    }
-
-    fn write<S: SerializeSeq>(
-        part: &H,
-        base: Option<&H>,
-        root: u16,
-        list: &mut S,
-    ) -> Result<(), S::Error> {
-        let mut flags = H::per_value();
-        let survey = Survey::of(part, base, root, flags.as_mut(), &mut []);
-        list.serialize_element(&InForm(Form::Part, &survey.list(part, base)))
-    }
-}
-
-impl<V> SaveWay<V> for NotAtAll {
-    #[inline]
-    fn differs(_: &V, _: &V) -> bool {
-        false
-    }
-
-    fn write<S: SerializeSeq>(_: &V, _: Option<&V>, _: u16, list: &mut S) -> Result<(), S::Error> {
-        list.serialize_element(&Empty(Form::Unchanged))
-    }
-}
-
-struct Plain<'a, V>(&'a V);
-
-impl<V: SaveValue> Serialize for Plain<'_, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.save(serializer)
-    }
-}
-
 /// A value, in the form that suits it and the format.
-struct Stored<'a, V>(&'a V);
+pub(super) struct Suited<'a, V>(pub(super) &'a V);
 
-impl<V: Serialize> Serialize for Stored<'_, V> {
+impl<V: Serialize> Serialize for Suited<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if is_nothing(self.0) {
             Empty(Form::Nothing).serialize(serializer)
@@ -308,7 +229,7 @@ impl<V: Serialize> Serialize for Stored<'_, V> {
     }
 }
 
-struct Empty(Form);
+pub(super) struct Empty(pub(super) Form);
 
 impl Serialize for Empty {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -316,7 +237,7 @@ impl Serialize for Empty {
     }
 }
 
-struct InForm<'a, V>(Form, &'a V);
+pub(super) struct InForm<'a, V>(pub(super) Form, pub(super) &'a V);
 
 impl<V: Serialize> Serialize for InForm<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

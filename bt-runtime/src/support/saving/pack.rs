@@ -108,7 +108,7 @@ pub(super) fn digest(value: &impl Serialize, most: usize) -> Option<(usize, u64)
     walked.ok().map(|()| (count, hasher.finish()))
 }
 
-/// It calls through `dyn`, or a tree that contains itself would need packers of packers without end.
+/// Hands on each element through `dyn`, or a tree that contains itself would need packers of packers without end.
 struct Packer<'a, E>(&'a mut dyn FnMut(Element<'_>) -> Result<(), E>);
 
 impl<'a, E: Error> Packer<'a, E> {

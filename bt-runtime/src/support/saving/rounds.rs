@@ -3,7 +3,7 @@
 use crate::support::leaves::items::{Round, Seen};
 
 /// The index of the item, and what was seen of the list.
-pub type Position = (usize, u32, u32, u32);
+type Position = (usize, u32, u32, u32);
 
 pub fn position_of<T>(round: &Round<T>) -> Position {
     let Seen { length, item, next } = round.seen;

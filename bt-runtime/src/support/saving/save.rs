@@ -1,17 +1,16 @@
 //! Writing a save: `{ format: 2, tree: (progress, values) }`.
 
-use bt_common::progress::{Listing, Writer};
+use bt_common::progress::Writer;
 use serde::ser::{Error, SerializeStruct, SerializeTuple};
 use serde::{Serialize, Serializer};
 
-use super::load::{FORMAT, RECORD};
-use super::offers::Survey;
-use super::traits::agree;
-use super::{Holder, SaveValues, SavedTree};
+use super::offers::{SaveValues, Survey};
+use super::record::{FORMAT, RECORD};
+use super::tree::{Holder, SavedTree, agree};
 
 /// # Errors
 ///
-/// Those of the format, and if the tree is in no state that could be loaded.
+/// If the format fails, or the tree is in no state that could be loaded.
 pub fn save<T: SavedTree<Values: SaveValues>, S: Serializer>(
     tree: &T,
     serializer: S,
@@ -33,7 +32,7 @@ impl<T: SavedTree<Values: SaveValues>> Serialize for Whole<'_, T> {
         (view.check().and_then(|()| agree(view, values)))
             .map_err(|fault| S::Error::custom(format_args!("cannot save `{name}`: {fault}")))?;
 
-        let (mut listings, mut flags) = (T::per_node(Listing::default()), T::Values::per_value());
+        let (mut listings, mut flags) = (T::listings(), T::Values::per_value());
         let listings = listings.as_mut();
         let survey = Survey::of(values, base, 0, flags.as_mut(), listings);
         let list = survey.list(values, base);
@@ -46,7 +45,7 @@ impl<T: SavedTree<Values: SaveValues>> Serialize for Whole<'_, T> {
                 state,
                 listings,
                 T::rate,
-                &|node| values.total(node),
+                &|node| values.__total(node),
                 &mut writer,
             );
             written = Some(pair.serialize_element(&Progress(writer.finish(as_hex)?, as_hex)));

@@ -14,7 +14,7 @@ const DAMAGED: &str = "the tokens of a value in the save are damaged";
 pub(super) struct Unpacked<S>(pub(super) S);
 
 impl<'de, S: DeserializeSeed<'de>> Unpacked<S> {
-    /// The same for a value that is stored as nothing at all.
+    /// Gives the seed a value that is stored as [`Token::Nothing`] alone, with no list.
     pub(super) fn read_nothing<E: Error>(self) -> Result<S::Value, E> {
         self.0.deserialize(&mut Unpacker {
             source: &mut Exhausted,
@@ -240,7 +240,7 @@ impl<'de, E: Error> Deserializer<'de> for &mut Unpacker<'_, 'de, E> {
         }
     }
 
-    /// In a loop, so that no depth of a forged value can overflow the stack.
+    /// Skips in a loop, so that no depth of a forged value can overflow the stack.
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
         let mut depth = 0_usize;
         loop {

@@ -3,11 +3,9 @@
 //! A tick does not clear a counter or a timer that it is done with. So two trees that would behave
 //! alike can differ in such bits, and these are cleared in a copy before it is compared.
 
-use core::cmp::Ordering;
-use core::hash::{Hash, Hasher};
-
 use bt_common::field::{Cell, Field};
 
+use super::comparing::compare_by_essence;
 use super::fields::State;
 use super::place::Place;
 use crate::protocol::request::Upkeep;
@@ -71,28 +69,4 @@ fn fields(
         .map(move |offset| Field::Bits(bit + u32::from(offset), width.min(32)))
 }
 
-impl<P: Place, const BYTES: usize, T: Cells> PartialEq for State<P, BYTES, T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.essence() == other.essence()
-    }
-}
-
-impl<P: Place, const BYTES: usize, T: Cells> Eq for State<P, BYTES, T> {}
-
-impl<P: Place, const BYTES: usize, T: Cells> PartialOrd for State<P, BYTES, T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<P: Place, const BYTES: usize, T: Cells> Ord for State<P, BYTES, T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.essence().cmp(&other.essence())
-    }
-}
-
-impl<P: Place, const BYTES: usize, T: Cells> Hash for State<P, BYTES, T> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.essence().hash(hasher);
-    }
-}
+compare_by_essence!([P: Place, const BYTES: usize, T: Cells] State<P, BYTES, T>, if ());

@@ -54,7 +54,7 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
         tree: PhantomData,
     };
 
-    /// The same state, for where nothing is compared.
+    /// A copy of the state whose type does not name its tree, and so cannot be compared by its cells.
     pub(crate) fn without_cells(self) -> State<P, BYTES> {
         State {
             place: self.place,

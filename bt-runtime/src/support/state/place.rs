@@ -12,7 +12,7 @@ pub trait Place: Copy {
     fn numbered(number: u32) -> Self;
 }
 
-/// For a tree in which nothing can run.
+/// The place of a tree in which nothing can run.
 impl Place for () {
     const IDLE: Self = ();
 

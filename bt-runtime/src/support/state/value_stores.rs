@@ -4,8 +4,7 @@
 //! same time, and in [`Shared`] where they cannot. So Rust lays them out, and drops them, as it would
 //! the variables of nested blocks.
 
-use core::cmp::Ordering;
-use core::hash::{Hash, Hasher};
+use super::comparing::compare_by_essence;
 
 pub trait ValueStore {
     const EMPTY: Self;
@@ -93,45 +92,9 @@ impl<T> Shared<T>
 where
     Self: ValueStore,
 {
-    fn occupant(&self) -> Option<&T> {
+    fn essence(&self) -> Option<&T> {
         (!self.is_empty()).then_some(&self.0)
     }
 }
 
-impl<T: PartialEq> PartialEq for Shared<T>
-where
-    Self: ValueStore,
-{
-    fn eq(&self, other: &Self) -> bool {
-        self.occupant() == other.occupant()
-    }
-}
-
-impl<T: Eq> Eq for Shared<T> where Self: ValueStore {}
-
-impl<T: PartialOrd> PartialOrd for Shared<T>
-where
-    Self: ValueStore,
-{
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.occupant().partial_cmp(&other.occupant())
-    }
-}
-
-impl<T: Ord> Ord for Shared<T>
-where
-    Self: ValueStore,
-{
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.occupant().cmp(&other.occupant())
-    }
-}
-
-impl<T: Hash> Hash for Shared<T>
-where
-    Self: ValueStore,
-{
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.occupant().hash(hasher);
-    }
-}
+compare_by_essence!([T] Shared<T>, if T, where Self: ValueStore);

@@ -1,7 +1,7 @@
 //! Timers on a wrapping clock whose length is computed, and so may be more than half of its range.
 //!
 //! Such a wait is a first stretch of at most half the range, and then some *laps* of exactly half.
-//! Its first word is the count at which the current stretch ends. Its second word is `HALF_RANGE`
+//! The timer's first word is the count at which the current stretch ends. The second is `HALF_RANGE`
 //! plus the laps that are still to come, or with none the most that can be left of the wait.
 
 use core::time::Duration;
@@ -13,7 +13,7 @@ use super::wrapping::{Count, uncut_counts};
 use crate::support::observe::watch::Watch;
 use crate::support::state::fields::StateBytes;
 
-/// A reading of the clock, for such a timer. That of a `cooldown` `IS_STANDING`: it keeps its own
+/// A reading of the clock, for a long timer. `IS_STANDING` is set for a `cooldown`, which keeps its
 /// length, for the reason that `Count::is_over_within` gives.
 #[derive(Clone, Copy)]
 pub struct Long<const IS_STANDING: bool>(pub Count);
@@ -38,7 +38,7 @@ impl<const IS_STANDING: bool> Long<IS_STANDING> {
         state.set_word(byte + 4, second);
     }
 
-    /// One lap is enough, since the clock is read at least once in each.
+    /// Beginning one lap is enough, since the clock is read at least once in each.
     #[inline]
     fn begin_a_lap_if_due(self, state: &mut impl StateBytes, byte: usize) {
         let (end, second) = (state.word(byte), state.word(byte + 4));

@@ -53,20 +53,20 @@ pub const fn misfit(literal: Duration, hz: u32) -> Option<&'static str> {
     }
 }
 
-/// Rounds up.
+/// A length in counts, rounded up.
 #[inline(always)]
 pub(super) const fn uncut_counts(length: Duration, hz: u32) -> u64 {
     let fraction = (length.subsec_nanos() as u64 * hz as u64).div_ceil(NANOS_PER_SECOND);
     (length.as_secs().saturating_mul(hz as u64)).saturating_add(fraction)
 }
 
-/// Rounds up, and cuts what is too long for a wait.
+/// A length in counts, rounded up, and cut if it is too long for a wait.
 #[inline(always)]
 fn counts(length: Duration, hz: u32) -> u32 {
     u32::try_from(uncut_counts(length, hz)).map_or(HALF_RANGE, |counts| counts.min(HALF_RANGE))
 }
 
-/// Rounds up, so that a host that sleeps this long finds the clock that far on.
+/// Some counts as a length, rounded up so that a host that sleeps this long finds the clock that far on.
 #[inline]
 fn duration(counts: u32, hz: u32) -> Duration {
     Duration::from_nanos((u64::from(counts) * NANOS_PER_SECOND).div_ceil(hz.max(1).into()))
@@ -118,7 +118,7 @@ impl Count {
         is_over
     }
 
-    /// For a `cooldown`. In a tree that is ticked too seldom its old end comes round again, but then
+    /// Tests a `cooldown`. In a tree that is ticked too seldom the old end comes round again, but then
     /// holds the tree up only for as long as the wait itself did.
     #[inline(always)]
     pub fn is_over_within(
@@ -137,7 +137,7 @@ impl Count {
         watch.wants(|| Due::After(duration(HALF_RANGE / 2, self.hz)));
     }
 
-    /// For a timer that this tick may not test.
+    /// Keeps a timer from wrapping round, in a tick that may not test it.
     #[inline(always)]
     pub fn keep_up(
         self,

@@ -21,11 +21,11 @@ pub struct Row {
     pub node: u16,
     /// The node as a message names it.
     pub mention: &'static str,
-    /// Its `#[uses]` speaks for what is hidden in it.
+    /// The subtree has a `#[uses]`, which stands for whatever a pointer hides in it.
     pub lists_its_uses: bool,
-    /// An `on` on the way to it may be valid only while it is being ticked.
+    /// An `on` on the way to the node may be valid only while the node is being ticked.
     pub has_guarded_view: bool,
-    /// A name inside it, and the name here. The first that fits counts.
+    /// A resource's name inside the subtree, and its name here. The first that fits counts.
     pub renamings: &'static [(&'static str, &'static str)],
     /// The resources that can be in use while it is in a run, each with the mention of a user.
     pub resources_beside: &'static [(&'static str, &'static str)],
@@ -91,14 +91,14 @@ pub fn tell_of_effect<L: Listener, const NODE: u16, V: Verdict>(_: &V) {
     L::hear::<OfEffect<V, NODE>>();
 }
 
-/// These three are both a listener that passes facts on to `X`, and the fact `X` as it is passed on.
-/// This one is for the subtree at a node.
+/// Passes on the facts of the subtree at a node. Like `InPart` and `Renaming`, it is both a listener
+/// that hands facts to the listener `X`, and the fact `X` as it is handed on.
 pub struct InSubtree<X, const NODE: u16>(PhantomData<X>);
 
-/// For an inline tree, given the number that its root has in its caller.
+/// Passes on the facts of an inline tree, given the number that its root has in its caller.
 pub struct InPart<X, const ROOT: u16>(PhantomData<X>);
 
-/// For the `#[uses]` on the subtrees of the tree that has this sheet.
+/// Passes facts on under the names that the `#[uses]` in the sheet `S` give their resources.
 pub struct Renaming<X, S>(PhantomData<(X, S)>);
 
 impl<T: Told, const NODE: u16> Told for InSubtree<T, NODE> {
