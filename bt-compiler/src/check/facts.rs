@@ -80,10 +80,8 @@ pub(super) fn solve(
                     .flat_map(&established)
                     .for_each(|fact| arriving.insert(fact)),
             }
-            let common = Some(known[edge.to].as_ref().map_or_else(
-                || arriving.clone(),
-                |old| old.combine(&arriving, |a, b| a & b),
-            ));
+            let old = known[edge.to].as_ref().unwrap_or(&arriving);
+            let common = Some(old.combine(&arriving, |a, b| a & b));
             let is_awaited = paths.points[edge.to].awaits.binary_search(&point).is_ok();
             if is_awaited || (paths.points[edge.to].awaits.is_empty() && known[edge.to] != common) {
                 known[edge.to] = common;

@@ -257,13 +257,8 @@ impl EdgeAdder<'_> {
     /// The success of a `parallel` comes after that of each child, though no one path shows it.
     fn await_all_children(&mut self) {
         let passed = self.tree.nodes[self.node].children.iter().map(|&child| {
-            let passed = self.paths.points.push(Point {
-                edges: vec![Edge {
-                    to: self.own.ends[Outcome::Success],
-                    event: None,
-                }],
-                awaits: Vec::new(),
-            });
+            let passed = self.paths.points.push(Point::default());
+            self.edge(passed, self.own.ends[Outcome::Success], None);
             for outcome in [Outcome::Success, Outcome::Skipped] {
                 self.edge(self.paths.nodes[child].ends[outcome], passed, None);
             }

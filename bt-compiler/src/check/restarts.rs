@@ -150,11 +150,6 @@ impl Search<'_> {
             return known.clone();
         }
         let flow = &self.machine.nodes[node];
-        let has_halt_hook = flow
-            .graph
-            .on_stop
-            .iter()
-            .any(|op| matches!(op, Op::Hook(_)));
         let (mut endings, mut seen) = (BTreeSet::new(), BTreeSet::new());
         let mut pending = vec![(flow.graph.start, Work::None)];
         while let Some((next, work)) = pending.pop() {
@@ -162,7 +157,7 @@ impl Search<'_> {
                 _ if !flow.possible.contains(next) => {}
                 Next::End(outcome) if outcome.is_running() => {
                     // Whatever passes on while this node runs must halt it, which calls its hook.
-                    let halted = if has_halt_hook {
+                    let halted = if flow.graph.has_halt_hook() {
                         work.then(Work::By(node))
                     } else {
                         work

@@ -147,15 +147,19 @@ impl<'a> Builder<'a> {
             .forks(self.children.iter().map(|&child| self.flow(child).rests))
     }
 
+    /// `preemption` fills in the halts, once it knows the rivals.
+    pub(super) fn make_way(&mut self, for_hook: bool, then: Next) -> Next {
+        self.step(Step::MakeWay {
+            halts: Vec::new(),
+            for_hook,
+            then,
+        })
+    }
+
     /// What comes before a call that acts. Returns that, and the wait at `place` if there is one.
     pub(super) fn act(&mut self, place: Place, call: Next) -> (Next, Option<Next>) {
-        let make_way = |then| Step::MakeWay {
-            halts: Vec::new(),
-            for_hook: false,
-            then,
-        };
         if !self.may_wait {
-            return (self.step(make_way(call)), None);
+            return (self.make_way(false, call), None);
         }
         let mut wait = None;
         let first = self.looping(|builder, again| {
@@ -167,7 +171,7 @@ impl<'a> Builder<'a> {
             });
             wait = Some(put_off);
             let test = builder.branch(Test::RivalIsStopping, put_off, call);
-            builder.step(make_way(test))
+            builder.make_way(false, test)
         });
         (first, wait)
     }

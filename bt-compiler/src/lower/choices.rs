@@ -105,7 +105,8 @@ impl Builder<'_> {
         Keys { first, count }
     }
 
-    /// The skips that leave the node unskipped, if every child can take part and be skipped.
+    /// How many children may be skipped before the node is skipped too. `None` unless every child can
+    /// take part and be skipped.
     fn skip_budget(&mut self, lifetime: Lifetime) -> Option<Budget> {
         let can_skip =
             |&child: &NodeId| self.flow(child).can(Skipped) && !self.never_takes_part(child);

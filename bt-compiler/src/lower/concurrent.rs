@@ -4,19 +4,8 @@ use super::builder::{Builder, SkipTally, number};
 use super::graph::Next::{self, End};
 use super::graph::{Overlap, Test, Trace};
 use super::state::{CounterId, CounterName, Lifetime};
-use crate::outcome::Outcome::{Failure, Running, Skipped, Success, Waiting};
+use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success, Waiting};
 use crate::resolve::{Amount, NodeId};
-
-/// What each child's result does in one pass over the unfinished children.
-struct Pass<F> {
-    /// Whether the node can return `Running`, and so must remember who has finished.
-    repeats: bool,
-    tally: SkipTally,
-    /// Set in a pass that finds a child running.
-    busy: Option<CounterId>,
-    /// Given where the pass goes on, where to go after a success and after a failure.
-    count: F,
-}
 
 impl Builder<'_> {
     pub(super) fn parallel(&mut self, successes: Option<u32>, failures: Option<u32>) -> Next {
@@ -52,15 +41,7 @@ impl Builder<'_> {
             .all(|&child| self.flow(child).can(Success) || self.flow(child).can(Skipped));
         let (busy, end) = self.unless_busy(can_succeed.then_some(End(Success)));
         let count = |_: &mut Self, next| [next, End(Failure)];
-        self.pass(
-            Pass {
-                repeats: busy.is_some(),
-                tally: SkipTally::NONE,
-                busy,
-                count,
-            },
-            end,
-        )
+        self.pass(busy.is_some(), SkipTally::NONE, busy, count, end)
     }
 
     fn parallel_until(&mut self, successes: u32, failures: u32) -> Next {
@@ -71,12 +52,8 @@ impl Builder<'_> {
         ]
         .map(|(outcome, threshold, name)| {
             let is_in_reach = self.count_children(outcome) >= threshold as usize;
-            is_in_reach.then(|| {
-                (
-                    self.budget(name, Amount::Literal(threshold - 1), Lifetime::Run),
-                    End(outcome),
-                )
-            })
+            let all_but_one = Amount::Literal(threshold - 1);
+            is_in_reach.then(|| (self.budget(name, all_but_one, Lifetime::Run), End(outcome)))
         });
         let count = |builder: &mut Self, next| {
             [succeeded, failed].map(|threshold| {
@@ -95,15 +72,7 @@ impl Builder<'_> {
         };
         let tally = self.skip_tally(Lifetime::Tick);
         let end = tally.end(self, undecided);
-        let start = self.pass(
-            Pass {
-                repeats,
-                tally,
-                busy: None,
-                count,
-            },
-            end,
-        );
+        let start = self.pass(repeats, tally, None, count, end);
         [succeeded, failed]
             .into_iter()
             .flatten()
@@ -114,18 +83,10 @@ impl Builder<'_> {
         self.note_if_too_few_can_fail(failures);
         let failures = failures.unwrap_or(1);
         self.graph.needs_all = failures == 1;
-        let machine = || self.children.iter().map(|&child| self.flow(child));
-        let can_finish = machine().all(|child| {
-            child
-                .possible
-                .outcomes
-                .members()
-                .any(|outcome| !outcome.is_running())
-        });
-        let must_fail = machine()
-            .filter(|child| !child.can(Success) && !child.can(Skipped))
-            .count()
-            >= failures as usize;
+        let flows = || self.children.iter().map(|&child| self.flow(child));
+        let can_finish = flows().all(|child| Outcome::ENDINGS.iter().any(|&end| child.can(end)));
+        let failing = flows().filter(|child| !child.can(Success) && !child.can(Skipped));
+        let must_fail = failing.count() >= failures as usize;
         let can_fail = self.count_children(Failure) >= failures as usize;
 
         let tally = self.skip_tally(Lifetime::Tick);
@@ -142,15 +103,7 @@ impl Builder<'_> {
                 tolerated.map_or(next, |left| builder.branch(Test::Spend(left), next, next)),
             ]
         };
-        let start = self.pass(
-            Pass {
-                repeats: busy.is_some(),
-                tally,
-                busy,
-                count,
-            },
-            end,
-        );
+        let start = self.pass(busy.is_some(), tally, busy, count, end);
         self.set(tolerated, failures, start)
     }
 
@@ -166,52 +119,48 @@ impl Builder<'_> {
         (Some(busy), end)
     }
 
-    fn pass(&mut self, pass: Pass<impl Fn(&mut Self, Next) -> [Next; 2]>, end: Next) -> Next {
-        let Pass {
-            repeats,
-            tally,
-            busy,
-            count,
-        } = pass;
-        let mut finished_flags = Vec::new();
-        let first = self
-            .children
-            .iter()
-            .enumerate()
-            .rev()
-            .fold(end, |next, (position, &child)| {
-                let present = tally.mark(self, next);
-                let counted = count(self, present);
-                // In a race nobody has finished, for as long as the node runs.
-                let decides = counted
-                    .iter()
-                    .all(|next| matches!(next, End(Success | Failure)));
-                let finished = (repeats && !decides)
-                    .then(|| self.counter(CounterName::Finished(position), 1, Lifetime::Run));
-                finished_flags.push(finished);
-                let [succeeded, failed] = counted.map(|next| self.set(finished, 1, next));
-                let running = self.set(busy, 1, present);
-                let tick = self.child(
-                    child,
-                    &[
-                        (Success, succeeded),
-                        (Failure, failed),
-                        (Running, running),
-                        (Skipped, next),
-                    ],
-                );
-                finished.map_or(tick, |finished| {
-                    self.branch(Test::Revisits(Trace::AtLeast(finished, 1)), present, tick)
-                })
+    /// One pass over the unfinished children, which goes on to `end`.
+    ///
+    /// A node that `repeats` can return `Running`, and so must remember who has finished. `busy` is set
+    /// when a child is running. `count` is given where the pass goes on, and says where to go after a
+    /// success and after a failure.
+    fn pass(
+        &mut self,
+        repeats: bool,
+        tally: SkipTally,
+        busy: Option<CounterId>,
+        count: impl Fn(&mut Self, Next) -> [Next; 2],
+        end: Next,
+    ) -> Next {
+        let (mut next, mut finished_flags) = (end, Vec::new());
+        for (position, &child) in self.children.iter().enumerate().rev() {
+            let present = tally.mark(self, next);
+            let counted = count(self, present);
+            // In a race nobody has finished, for as long as the node runs.
+            let decides = counted
+                .iter()
+                .all(|it| matches!(it, End(Success | Failure)));
+            let finished = (repeats && !decides)
+                .then(|| self.counter(CounterName::Finished(position), 1, Lifetime::Run));
+            finished_flags.push(finished);
+            let [succeeded, failed] = counted.map(|next| self.set(finished, 1, next));
+            let running = self.set(busy, 1, present);
+            let routes = [
+                (Success, succeeded),
+                (Failure, failed),
+                (Running, running),
+                (Skipped, next),
+            ];
+            let tick = self.child(child, &routes);
+            next = finished.map_or(tick, |finished| {
+                self.branch(Test::Revisits(Trace::AtLeast(finished, 1)), present, tick)
             });
-        let first = tally.clear(self, first);
+        }
+        let first = tally.clear(self, next);
         self.graph.resume = self.set(busy, 0, first);
         self.graph.overlap = Overlap::Parallel;
-        finished_flags
-            .into_iter()
-            .fold(self.graph.resume, |next, finished| {
-                self.set(finished, 0, next)
-            })
+        let flags = finished_flags.into_iter();
+        flags.fold(self.graph.resume, |next, flag| self.set(flag, 0, next))
     }
 
     pub(super) fn pipeline(&mut self) -> Next {

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::graph::Next::{self, End};
-use super::graph::{Chooser, Op, Step, Test, TimeOp, Until};
+use super::graph::{Chooser, Op, Test, TimeOp, Until};
 use super::machine::ToCheckAgain;
 use super::state::{CounterName, Lifetime, Place};
 use crate::outcome::Outcome::{self, Failure, Running, Skipped, Success};
@@ -55,10 +55,10 @@ impl Builder<'_> {
         let mut first = self.looping(|builder, round| {
             // Waiting after a round that took no time is what keeps a tick finite.
             let (at_once, later) = match pace {
-                Pace::Free => (
-                    builder.wait(Place::BetweenRounds, Until::NextTick, round),
-                    round,
-                ),
+                Pace::Free => {
+                    let wait = builder.wait(Place::BetweenRounds, Until::NextTick, round);
+                    (wait, round)
+                }
                 Pace::Pause(length) => {
                     let wait = builder.sleep_past_this_tick(Place::BetweenRounds, length, round);
                     let onward = if_rounds_left(builder, wait);
@@ -68,11 +68,8 @@ impl Builder<'_> {
                     let timer = builder.timer(period, Lifetime::Run);
                     beat = Some((timer, period));
                     let round = builder.time(timer, TimeOp::Advance(period), round);
-                    let wait = builder.wait(
-                        Place::BetweenRounds,
-                        Until::Gives(Test::IsOver(timer), true),
-                        round,
-                    );
+                    let until = Until::Gives(Test::IsOver(timer), true);
+                    let wait = builder.wait(Place::BetweenRounds, until, round);
                     (wait, builder.branch(Test::IsOver(timer), round, wait))
                 }
             };
@@ -131,20 +128,11 @@ impl Builder<'_> {
             self.graph.on_stop.push(Op::Hook(effect));
             self.note_if_halt_hook_is_idle(on);
         }
-        let routes: Vec<_> = outcomes
-            .iter()
-            .map(|&outcome| {
-                let then = self.then(Op::Hook(effect), End(outcome));
-                (
-                    outcome,
-                    self.step(Step::MakeWay {
-                        halts: Vec::new(),
-                        for_hook: true,
-                        then,
-                    }),
-                )
-            })
-            .collect();
+        let mut routes = Vec::new();
+        for &outcome in outcomes {
+            let call = self.then(Op::Hook(effect), End(outcome));
+            routes.push((outcome, self.make_way(true, call)));
+        }
         // Only a child that was running counts as halted when it is skipped.
         let unless_halted = (on == Trigger::Halt).then_some((Skipped, End(Skipped)));
         self.child_with(self.children[0], &routes, unless_halted)

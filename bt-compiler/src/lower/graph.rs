@@ -75,6 +75,11 @@ impl Default for Graph {
 }
 
 impl Graph {
+    /// Whether a halt of the node calls a hook.
+    pub(crate) fn has_halt_hook(&self) -> bool {
+        self.on_stop.iter().any(|op| matches!(op, Op::Hook(_)))
+    }
+
     /// The steps that a later tick can come to before it has resumed whatever was running.
     pub(crate) fn revisited(&self) -> Arena<StepId, bool> {
         let (mut revisited, mut pending) = (self.steps.map(|_| false), vec![self.resume]);

@@ -16,7 +16,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::graph::{Halt, Next, Op, Overlap, Step, WayId};
+use super::graph::{Halt, Next, Overlap, Step, WayId};
 use super::machine::{Across, Flow, Machine, Reach, Rival, WayForHooks};
 use crate::outcome::Outcome;
 use crate::resolve::{NodeId, Tree};
@@ -74,7 +74,7 @@ impl Pass<'_> {
         }
     }
 
-    /// For each child, its siblings as a rival, if they are one.
+    /// For each child, the siblings that may be running when it is ticked, as one `Rival`.
     fn rivals_among_children(&self, node: NodeId) -> Vec<Option<Rival>> {
         let children = &self.tree.nodes[node].children;
         let (halt_first, in_any_order) = match self.machine.nodes[node].graph.overlap {
@@ -163,11 +163,8 @@ impl Pass<'_> {
     fn halts(&mut self, node: NodeId, wanted: impl Fn(&Rival) -> bool) -> Vec<Halt> {
         let rivals = self.machine.nodes[node].rivals.clone();
         let mut halts = Vec::new();
-        for rival in rivals
-            .into_iter()
-            .rev()
-            .filter(|rival| rival.may_be_running && wanted(rival))
-        {
+        let running = rivals.into_iter().filter(|rival| rival.may_be_running);
+        for rival in running.filter(wanted).rev() {
             for others in self.branches(rival) {
                 halts.push(self.halt(rival.meeting, others));
             }
@@ -219,21 +216,14 @@ impl Pass<'_> {
         if let Some(&known) = self.ways.get(&(top, parent)) {
             return known;
         }
+        let mut rivals = self.machine.nodes[parent].rivals.iter();
         let mut hooks = Vec::new();
-        if self.machine.nodes[parent]
-            .rivals
-            .iter()
-            .any(|rival| rival.halt_first && rival.may_be_running)
-        {
+        if rivals.any(|rival| rival.halt_first && rival.may_be_running) {
             // A hook above an action that has started has no rivals left.
             hooks.extend(self.tree.extent(top).map(NodeId).filter(|&node| {
                 let flow = &self.machine.nodes[node];
-                let has_hook = flow
-                    .graph
-                    .on_stop
-                    .iter()
-                    .any(|op| matches!(op, Op::Hook(_)));
-                flow.reachable && has_hook && flow.before_acting.outcomes.includes(Outcome::Running)
+                let can_run = flow.before_acting.outcomes.includes(Outcome::Running);
+                flow.reachable && flow.graph.has_halt_hook() && can_run
             }));
         }
         let way = (!hooks.is_empty()).then(|| {
@@ -255,8 +245,8 @@ fn across(flow: &Flow) -> Across {
     }
 }
 
-/// Drops what `halt_first` has seen to, given whether a node can begin before its branch has acted,
-/// and before it has made a call that would have waited.
+/// Drops the rivals that `halt_first` has already halted and waited for, given whether a node can begin
+/// before its branch has acted, and before it has made a call that would have waited.
 fn keep_those_left(rivals: &mut Vec<Rival>, [before_acting, before_waiting]: [bool; 2]) {
     rivals.retain_mut(|rival| {
         if rival.halt_first {

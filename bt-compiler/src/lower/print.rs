@@ -14,7 +14,7 @@ use crate::resolve::{Amount, NodeId};
 
 impl Display for Machine {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (node, flow) in self.nodes.iter().filter(|(_, flow)| flow.reachable) {
+        for (node, flow) in self.reachable() {
             write!(f, "{}", Printer::new(self, node, flow))?;
         }
         for (id, way) in self.ways_for_hooks.iter() {

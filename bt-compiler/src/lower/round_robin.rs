@@ -25,34 +25,23 @@ impl Builder<'_> {
 
         let mut entries = Vec::new();
         self.looping(|builder, first| {
-            builder
-                .children
-                .iter()
-                .enumerate()
-                .rev()
-                .fold(first, |next, (index, &child)| {
-                    let following = (number(index) + 1) % count;
-                    let succeeded = builder.then(Op::Set(memory, following), End(Success));
-                    let (failed, skipped) = if let Some([in_run, in_tick]) = turns {
-                        let skipped = builder.branch(Test::Spend(in_tick), next, exhausted);
-                        (
-                            builder.branch(Test::Spend(in_run), skipped, skipped),
-                            skipped,
-                        )
-                    } else {
-                        (
-                            builder.branch(Test::Equals(memory, following), exhausted, next),
-                            next,
-                        )
-                    };
-                    let failed = tally.mark(builder, failed);
-                    let entry = builder.child(
-                        child,
-                        &[(Success, succeeded), (Failure, failed), (Skipped, skipped)],
-                    );
-                    entries.push(entry);
-                    entry
-                })
+            let mut next = first;
+            for (index, &child) in builder.children.iter().enumerate().rev() {
+                let following = (number(index) + 1) % count;
+                let succeeded = builder.then(Op::Set(memory, following), End(Success));
+                let (mut skipped, mut failed) = (next, next);
+                if let Some([in_run, in_tick]) = turns {
+                    skipped = builder.branch(Test::Spend(in_tick), skipped, exhausted);
+                    failed = builder.branch(Test::Spend(in_run), skipped, skipped);
+                } else {
+                    failed = builder.branch(Test::Equals(memory, following), exhausted, failed);
+                }
+                let failed = tally.mark(builder, failed);
+                let routes = [(Success, succeeded), (Failure, failed), (Skipped, skipped)];
+                next = builder.child(child, &routes);
+                entries.push(next);
+            }
+            next
         });
         entries.reverse();
 
@@ -100,7 +89,7 @@ impl Builder<'_> {
         self.set(all_skipped, 0, start)
     }
 
-    /// The child that the next run begins with, which a halt makes the first one again.
+    /// The counter for the child that the next run begins with. A halt sets it back to the first child.
     fn next_child(&mut self) -> CounterId {
         let memory = self.counter(
             CounterName::NextChild,

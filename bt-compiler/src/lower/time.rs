@@ -82,19 +82,14 @@ impl Builder<'_> {
         let mut results = vec![Success, Failure];
         if after_halt {
             results.push(Skipped);
-            self.graph
-                .on_halt
-                .push(Op::Time(timer, TimeOp::Begin(length)));
-            self.graph.on_halt.extend(
-                self.machine.timers[timer]
-                    .armed
-                    .map(|armed| Op::Set(armed, 1)),
-            );
+            let (on_halt, armed) = (&mut self.graph.on_halt, self.machine.timers[timer].armed);
+            on_halt.push(Op::Time(timer, TimeOp::Begin(length)));
+            on_halt.extend(armed.map(|armed| Op::Set(armed, 1)));
         }
-        let routes = results
-            .into_iter()
-            .map(|outcome| (outcome, self.arm(timer, length, End(outcome))));
-        let routes: Vec<_> = routes.collect();
+        let mut routes = Vec::new();
+        for outcome in results {
+            routes.push((outcome, self.arm(timer, length, End(outcome))));
+        }
         // Only a child that was running counts as halted when it is skipped.
         let child = self.child_with(self.children[0], &routes, Some((Skipped, End(Skipped))));
         self.unless_armed(timer, child, |builder, over| {

@@ -4,69 +4,51 @@ use crate::diagnostics::nearest;
 use crate::kinds::{self, KINDS, Row};
 
 /// Other libraries' names, in lower case and without underscores, and what to write here.
-const OTHER_NAMES: &[(&[&str], &str)] = &[
-    (&["selector", "select", "priority", "or", "any"], "fallback"),
-    (&["seq", "and", "all"], "sequence"),
-    (&["reactiveselector", "reactiveselect"], "reactive_fallback"),
-    (&["sequencestar", "memorysequence"], "sequence_with_memory"),
-    (&["asyncsequence"], "sequence(stepwise)"),
-    (&["asyncfallback"], "fallback(stepwise)"),
-    (&["whenall"], "parallel"),
-    (&["whenany"], "parallel(success = 1)"),
-    (&["if", "ifelse"], "if_then_else"),
-    (&["while"], "while_do_else"),
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("selector select priority or any", "fallback"),
+    ("seq and all", "sequence"),
+    ("reactiveselector reactiveselect", "reactive_fallback"),
+    ("sequencestar memorysequence", "sequence_with_memory"),
+    ("asyncsequence", "sequence(stepwise)"),
+    ("asyncfallback", "fallback(stepwise)"),
+    ("whenall", "parallel"),
+    ("whenany", "parallel(success = 1)"),
+    ("if ifelse", "if_then_else"),
+    ("while", "while_do_else"),
+    ("match switch2 switch3 switch4 switch5 switch6", "switch"),
     (
-        &[
-            "match", "switch2", "switch3", "switch4", "switch5", "switch6",
-        ],
-        "switch",
-    ),
-    (
-        &[
-            "randomselector",
-            "randomselect",
-            "probabilityselector",
-            "weightedselector",
-            "random",
-        ],
+        "randomselector randomselect probabilityselector weightedselector random",
         "random_fallback",
     ),
-    (&["utilityselector", "scoreselector"], "utility"),
-    (&["pause"], "pause_while"),
-    (&["waitfor", "until"], "wait_until"),
-    (&["recoverynode"], "recovery"),
-    (&["pipeline"], "pipeline_sequence"),
-    (&["invert", "not", "negate"], "inverter"),
-    (&["alwayssucceed", "succeeder"], "force_success"),
-    (&["alwaysfail", "failer"], "force_failure"),
-    (&["alwayssuccess", "succeed"], "success"),
-    (&["alwaysfailure", "fail"], "failure"),
-    (&["waitforever"], "running"),
+    ("utilityselector scoreselector", "utility"),
+    ("pause", "pause_while"),
+    ("waitfor until", "wait_until"),
+    ("recoverynode", "recovery"),
+    ("pipeline", "pipeline_sequence"),
+    ("invert not negate", "inverter"),
+    ("alwayssucceed succeeder", "force_success"),
+    ("alwaysfail failer", "force_failure"),
+    ("alwayssuccess succeed", "success"),
+    ("alwaysfailure fail", "failure"),
+    ("waitforever", "running"),
     (
-        &[
-            "retryuntilsuccessful",
-            "retryuntilsuccesful",
-            "untilsuccess",
-        ],
+        "retryuntilsuccessful retryuntilsuccesful untilsuccess",
         "retry",
     ),
-    (&["loop", "repeater"], "repeat"),
+    ("loop repeater", "repeat"),
+    ("for each loopint loopdouble loopstring", "for_each"),
     (
-        &["for", "each", "loopint", "loopdouble", "loopstring"],
-        "for_each",
-    ),
-    (
-        &["untilfail", "untilfailure", "repeatuntilfail"],
+        "untilfail untilfailure repeatuntilfail",
         "keep_running_until_failure",
     ),
-    (&["precondition"], "guard"),
-    (&["ratecontroller"], "rate"),
-    (&["wait"], "sleep"),
-    (&["condition", "check", "scriptcondition"], "cond"),
-    (&["script", "setblackboard"], "effect"),
-    (&["leaf"], "action"),
-    (&["async", "asyncaction", "future", "spawn"], "task"),
-    (&["tree", "subtreeplus"], "subtree"),
+    ("precondition", "guard"),
+    ("ratecontroller", "rate"),
+    ("wait", "sleep"),
+    ("condition check scriptcondition", "cond"),
+    ("script setblackboard", "effect"),
+    ("leaf", "action"),
+    ("async asyncaction future spawn", "task"),
+    ("tree subtreeplus", "subtree"),
 ];
 
 pub(super) struct Guess {
@@ -83,7 +65,7 @@ pub(super) fn guess(word: &str, has_children: bool) -> Guess {
         .find(|ours| ours.replace('_', "") == folded);
     let theirs = OTHER_NAMES
         .iter()
-        .find(|(names, _)| names.contains(&folded.as_str()));
+        .find(|(names, _)| names.split(' ').any(|name| name == folded));
     if let Some(written) = ours.or(theirs.map(|(_, written)| *written)) {
         let row = written.split('(').next().and_then(kinds::find);
         return Guess {
@@ -141,7 +123,7 @@ mod tests {
 
     #[test]
     fn every_translation_is_a_kind() {
-        for name in OTHER_NAMES.iter().flat_map(|(names, _)| *names) {
+        for name in OTHER_NAMES.iter().flat_map(|(names, _)| names.split(' ')) {
             assert!(guess(name, true).row.is_some(), "{name}");
         }
     }
