@@ -92,6 +92,18 @@ fn displacers(parent: NodeId, tree: &Tree, machine: &Machine) -> Vec<(NodeId, No
     pairs.flatten().collect()
 }
 
+/// How to keep a child from working on the ticks that it passes on.
+fn best_cure(tree: &Tree, parent: NodeId, child: NodeId) -> &'static str {
+    let mut values = tree.nodes[parent].values.iter();
+    if values.any(|&value| tree.values[value].source == child) {
+        "move the `let` to a `sequence` around this, so that its value is made once, or make it with a `cond` if it only reads"
+    } else if tree.nodes[child].is_subtree() {
+        "a `subtree` counts as work even if it begins with a condition, so ask with a `cond` first, or make it an `inline`"
+    } else {
+        "ask with a `cond` first, so that it works only when it takes over"
+    }
+}
+
 impl Search<'_> {
     fn check_child(
         &mut self,
@@ -134,13 +146,13 @@ impl Search<'_> {
             return diagnostics.deferred.must_not_fail.extend(failed);
         };
         let (victim, kind) = (tree.nodes[victim].mention(), &tree.nodes[parent].word);
+        let cure = best_cure(tree, parent, child);
         diagnostics.error(
             &tree.nodes[child].word,
             format!("{problem}, so `{kind}` would halt {victim} and start it again on every tick"),
             format!(
-                "ask with a `cond` first, so that it works only when it takes over; or write \
-                 `{kind}(halt_after)` to halt only once it has taken over, or `{kind}(halt_first)` \
-                 if the restart is meant"
+                "{cure}; or write `{kind}(halt_after)` to halt only once it has taken over, or \
+                 `{kind}(halt_first)` if the restart is meant"
             ),
         );
     }

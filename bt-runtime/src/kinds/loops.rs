@@ -35,7 +35,8 @@ pub mod repeat_while {}
 ///
 /// Before round `n` the closure gets `&C` and gives anything to iterate over. The item at `n`,
 /// cloned if it is a reference, is a `&mut Type` to every closure in the child. It succeeds when
-/// there is no such item, and fails when the child does or the list shrinks or shifts.
+/// there is no such item, and fails when the child does. It also fails if the list loses some of its
+/// items, or if they are `Hash` and change places.
 ///
 /// ```text
 /// for_each(stop: Waypoint in |r| &r.route) { action(|r| r.drive_to(*stop)) }

@@ -31,7 +31,7 @@ bt! {
                     sleep(|v| v.seconds(1..=3)),
                     effect(|v| {
                         v.body.hunger = 0.0;
-                        v.did(Deed::Ate)
+                        v.did(Deed::Ate);
                     }),
                 },
                 |v| v.body.fatigue => sequence {
@@ -39,7 +39,7 @@ bt! {
                     sleep(|v| v.seconds(4..=8)),
                     effect(|v| {
                         v.body.fatigue = 0.0;
-                        v.did(Deed::Slept)
+                        v.did(Deed::Slept);
                     }),
                 },
                 |v| v.body.chores => sequence {
@@ -57,7 +57,7 @@ bt! {
                     },
                     effect(|v| {
                         v.body.chores = 0.0;
-                        v.did(Deed::Mowed)
+                        v.did(Deed::Mowed);
                     }),
                 },
                 0.7 => "idle": random_fallback(|v| v.dice.u32(..)) {

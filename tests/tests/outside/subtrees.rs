@@ -60,7 +60,7 @@ fn each_is_named() {
 
     let errors = errors(TREES);
     for expected in [
-        "use `arm` at the same time: `running`, and one inside `subtree(Deep::new())`",
+        "src/main.rs:20: two nodes can use `arm` at the same time: `running`, and one inside `subtree(Deep::new())`",
         "use `arm` at the same time: `subtree(a)`, and one inside `subtree(b)`",
         "use `wheels` at the same time",
         "while `subtree(other)` runs, and a `Box` or a `&mut` hides what that uses",

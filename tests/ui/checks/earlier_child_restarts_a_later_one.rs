@@ -17,6 +17,10 @@ bt! {
         }
     }
 
+    tree Flee for Robot { guard(IsEmergency) { action(Retreat) } }
+
+    tree HidesItsGuard for Robot { reactive_fallback { subtree(Flee::new()), action(Grasp) } }
+
     tree BothWords for Robot { utility(halt_first, halt_after) { 1.0 => action(Grasp) } }
 }
 

@@ -82,10 +82,13 @@ impl Emitter<'_> {
             let (first, last) = (number(range.start().0), number(range.end().0));
             code!((#first, #last))
         });
+        let location =
+            code_at!(node.word.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
         code! {
             __bt::facts::Row {
                 node: #index,
                 mention: #mention,
+                location: #location,
                 lists_its_uses: #lists_its_uses,
                 has_guarded_view: #has_guarded_view,
                 renamings: &[#(#renamings),*],

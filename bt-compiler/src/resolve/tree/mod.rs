@@ -154,7 +154,7 @@ impl Node {
         }
     }
 
-    pub(super) fn is_subtree(&self) -> bool {
+    pub(crate) fn is_subtree(&self) -> bool {
         self.role == Role::Subtree && matches!(self.kind, Kind::Work(_))
     }
 

@@ -58,18 +58,24 @@ const fn check_fact(fact: Fact, row: Option<&Row>) {
             }
         }
         (Fact::Hidden, [(resource, user), ..]) => refuse_hidden(resource, user, row),
-        (Fact::CoolsDown, _) if row.has_guarded_view => refuse(&[
-            row.mention,
-            " has a `cooldown` whose wrapping clock must be read in every tick, also where its `on` may not be valid\n\
+        (Fact::CoolsDown, _) if row.has_guarded_view => refuse(
+            row,
+            &[
+                row.mention,
+                " has a `cooldown` whose wrapping clock must be read in every tick, also where its `on` may not be valid\n\
              help: have `on` only borrow fields, as `|ctx| &mut ctx.part` does, or move the `cooldown` into the calling tree",
-        ]),
-        (Fact::CanFail, _) => refuse(&[
-            row.mention,
-            " can fail and so pass the tick on, after a later branch has been halted to make way for it; \
+            ],
+        ),
+        (Fact::CanFail, _) => refuse(
+            row,
+            &[
+                row.mention,
+                " can fail and so pass the tick on, after a later branch has been halted to make way for it; \
              that branch would be started again on every tick\n\
              help: ask with a `cond` first, and have the effect give `()`; or add `halt_after` to the \
              node that pre-empts, or `halt_first` if the restart is meant",
-        ]),
+            ],
+        ),
         _ => {}
     }
 }
@@ -87,7 +93,7 @@ const fn is_beside(later: &Row, earlier: &Row) -> bool {
 
 #[rustfmt::skip]
 const fn refuse_clash(resource: &str, user: &str, subtree: &Row) -> ! {
-    refuse(&[
+    refuse(subtree, &[
         "two nodes can use `", resource, "` at the same time: ", user, ", and one inside ", subtree.mention,
         "\nhelp: put them in a `sequence`; if they mean different things, write `#[uses(", resource,
         " = other)]` on the `subtree`",
@@ -96,29 +102,36 @@ const fn refuse_clash(resource: &str, user: &str, subtree: &Row) -> ! {
 
 #[rustfmt::skip]
 const fn refuse_hidden(resource: &str, user: &str, subtree: &Row) -> ! {
-    refuse(&[
+    refuse(subtree, &[
         user, " uses `", resource, "` while ", subtree.mention,
         " runs, and a `Box` or a `&mut` hides what that uses\n\
          help: list its resources on the `subtree`, as in `#[uses(wheels)]`, or write `#[uses()]` for none",
     ])
 }
 
-/// Panics with the pieces joined, since a constant cannot format. One that does not fit is left out.
-const fn refuse(mut pieces: &[&str]) -> ! {
-    let (mut text, mut length) = ([0; 2048], 0);
-    while let [piece, rest @ ..] = pieces {
-        if let Some((room, _)) = text
-            .split_at_mut(length)
-            .1
-            .split_at_mut_checked(piece.len())
-        {
-            room.copy_from_slice(piece.as_bytes());
-            length += piece.len();
-        }
-        pieces = rest;
-    }
+/// Panics with the node's location and the pieces joined, since a constant cannot format.
+const fn refuse(row: &Row, pieces: &[&str]) -> ! {
+    let mut text = [0; 2048];
+    let length = append(&mut text, 0, &[row.location, ": "]);
+    let length = append(&mut text, length, pieces);
     match core::str::from_utf8(text.split_at(length).0) {
         Ok(message) => panic!("{}", message),
         Err(_) => unreachable!(),
     }
+}
+
+/// Writes the pieces after `length` bytes, and gives the new length. A piece that does not fit is left out.
+const fn append(text: &mut [u8], mut length: usize, mut pieces: &[&str]) -> usize {
+    while let [piece, rest @ ..] = pieces {
+        if let Some((space, _)) = text
+            .split_at_mut(length)
+            .1
+            .split_at_mut_checked(piece.len())
+        {
+            space.copy_from_slice(piece.as_bytes());
+            length += piece.len();
+        }
+        pieces = rest;
+    }
+    length
 }

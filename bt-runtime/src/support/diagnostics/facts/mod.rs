@@ -21,6 +21,8 @@ pub struct Row {
     pub node: u16,
     /// The node as a message names it.
     pub mention: &'static str,
+    /// The node's file and line. rustc shows a constant's panic where the constant is, which is in this crate.
+    pub location: &'static str,
     /// The subtree has a `#[uses]`, which stands for whatever a pointer hides in it.
     pub lists_its_uses: bool,
     /// An `on` on the way to the node may be valid only while the node is being ticked.
