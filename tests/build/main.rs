@@ -13,17 +13,22 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::{env, fs};
 
+/// Compiling every conformance case takes minutes and over 5 GB, so CI asks for that.
+const USUAL_STRIDE: NonZeroUsize = NonZeroUsize::new(19).unwrap();
+/// Each random tree takes seconds to compile. The tests in `bt-compiler` interpret many more.
+const USUAL_TREES: usize = 6;
+
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
 
     println!("cargo::rerun-if-changed=conformance");
     let cases = conformance::tests(
         "conformance".as_ref(),
-        setting("BT_STRIDE", NonZeroUsize::MIN)?.get(),
+        setting("BT_STRIDE", USUAL_STRIDE)?.get(),
     )?;
     fs::write(out.join("conformance.rs"), cases)?;
 
-    let (seed, trees) = (setting("BT_SEED", 1)?, setting("BT_TREES", 44)?);
+    let (seed, trees) = (setting("BT_SEED", 1)?, setting("BT_TREES", USUAL_TREES)?);
     fs::write(out.join("mixed.rs"), mixed::cases(seed, trees))?;
     let (triples, elsewhere) = random::triples(seed, trees);
     fs::write(out.join("random.rs"), triples)?;

@@ -121,7 +121,7 @@ fn the_inspector_blames_the_child_that_decided() {
             }
         }
     }
-    assert!(
+    assert_enough!(
         by_a_child > 10_000 && by_itself > 1_000,
         "{by_a_child} and {by_itself}"
     );

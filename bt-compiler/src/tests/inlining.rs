@@ -242,7 +242,7 @@ fn moving_parts_into_inline_trees_changes_nothing() {
             *seen.entry(topic).or_default() += u32::from(is_there);
         }
     }
-    assert!(seen.values().all(|&trees| trees >= 15), "{seen:?}");
+    assert_enough!(seen.values().all(|&trees| trees >= 15), "{seen:?}");
 }
 
 #[test]

@@ -111,8 +111,8 @@ fn so_do_wide_ones_that_are_cut_for_length() {
                 .any(|routine| !routine.trampolines.is_empty()),
         );
     }
-    assert!(cut * 4 >= trees, "only {cut} of {trees} trees were cut");
-    assert!(
+    assert_enough!(cut * 4 >= trees, "only {cut} of {trees} trees were cut");
+    assert_enough!(
         in_trampoline * 12 >= trees,
         "only {in_trampoline} had a trampoline"
     );

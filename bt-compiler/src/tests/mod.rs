@@ -1,7 +1,15 @@
 //! Tests of the whole compiler. They interpret trees instead of building them with rustc, and so
 //! get through thousands in seconds.
 //!
-//! The random ones are seeded. `BT_HUNT=50 cargo test -p bt-compiler` tries 50 times as many seeds.
+//! The random ones are seeded, and try a tenth of their seeds. `BT_HUNT=1` has them try all, as CI
+//! does, and `BT_HUNT=50` 50 times as many.
+
+/// Asserts that the random trees have exercised enough of something, which a tenth of them need not.
+macro_rules! assert_enough {
+    ($is_enough:expr, $($message:tt)*) => {
+        assert!(crate::tests::hunt().is_none() || $is_enough, $($message)*)
+    };
+}
 
 mod blame;
 mod conformance;
@@ -29,12 +37,14 @@ use proc_macro2::TokenStream;
 
 use crate::resolve::{self, Tree};
 
-/// The seeds for a test that tries `usual` of them unless it is asked to hunt for longer.
-fn seeds(usual: u64) -> impl Iterator<Item = u64> {
-    let factor = std::env::var("BT_HUNT").map_or(1, |factor| {
-        factor.parse().expect("BT_HUNT should be a whole number")
-    });
-    0..usual * factor
+fn hunt() -> Option<u64> {
+    let factor = std::env::var("BT_HUNT").ok()?;
+    Some(factor.parse().expect("BT_HUNT should be a whole number"))
+}
+
+/// The seeds for a test that has `all` of them.
+fn seeds(all: u64) -> impl Iterator<Item = u64> {
+    0..hunt().map_or(all.div_ceil(10), |factor| all * factor)
 }
 
 /// What the macro receives for `bt! { source }`.

@@ -168,7 +168,7 @@ fn halting_after_a_panic_ends_each_run_exactly_once() {
             );
         }
     }
-    assert!(
+    assert_enough!(
         panics > 2000 && while_stopping > 150,
         "{panics} panics, {while_stopping} in a stop"
     );

@@ -252,7 +252,7 @@ fn every_claim_holds_on_every_trace() {
         (Topic::Exclusion, 200),
         (Topic::AlwaysRestarts, 70),
     ] {
-        assert!(
+        assert_enough!(
             exercised.get(&topic) >= Some(&enough),
             "too little {topic:?}"
         );

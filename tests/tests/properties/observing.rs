@@ -190,6 +190,7 @@ fn walk_visits_the_nodes_as_they_are_written() {
 
 /// The other properties would hold trivially of a kind that the scripts never reach.
 #[test]
+#[ignore = "needs BT_TREES=24 or more"]
 fn the_sample_finishes_and_halts_every_kind() {
     const INSTANT: &str = "cond effect success failure";
     const LASTING: &str = "action subtree sleep sequence fallback reactive_sequence \

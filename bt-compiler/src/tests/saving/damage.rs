@@ -139,7 +139,7 @@ fn a_forged_save_is_refused_or_keeps_the_halt_contract() {
             assert_safe(&mut forged, &tree, &save, &mut rng, &story);
         }
     }
-    assert!(refused > 700 && opened > 700, "{refused} and {opened}");
+    assert_enough!(refused > 700 && opened > 700, "{refused} and {opened}");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn so_does_one_whose_progress_is_forged_byte_by_byte() {
             assert_safe(&mut forged, &tree, &save, &mut rng, &story);
         }
     }
-    assert!(refused > 700 && opened > 700, "{refused} and {opened}");
+    assert_enough!(refused > 700 && opened > 700, "{refused} and {opened}");
 }
 
 /// Runs a loaded tree for a while, and then halts it.

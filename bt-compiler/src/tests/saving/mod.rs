@@ -63,7 +63,7 @@ fn saving_and_loading_after_every_step_changes_no_call() {
             seen.extend(terms.iter().map(|(_, term)| discriminant(term)));
         }
     }
-    assert!(seen.len() >= 25, "only {} sorts of term", seen.len());
+    assert_enough!(seen.len() >= 25, "only {} sorts of term", seen.len());
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_restart_moves_the_clock_and_turns_one_tick_of_each_action_into_a_start() {
             must_start.extend(actions.map(|(id, _)| id));
         }
     }
-    assert!(started_again > 200, "only {started_again} actions");
+    assert_enough!(started_again > 200, "only {started_again} actions");
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn a_patched_tree_is_refused_or_keeps_the_halt_contract_and_its_proofs() {
             }
         }
     }
-    assert!(
+    assert_enough!(
         refused > 100 && opened > 300 && claims > 50,
         "{refused}, {opened} and {claims}"
     );

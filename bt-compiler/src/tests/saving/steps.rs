@@ -223,7 +223,7 @@ fn a_patched_mission_is_refused_or_does_each_step_once() {
             None => refused += 1,
         });
     }
-    assert!(loaded > refused && refused > 100, "{loaded} and {refused}");
+    assert_enough!(loaded > refused && refused > 100, "{loaded} and {refused}");
 }
 
 #[test]
@@ -237,5 +237,5 @@ fn one_new_step_or_label_or_number_loses_no_mission() {
             }
         });
     }
-    assert!(tried > 100, "only {tried}");
+    assert_enough!(tried > 100, "only {tried}");
 }
