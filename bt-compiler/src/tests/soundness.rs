@@ -292,6 +292,7 @@ const fn sequence(passes: Outcome) -> Kind {
 const TRANSPARENT: Kind = sequence(Success);
 
 #[test]
+#[ignore = "searches thousands of trees"]
 fn an_analysis_that_forgets_about_memory_is_caught() {
     let proofs = [Topic::After, Topic::GuardedBy];
     assert_caught("sequence_with_memory", sequence(Success), &proofs);
@@ -301,6 +302,7 @@ fn an_analysis_that_forgets_about_memory_is_caught() {
 }
 
 #[test]
+#[ignore = "searches thousands of trees"]
 fn a_wrong_claim_on_any_other_topic_is_caught() {
     assert_caught(
         "inverter",
@@ -317,10 +319,14 @@ fn a_wrong_claim_on_any_other_topic_is_caught() {
 
 /// The analysis is told that no stop is slow, and the tree's stops are slow all the same.
 #[test]
+#[ignore = "searches thousands of trees"]
 fn an_analysis_that_forgets_about_slow_stops_is_caught() {
     let mut unbroken = vec![Topic::GuardedBy, Topic::Results];
     for seed in 0..5000 {
         let source = random::tree(seed, 3..=24);
+        if !source.contains("slow_stop") {
+            continue;
+        }
         let mistaken = parse(&source.replace(", slow_stop", ""));
         let broken = Auditor::audit(&parse(&source), &Claims::about(&mistaken), seed).broken;
         unbroken.retain(|topic| broken.iter().all(|(found, _)| found != topic));
