@@ -13,6 +13,9 @@ use crate::resolve::{NodeId, Purpose};
 
 /// Up to this many leaves are halted on the spot, and more by a call to their region's routine.
 const MAX_INLINE: u32 = 2;
+/// A halt on the spot copies the hooks and releases on its way up. With no limit on those, nested
+/// nodes that each have one would take code that grows with the square of their depth.
+const MAX_INLINE_CLEAN_UPS: usize = 8;
 
 /// Above the number of any node, so that none but the owner of a place is halted.
 const NO_ANCESTORS: usize = u16::MAX as usize;
@@ -118,7 +121,14 @@ impl Assembler<'_> {
             .map(|interval| interval.last - interval.first + 1)
             .sum();
         let forks = |number: u32| self.machine.nodes[places[number as usize - 1].0].forks;
-        if count <= MAX_INLINE && !numbers().any(forks) {
+        let has_a_long_way_up = |number: u32| {
+            let above = self.tree.ancestors(places[number as usize - 1].0);
+            let halted = above.take_while(|node| node.0 >= from);
+            let graphs = halted.map(|node| &self.machine.nodes[node].graph);
+            let clean_ups = graphs.map(|graph| graph.on_halt.len() + graph.on_stop.len());
+            clean_ups.sum::<usize>() > MAX_INLINE_CLEAN_UPS
+        };
+        if count <= MAX_INLINE && !numbers().any(|it| forks(it) || has_a_long_way_up(it)) {
             return self.halt_places(region, numbers(), from, false);
         }
 
