@@ -3,12 +3,14 @@
 //! ```sh
 //! cargo run -p bt-benches --bin scaling -- [RUNS [SMALL LARGE]]
 //! cargo run -p bt-benches --bin scaling -- split    # the character, flat and in inline trees
+//! cargo run -p bt-benches --bin scaling -- shapes   # many values, and many inline trees
 //! ```
 //!
-//! Each build is made `RUNS` times (3), with trees of `SMALL` (500) and `LARGE` (5000) nodes, and
-//! the quickest counts. Times are CPU time, which a busy machine changes least. It needs GNU
-//! `time`, `timeout` and `size`, and leaves its last program in `target/scaling`.
+//! Each build is made `RUNS` times (3), with trees of `SMALL` (500) and `LARGE` (5000) nodes, in
+//! turns, and the quickest counts. Times are CPU time, which a busy machine changes least. It needs
+//! GNU `time`, `timeout` and `size`, and leaves its last program in `target/scaling`.
 
+mod shapes;
 mod source;
 mod split;
 
@@ -34,6 +36,9 @@ fn main() -> Result<()> {
     if env::args().skip(1).eq(["split"]) {
         return split::compare(&Package::create()?);
     }
+    if env::args().skip(1).eq(["shapes"]) {
+        return shapes::compare(&Package::create()?);
+    }
     let numbers = env::args().skip(1).map(|text| {
         let number = text.parse().map(NonZeroU32::get);
         number.with_context(|| format!("`{text}` is not a positive number"))
@@ -47,22 +52,26 @@ fn main() -> Result<()> {
 
     // A tree of one node builds the dependencies, and shows what is in every program.
     let package = Package::create()?;
-    let smallest = package.measure(Form::Item, 1, 1)?;
-    let base = (smallest.kilobytes).context("the dependencies took too long to build")?;
+    let smallest = package.build(&program(Form::Item, 1), RELEASE)?;
+    let base = (smallest.context("the dependencies took too long to build")?).code_bytes;
 
     println!("| Form | Nodes | Check, s | Check, MB | Release, s | Release, MB | Code, kB |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
     for form in [Form::Item, Form::Expression] {
-        let mut rows = Vec::new();
-        for nodes in sizes {
-            let row = package.measure(form, nodes, runs)?.columns(base);
+        let programs = sizes.map(|nodes| program(form, nodes));
+        let checks = package.quickest_in_turns(&programs, CHECK, runs)?;
+        let releases = package.quickest_in_turns(&programs, RELEASE, runs)?;
+        let rows = [0, 1].map(|size| {
+            let [check, release] = [checks, releases].map(|costs| Some(costs?[size]));
+            columns(check, release, base)
+        });
+        for (nodes, row) in sizes.into_iter().zip(rows) {
             let cells = row.map(|cell| match cell {
                 Some(figure) if figure < 10.0 => format!("{figure:.2}"),
                 Some(figure) => format!("{figure:.0}"),
                 None => "gave up".to_owned(),
             });
             println!("| {form} | {nodes} | {} |", cells.join(" | "));
-            rows.push(row);
         }
         let growth: Vec<_> = (rows[0].into_iter().zip(rows[1]))
             .map(|(small, large)| match small.zip(large) {
@@ -76,28 +85,30 @@ fn main() -> Result<()> {
 }
 
 /// `None` stands for a build that was given up.
-struct Measurement {
-    check: Option<Cost>,
-    release: Option<Cost>,
-    kilobytes: Option<f64>,
-}
-
-impl Measurement {
-    fn columns(&self, base_kilobytes: f64) -> [Option<f64>; 5] {
-        [
-            self.check.map(|cost| cost.seconds),
-            self.check.map(|cost| cost.megabytes),
-            self.release.map(|cost| cost.seconds),
-            self.release.map(|cost| cost.megabytes),
-            self.kilobytes.map(|all| all - base_kilobytes),
-        ]
-    }
+fn columns(check: Option<Cost>, release: Option<Cost>, base_bytes: f64) -> [Option<f64>; 5] {
+    [
+        check.map(|cost| cost.seconds),
+        check.map(|cost| cost.megabytes),
+        release.map(|cost| cost.seconds),
+        release.map(|cost| cost.megabytes),
+        release.map(|cost| (cost.code_bytes - base_bytes) / 1e3),
+    ]
 }
 
 #[derive(Clone, Copy)]
 struct Cost {
     seconds: f64,
     megabytes: f64,
+    /// The size of the program, after a release build. Otherwise 0.
+    code_bytes: f64,
+}
+
+impl Cost {
+    const ENDLESS: Self = Self {
+        seconds: f64::INFINITY,
+        megabytes: 0.0,
+        code_bytes: 0.0,
+    };
 }
 
 /// A user's crate, with cargo's default profiles and a target directory of its own.
@@ -124,38 +135,54 @@ impl Package {
         Ok(Self { directory })
     }
 
-    fn measure(&self, form: Form, nodes: u32, runs: u32) -> Result<Measurement> {
-        let source = program(form, nodes);
-        let mut measurement = Measurement {
-            check: self.quickest(&source, CHECK, runs)?,
-            release: None,
-            kilobytes: None,
-        };
-        if measurement.check.is_some() {
-            measurement.release = self.quickest(&source, RELEASE, runs)?;
+    /// The programs take turns, so that all meet the same noise. `None` if a build was given up.
+    fn quickest_in_turns<const N: usize>(
+        &self,
+        programs: &[String; N],
+        command: &[&str],
+        runs: u32,
+    ) -> Result<Option<[Cost; N]>> {
+        // The dependencies are built first, and do not count.
+        self.build("fn main() {}", command)?;
+        let mut quickest = [Cost::ENDLESS; N];
+        for _ in 0..runs {
+            for (best, program) in quickest.iter_mut().zip(programs) {
+                match self.build(program, command)? {
+                    Some(cost) if cost.seconds < best.seconds => *best = cost,
+                    Some(_) => {}
+                    None => return Ok(None),
+                }
+            }
         }
-        if measurement.release.is_some() {
-            // The program asserts the size of its tree.
-            stdout_of(run(&mut Command::new(self.executable()))?)?;
-            measurement.kilobytes = Some(self.code_bytes()? / 1e3);
-        }
-        Ok(measurement)
+        Ok(Some(quickest))
     }
 
-    fn quickest(&self, source: &str, command: &[&str], runs: u32) -> Result<Option<Cost>> {
-        let costs: Option<Vec<Cost>> = (0..runs)
-            .map(|_| self.build(source, command))
-            .collect::<Result<_>>()?;
-        let by_time = |a: &Cost, b: &Cost| a.seconds.total_cmp(&b.seconds);
-        Ok(costs.into_iter().flatten().min_by(by_time))
-    }
-
+    /// A build that must succeed.
     fn build(&self, source: &str, command: &[&str]) -> Result<Option<Cost>> {
+        let Some((output, mut cost)) = self.run_cargo(source, command)? else {
+            return Ok(None);
+        };
+        stdout_of(output)?;
+        if command == RELEASE {
+            // The program may assert the size of its tree.
+            stdout_of(run(&mut Command::new(self.executable()))?)?;
+            cost.code_bytes = self.code_bytes()?;
+        }
+        Ok(Some(cost))
+    }
+
+    fn run_cargo(&self, source: &str, command: &[&str]) -> Result<Option<(Output, Cost)>> {
         // Writing the file again is what makes cargo compile it again.
         fs::write(self.directory.join("src/main.rs"), source)?;
         let output = run(Command::new("timeout")
             .arg(LIMIT_SECONDS.to_string())
-            .args(["time", "--format=%U %S %M", "--output=cost", env!("CARGO")])
+            .args([
+                "time",
+                "--quiet",
+                "--format=%U %S %M",
+                "--output=cost",
+                env!("CARGO"),
+            ])
             .args(command)
             .arg("--target-dir=target")
             .env("CARGO_INCREMENTAL", "0")
@@ -163,17 +190,18 @@ impl Package {
         if output.status.code() == Some(TIMED_OUT) {
             return Ok(None);
         }
-        stdout_of(output)?;
 
         let report = fs::read_to_string(self.directory.join("cost"))?;
         let figures = report.split_whitespace().map(str::parse);
         let [user, system, kibibytes] = figures.collect::<Result<Vec<f64>, _>>()?[..] else {
             bail!("`time` reported `{report}`");
         };
-        Ok(Some(Cost {
+        let cost = Cost {
             seconds: user + system,
             megabytes: kibibytes * 1024.0 / 1e6,
-        }))
+            code_bytes: 0.0,
+        };
+        Ok(Some((output, cost)))
     }
 
     fn executable(&self) -> PathBuf {

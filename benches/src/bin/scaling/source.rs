@@ -31,6 +31,12 @@ pub(crate) fn program(form: Form, nodes: u32) -> String {
             "Tree::new()".to_owned(),
         ),
     };
+    let start = format!("let mut tree = {expression}; assert_eq!(tree.nodes().len(), {nodes});");
+    around(&item, &start)
+}
+
+/// A program with a `World` and some items. `start` begins its `main`, and makes a `tree` to tick.
+pub(crate) fn around(items: &str, start: &str) -> String {
     format!(
         "#![allow(dead_code)]
 use std::hint::black_box;
@@ -46,6 +52,8 @@ impl World {{
     #[inline(never)]
     fn apply(&mut self, leaf: u32) -> bool {{ black_box(leaf) > 1 }}
     #[inline(never)]
+    fn give(&mut self, leaf: u32) -> Option<u32> {{ black_box(Some(leaf)) }}
+    #[inline(never)]
     fn work(&mut self, leaf: u32) -> Status {{ black_box((leaf, Status::Running)).1 }}
     #[inline(never)]
     fn stop(&mut self, leaf: u32) {{ black_box(leaf); }}
@@ -56,11 +64,10 @@ impl Clock for World {{
     fn now(&self) -> Duration {{ black_box(Duration::ZERO) }}
 }}
 
-{item}
+{items}
 
 fn main() {{
-    let mut tree = {expression};
-    assert_eq!(tree.nodes().len(), {nodes});
+    {start}
     black_box(black_box(&mut tree).tick(&mut World));
     black_box(&mut tree).halt(&mut World);
 }}

@@ -11,24 +11,21 @@ const FLAT: &str = include_str!("../../workloads/character/mod.rs");
 const SPLIT: &str = include_str!("../../workloads/character/split.rs");
 
 pub(crate) fn compare(package: &Package) -> Result<()> {
-    let programs = [program(FLAT)?, program(SPLIT)?];
-    println!("| Build | Flat, s | Split, s | Ratio |\n|---|--:|--:|--:|");
+    let only_inlined = SPLIT.replace("    inline tree", "    #[requires()] inline tree");
+    let programs = [program(FLAT)?, program(SPLIT)?, program(&only_inlined)?];
+    println!("| Build | Flat, s | Split, s | Ratio | With `#[requires()]`, s | Ratio |");
+    println!("|---|--:|--:|--:|--:|--:|");
     for (name, command) in [
         ("Check", CHECK),
         ("Debug", &["build"]),
         ("Release", RELEASE),
     ] {
-        // They take turns, so that both meet the same noise.
-        let mut quickest = [f64::INFINITY; 2];
-        for _ in 0..RUNS {
-            for (seconds, program) in quickest.iter_mut().zip(&programs) {
-                let cost = package.build(program, command)?;
-                *seconds = seconds.min(cost.context("the build took too long")?.seconds);
-            }
-        }
-        let [flat, split] = quickest;
-        let ratio = split / flat;
-        println!("| {name} | {flat:.2} | {split:.2} | {ratio:.2} |");
+        let costs = package.quickest_in_turns(&programs, command, RUNS)?;
+        let [flat, others @ ..] = costs
+            .context("the build took too long")?
+            .map(|it| it.seconds);
+        let cells = others.map(|seconds| format!("{seconds:.2} | {:.2}", seconds / flat));
+        println!("| {name} | {flat:.2} | {} |", cells.join(" | "));
     }
     Ok(())
 }
