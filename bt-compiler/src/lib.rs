@@ -53,7 +53,12 @@ pub fn expand(input: TokenStream, goal: Goal) -> TokenStream {
         if tree.can_be_saved() {
             machine = lower::lower_for_saving(&tree);
         }
-        let code = plan::plan(&tree, &machine, goal);
+        // Nothing would run the fast path of a tree that can only be inlined.
+        let is_ticked = !tree
+            .item
+            .as_ref()
+            .is_some_and(resolve::Item::needs_a_caller);
+        let code = plan::plan(&tree, &machine, if is_ticked { goal } else { Goal::Size });
         output.extend(emit::tree(
             &input.runtime,
             &tree,

@@ -15,7 +15,11 @@ use super::names::holder_name;
 use super::{ends, ident};
 use crate::host::IN_EDITOR;
 use crate::kinds::is_kind;
-use crate::resolve::{Call, Item, Parameter, Tree, Variable};
+use crate::resolve::{Call, Item, Parameter, Tree, ValueId, Variable};
+
+/// How many of the innermost values an editor can offer in a closure. With all of them, the expansion
+/// would grow with the square of their number.
+const MAX_OFFERED: usize = 64;
 
 /// The span for generated code whose errors rustc should report at one of the user's tokens. An
 /// editor would take that token to mean all of the code, and offer a dozen definitions for it.
@@ -24,6 +28,16 @@ pub(super) fn blaming(token: Span) -> Span {
         Span::mixed_site()
     } else {
         Span::mixed_site().located_at(token)
+    }
+}
+
+/// The values that a closure has variables for, whether or not it names them. An editor completes a
+/// word from these. rustc needs only those that it may suggest for a misspelt name.
+pub(crate) fn offered_values(tree: &Tree, call: &Call) -> Vec<ValueId> {
+    if *IN_EDITOR {
+        tree.values_in_sight(call).take(MAX_OFFERED).collect()
+    } else {
+        call.misspelt_values.clone()
     }
 }
 

@@ -11,7 +11,7 @@ mod tree;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::inline::parts::PendingTree;
-use self::inline::splice;
+use self::inline::{sizes, splice};
 use self::resolver::Resolver;
 
 use self::rust::fragments;
@@ -56,10 +56,23 @@ pub(crate) fn read(input: TokenStream) -> Input {
         .flatten();
     let parsed = crate::parse(bracketed.unwrap_or(input));
     read.stray.errors = parsed.mistakes;
-    for written in parsed.trees {
+    let readings = parsed.trees.into_iter().map(|written| {
         let (mut resolver, source) = (Resolver::default(), written.tokens.clone());
         resolver.lookup.found.clone_from(&blueprints);
         let context = forms::tree(&mut resolver, written);
+        (resolver, context, source)
+    });
+    let mut readings: Vec<_> = readings.collect();
+    let resolvers: Vec<_> = readings.iter().map(|(resolver, ..)| resolver).collect();
+    if let Some(excess) = sizes::excess(&resolvers) {
+        read.stray.errors.push(excess.error);
+        for position in excess.trees {
+            let (resolver, ..) = &mut readings[position];
+            resolver.give_up();
+            resolver.lookup.wanted.clear();
+        }
+    }
+    for (resolver, context, source) in readings {
         if resolver.lookup.found.is_empty() && !resolver.lookup.wanted.is_empty() {
             let (wanted, item) = (resolver.lookup.wanted, resolver.item);
             read.pending.push(PendingTree {

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::tree::{Blueprint, Call, CallId, Fragment, Item, Node, NodeId, Part, Value, ValueId};
 use crate::arena::Arena;
 use crate::diagnostics::{Diagnostics, Lint, Warning};
+use crate::limits::MAX_NODES;
 
 #[derive(Default)]
 pub(super) struct Resolver {
@@ -19,6 +20,9 @@ pub(super) struct Resolver {
     pub(super) scope: Scope,
     pub(super) parts: BTreeMap<NodeId, Part>,
     pub(super) lookup: Lookup,
+    /// The nodes that count towards the limit but are not in `nodes`, such as those of a part that
+    /// has a mistake in it.
+    pub(super) unread_nodes: usize,
     /// Where the root goes, if this tree is being read as a part of another.
     pub(super) below: Option<Nesting>,
     pub(super) kind_words: Vec<Ident>,
@@ -38,6 +42,8 @@ pub(super) struct Resolver {
 pub(super) struct Lookup {
     /// Each different tree, in the order in which they are first named.
     pub(super) wanted: Vec<syn::Path>,
+    /// Each `inline` node, with the position of its tree in `wanted`.
+    pub(super) uses: Vec<(NodeId, usize)>,
     /// The blueprint of each tree in `wanted`. Empty in the first reading.
     pub(super) found: Vec<Rc<Blueprint>>,
 }
@@ -50,6 +56,13 @@ pub(super) struct Nesting {
 }
 
 impl Resolver {
+    /// Forgets the nodes of a tree that is too large, which has been reported.
+    pub(super) fn give_up(&mut self) {
+        (self.nodes, self.calls, self.parts, self.warnings) = Default::default();
+        (self.values, self.scope, self.lookup.uses) = Default::default();
+        self.unread_nodes = MAX_NODES;
+    }
+
     pub(super) fn warn(&mut self, node: NodeId, lint: Lint, span: Span, message: String) {
         self.warnings.push(Warning {
             lint,

@@ -1,15 +1,18 @@
-//! Hunting for shapes whose planned code grows faster than the tree.
+//! Hunting for shapes whose planned code or expansion grows faster than the tree.
 //!
 //! A shape is a small random tree, repeated in a row or nested in itself, under a few ancestors that
-//! have much to do with what runs below them.
+//! have much to do with what runs below them. In some shapes each copy also has a value or an inline
+//! tree.
 
 use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::{input, parse, random, seeds};
-use crate::lower;
+use super::inlining::Library;
+use super::{random, seeds};
 use crate::plan::{self, Block, Goal};
+use crate::walk::each_token;
+use crate::{lower, resolve};
 
 /// The most planned code for one node, in [statements](Block::size).
 const MAX_PER_NODE: usize = 150;
@@ -45,6 +48,23 @@ const ROWS: [&str; 12] = [
     "control(Steer)",
 ];
 
+/// Children of a `sequence`. `$i` is the number of the copy, and the value `first` is always in sight.
+const VALUES_AND_PARTS: [&str; 8] = [
+    "let v$i: u8 = effect(|w| w.next(*first))",
+    "let v$i: u8 = effect(|w| w.take(*first), release = |w| w.give_back(*v$i))",
+    "let v$i: u8 = action(|w| w.plan(*first), halt = |w| w.cancel(*first))",
+    "action(new = |_| Go::new(*first))",
+    "for_each(item: u8 in |w| &w.list) { action(|w| w.go(*item, *first)) }",
+    "inline(Part::new())",
+    "inline(Whole::new(), on = |w| &mut w.arms[*first])",
+    "inline(new = |_| Whole::new())",
+];
+
+const PARTS: [&str; 2] = [
+    "inline tree Part for W { guard(A) { timeout(1s) { action(Act) } } }",
+    "inline tree Whole for W { sequence { let v: u8 = effect(next), inline(Part::new()) } }",
+];
+
 struct Shape {
     around: String,
     /// The parent of the copies. With none, they are nested.
@@ -70,53 +90,133 @@ impl Shape {
         Self { around, row, motif }
     }
 
-    /// A number of copies past which a fast path shares its guards, unless the limit on depth
-    /// comes first.
-    fn many(&self) -> usize {
-        if self.row.is_some() { 60 } else { 16 }
+    /// The copies are nested or in one `sequence`, so that each sees the values of all before it.
+    fn with_values_and_parts(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mut pick = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+        let first = "sequence { let first: u8 = effect(next), @ }";
+        let around = first.replace('@', pick(&SURROUNDINGS));
+        // Neighbouring seeds try each of them in a row, and then nested.
+        let turn = usize::try_from(seed / 2).unwrap();
+        let child = VALUES_AND_PARTS[turn % VALUES_AND_PARTS.len()];
+        let (row, motif) = if seed.is_multiple_of(2) {
+            (Some("sequence"), format!("{child}, action(Act)"))
+        } else {
+            let nest = format!("sequence {{ {child}, @ }}");
+            (None, pick(&SURROUNDINGS).replace('@', &nest))
+        };
+        Self { around, row, motif }
+    }
+
+    /// Two numbers of copies, both past that at which a fast path shares its guards. The limit on
+    /// depth allows few more nested ones.
+    fn sizes(&self) -> [usize; 2] {
+        if self.row.is_some() {
+            [60, 120]
+        } else {
+            [29, 38]
+        }
     }
 
     fn source(&self, copies: usize) -> String {
+        let copy = |number: usize| self.motif.replace("$i", &number.to_string());
         let Some(row) = self.row else {
-            let nest = |tree: String, _| tree.replace('@', &self.motif);
+            let nest = |tree: String, number| tree.replace('@', &copy(number));
             let tree = (0..copies).fold(self.around.clone(), nest);
             return tree.replace('@', "action(Act)");
         };
         let children = (1..=copies).map(|number| match row {
             "switch(|w| w.mode)" if number == copies => format!("_ => {}", self.motif),
             "switch(|w| w.mode)" => format!("{number} => {}", self.motif),
-            _ => self.motif.clone(),
+            _ => copy(number),
         });
         let children = children.collect::<Vec<_>>().join(", ");
         self.around.replace('@', &format!("{row} {{ {children} }}"))
     }
 }
 
-fn size_per_node(source: &str) -> usize {
-    let tree = parse(source);
+/// What the macro receives for an item with this root.
+fn input(root: &str) -> proc_macro2::TokenStream {
+    let mut library = Library::default();
+    for part in PARTS {
+        assert!(library.check(part).diagnostics.errors.is_empty());
+    }
+    library.input(&format!("tree T for W {{ {root} }}"))
+}
+
+fn size_per_node(root: &str) -> usize {
+    let (tree, diagnostics) = resolve::read(input(root)).trees.remove(0);
+    assert!(
+        diagnostics.errors.is_empty(),
+        "{:?} in {root}",
+        diagnostics.errors
+    );
     let code = plan::plan(&tree, &lower::lower(&tree), Goal::Speed);
     let blocks = (code.routines.iter()).flat_map(|routine| routine.blocks.values());
     blocks.map(Block::size).sum::<usize>() / tree.nodes.len()
 }
 
+fn tokens_in_expansion(root: &str) -> usize {
+    let mut count = 0;
+    each_token(&crate::expand(input(root), Goal::Speed), |_, _| count += 1);
+    count
+}
+
+fn shapes(plain: u64) -> impl Iterator<Item = Shape> {
+    let others = seeds(2 * VALUES_AND_PARTS.len() as u64).map(Shape::with_values_and_parts);
+    seeds(plain).map(Shape::random).chain(others)
+}
+
 #[test]
 fn planned_code_grows_no_faster_than_the_tree() {
     let mut faults = Vec::new();
-    for seed in seeds(48) {
-        let shape = Shape::random(seed);
-        let [before, after] =
-            [1, 2].map(|times| size_per_node(&shape.source(times * shape.many())));
-        // Twice the copies would double a node's share of anything quadratic. Nesting is allowed
-        // that, since a place is below all of the guards, and the limit on depth bounds it.
-        let grows = shape.row.is_some() && after > before + before / 4 + 2;
-        if grows || after > MAX_PER_NODE {
-            faults.push(format!(
-                "seed {seed}: {before}, then {after}: {}",
-                shape.source(2)
-            ));
+    for shape in shapes(48) {
+        let [fewer, more] = shape.sizes();
+        let [before, after] = [fewer, more].map(|copies| size_per_node(&shape.source(copies)));
+        // A node's share of anything quadratic grows as the copies do. A quarter of that is let pass.
+        let allowed = before + before * (more - fewer) / fewer / 4 + 2;
+        if after > allowed || after > MAX_PER_NODE {
+            faults.push(format!("{before}, then {after}: {}", shape.source(2)));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// The code around a closure, which names its values and reaches its inline tree, is not planned.
+#[test]
+fn so_does_the_expansion_with_values_and_inline_trees() {
+    let mut faults = Vec::new();
+    for shape in shapes(0) {
+        let [before, after] = [16, 32].map(|copies| tokens_in_expansion(&shape.source(copies)));
+        if after > before * 5 / 2 {
+            faults.push(format!("{before}, then {after}: {}", shape.source(2)));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_closure_declares_only_the_values_that_it_names_or_misspells() {
+    let declarations = |body: &str| {
+        let root = format!(
+            "sequence {{ let target: Pose = effect(find), let speed: u8 = effect(next), effect(|w| {body}) }}"
+        );
+        let expansion = crate::expand(input(&root), Goal::Speed).to_string();
+        [
+            "ref mut target",
+            "let target : & mut Pose",
+            "ref mut speed",
+            "let speed : & mut u8",
+        ]
+        .map(|declaration| expansion.contains(declaration))
+    };
+    assert_eq!(declarations("w.target(helper)"), [false; 4]);
+    assert_eq!(declarations("w.go(*target)"), [true, false, false, false]);
+    assert_eq!(declarations("w.go(*tagret)"), [false, true, false, false]);
+    assert_eq!(
+        declarations(r#"println!("{:0speed$}", 1)"#),
+        [false, false, true, false]
+    );
 }
 
 #[test]
@@ -129,6 +229,19 @@ fn so_does_a_row_of_forks_inside_a_loop() {
     };
     let (long, longer) = (row(60), row(240));
     assert!(longer <= long + 2, "{long}, {longer}");
+}
+
+#[test]
+fn so_do_nested_nodes_that_each_halt_and_clean_up() {
+    let nest = |depth| {
+        let (open, close) = (
+            "timeout(1s) { on_halted(Do) {".repeat(depth),
+            "} }".repeat(depth),
+        );
+        size_per_node(&format!("{open} action(Act) {close}"))
+    };
+    let (deep, deeper) = (nest(15), nest(60));
+    assert!(deeper <= deep + 2, "{deep}, {deeper}");
 }
 
 #[test]
@@ -151,11 +264,10 @@ fn a_priority_list_takes_as_much_for_each_branch_at_any_length() {
 #[test]
 #[ignore = "it measures, and asserts nothing"]
 fn hunt_for_slow_expansions() {
-    let rows = seeds(24)
-        .map(Shape::random)
-        .filter(|shape| shape.row.is_some());
-    let timed = rows.map(|shape| {
-        let [before, after] = [100, 400].map(|copies| {
+    let timed = shapes(24).map(|shape| {
+        // Four times as many nested copies must stay within the limit on depth.
+        let few = if shape.row.is_some() { 100 } else { 9 };
+        let [before, after] = [few, 4 * few].map(|copies| {
             let (tokens, start) = (input(&shape.source(copies)), Instant::now());
             let _ = crate::expand(tokens, Goal::Speed);
             start.elapsed()

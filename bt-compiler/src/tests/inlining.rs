@@ -19,29 +19,31 @@ use crate::outcome::Outcome;
 use crate::plan::{self, Goal};
 use crate::resolve::{self, Blueprint, CallId, Kind, NodeId, Purpose, Tree};
 
-struct Checked {
-    tree: Tree,
-    machine: Machine,
-    diagnostics: Diagnostics,
+pub(super) struct Checked {
+    pub(super) tree: Tree,
+    pub(super) machine: Machine,
+    pub(super) diagnostics: Diagnostics,
 }
 
 /// Stands in for rustc, and for the macros that inline trees define.
 #[derive(Default)]
-struct Library(BTreeMap<String, TokenStream>);
+pub(super) struct Library(BTreeMap<String, TokenStream>);
 
 impl Library {
-    fn check(&mut self, source: &str) -> Checked {
+    /// What the macro receives last for a tree, with the blueprints of those that it inlines.
+    pub(super) fn input(&self, source: &str) -> TokenStream {
         let mut read = resolve::read(input(source));
-        if let Some(pending) = read.pending.pop() {
-            let (runtime, source) = (read.runtime, pending.source);
-            let found = pending
-                .wanted
-                .iter()
-                .map(|path| &self.0[&path.to_token_stream().to_string()]);
-            read = resolve::read(quote!(#runtime @ { #source } #(#found)*));
-        }
-        let (tree, mut diagnostics) = read.trees.remove(0);
+        let Some(pending) = read.pending.pop() else {
+            return input(source);
+        };
+        let (runtime, source) = (read.runtime, pending.source);
+        let found =
+            (pending.wanted.iter()).map(|path| &self.0[&path.to_token_stream().to_string()]);
+        quote!(#runtime @ { #source } #(#found)*)
+    }
 
+    pub(super) fn check(&mut self, source: &str) -> Checked {
+        let (tree, mut diagnostics) = resolve::read(self.input(source)).trees.remove(0);
         let machine = lower::lower(&tree);
         check::check(&tree, &machine, &mut diagnostics);
         if let (Some(item), Some(blueprint)) = (&tree.item, Blueprint::of(&tree, &diagnostics)) {
@@ -274,6 +276,64 @@ fn rustdoc_says_where_the_claims_stop() {
 
     let required = format!("#[requires(!C)] inline {pick}");
     assert!(says(&required, "#[requires(!C)]\\naction(A)") && !says(&required, stop));
+}
+
+/// Each tree inlines the one before it twice, and `T12` is the first with more than 10,000 nodes.
+fn doubling_trees(first: &str) -> Vec<String> {
+    let later = (1..=30).map(|level| {
+        let part = format!("inline(T{}::new())", level - 1);
+        format!("inline tree T{level} for R {{ sequence {{ {part}, {part} }} }}")
+    });
+    let first = format!("inline tree T0 for R {{ {first} }}");
+    [first].into_iter().chain(later).collect()
+}
+
+#[test]
+fn the_trees_of_one_macro_are_measured_before_any_is_spliced() {
+    let trees = doubling_trees("action(A)");
+    let read = resolve::read(input(&trees[..12].concat()));
+    assert_eq!((read.stray.errors.len(), read.pending.len()), (0, 11));
+
+    let read = resolve::read(input(&trees.concat()));
+    let [error] = &read.stray.errors[..] else {
+        panic!("{:?}", read.stray.errors);
+    };
+    assert!(error.to_string().contains("10,000 nodes"));
+    let is_silent = |(_, found): &(Tree, Diagnostics)| found.errors.is_empty();
+    assert!(read.trees.len() == 13 && read.trees.iter().all(is_silent));
+
+    let optional = trees[..13]
+        .concat()
+        .replace("inline tree T5", "#[cfg(any())] inline tree T5");
+    assert!(resolve::read(input(&optional)).stray.errors.is_empty());
+}
+
+#[test]
+fn a_tree_that_is_too_large_is_reported_once_and_its_callers_hold_nothing() {
+    let mut library = Library::default();
+    // The mistake keeps the nodes from being read, and they count all the same.
+    for (level, source) in doubling_trees("retry(2)").iter().enumerate() {
+        let Checked {
+            tree, diagnostics, ..
+        } = library.check(source);
+        assert_eq!(
+            diagnostics.errors.len(),
+            usize::from(level == 0 || level == 12)
+        );
+        assert!(diagnostics.warnings.is_empty());
+        assert_eq!(tree.parts.is_empty(), level == 0 || level >= 12, "{level}");
+    }
+}
+
+#[test]
+fn an_empty_requirement_leaves_out_the_state_machine() {
+    let has_machine = |attribute| {
+        let source = format!("{attribute} inline tree Part for R {{ action(A) }}");
+        let expansion = crate::expand(input(&source), Goal::Speed).to_string();
+        assert!(!expansion.contains("compile_error"));
+        expansion.contains("fn __tick")
+    };
+    assert!(has_machine("") && !has_machine("#[requires()]"));
 }
 
 #[test]

@@ -118,6 +118,8 @@ pub(crate) const CASES: &[(Source, Expected)] = &[
     (Item("cond(|r| r.battery > self.res$0)"), Completes("reserve")),
     (Item("let laps: u8 = spe$0; running"), Completes("speed")),
     (Item("let laps: u32 = 0; effect(|_| self.la$0)"), Completes("laps")),
+    (Item("sequence { let charge: u8 = cond(|r| Some(r.battery)), cond(|_| *cha$0) }"), Completes("charge")),
+    (Item("sequence { let hand: Arm = effect(|_| Some(Arm { angle: 0.0 })), cond(|_| hand.$0) }"), Completes("angle")),
 
     // Leaves.
     (Node("action(Nav$0)"), Completes("Navigate")),

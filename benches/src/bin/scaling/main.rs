@@ -28,7 +28,7 @@ const CHECK: &[&str] = &["check"];
 const RELEASE: &[&str] = &["build", "--release"];
 
 /// A build is given up after this long.
-const LIMIT_SECONDS: u32 = 180;
+const LIMIT_SECONDS: u32 = 600;
 /// The exit code of `timeout` when it has ended its command.
 const TIMED_OUT: i32 = 124;
 

@@ -57,7 +57,9 @@ impl Emitter<'_> {
         let ty = code!(#name #type_generics #where_clause);
         let cells = self.cells_impl(&code!(#impl_generics), &ty);
         let literal_checks = self.literal_checks();
-        let behavior = if item.requires().is_empty() {
+        let behavior = if item.needs_a_caller() {
+            refusal_to_run(item)
+        } else {
             let routines = self.methods(&code!(#context_parameter), &code!());
             let behavior = self.behavior_methods();
             code! {
@@ -69,8 +71,6 @@ impl Emitter<'_> {
                     #behavior
                 }
             }
-        } else {
-            refusal_to_run(item)
         };
         let inline_macro = self
             .blueprint

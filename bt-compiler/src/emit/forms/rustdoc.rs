@@ -43,7 +43,8 @@ impl Emitter<'_> {
     fn requirements(&self) -> Option<String> {
         let required = self.tree.item.iter().flat_map(Item::requires);
         let names: Vec<_> = required.map(|claim| claim.fact.to_string()).collect();
-        (!names.is_empty()).then(|| format!("#[requires({})]\n", names.join(", ")))
+        (self.tree.item.as_ref()?.needs_a_caller())
+            .then(|| format!("#[requires({})]\n", names.join(", ")))
     }
 
     /// A section that says where the proofs end, unless there are none.

@@ -29,7 +29,7 @@ impl Emitter<'_> {
         let call = self.giver(id)?;
         let value = &self.tree.values[id];
         let (context, name, ty) = (self.context(), value.name.as_ref()?, &value.ty);
-        let bindings = self.bindings(call, &call.sees, None, &code!(__bt::lost_a_value()));
+        let bindings = self.bindings(call, &call.named_values, None, &code!(__bt::lost_a_value()));
         let own = (name != "_").then(|| code!(let #name = &mut value;));
         let touched = super::scopes::touch(name);
         let view = call.view.as_ref().map(|view| bind_view(view, true));

@@ -4,12 +4,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 use super::apply::{apply_closure, without_cast};
 use super::verdicts::Verdict;
-use crate::emit::{Emitter, ends, ident};
+use crate::emit::{Emitter, editor, ends, ident};
 use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
-
-/// How many of the innermost values a closure declares without naming them. With all of them, the time
-/// that rustc takes would grow with the square of their number.
-const MAX_OFFERED: usize = 16;
 
 /// Statements for a wrapper. They are all empty in a tree that has no values.
 #[derive(Default)]
@@ -33,7 +29,7 @@ impl Emitter<'_> {
             usual = code!(__bt::Ran::new(#usual));
         }
         let missing = missing.unwrap_or(&usual);
-        let bindings = self.bindings(call, &call.sees, call.built(), missing);
+        let bindings = self.bindings(call, &call.named_values, call.built(), missing);
         // An `on` takes `ctx` for good, and the `release` of an old value comes after it.
         let reborrow = call.release.as_ref().map(|_| code!(let ctx = &mut *ctx;));
         let (before, after) = match (call.gives, &call.purpose) {
@@ -89,7 +85,7 @@ impl Emitter<'_> {
         let (Some(new), missing) = (&call.new, without_value(call)) else {
             return Default::default();
         };
-        let bindings = self.bindings(call, &call.sees, None, &missing);
+        let bindings = self.bindings(call, &call.named_values, None, &missing);
         let made = apply_closure(new, &without_cast(&new.body), true);
         let (Some(value), Callee::Value(Some(ty))) = (call.gives, &call.callee) else {
             // The leaf's type is not known, and the closure is here only for an editor.
@@ -123,7 +119,7 @@ impl Emitter<'_> {
         )
     }
 
-    /// Names those of some values that a call may use, and its own leaf as `built`.
+    /// Names some values for a call's closures, and its own leaf as `built`.
     pub(crate) fn bindings(
         &self,
         call: &Call,
@@ -133,18 +129,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let mut wanted = Vec::from_iter(built.map(|value| (value, code!(ref mut built))));
         let (mut others, mut touched) = (self.dummy_bindings(call, false, missing), code!());
-        let offered = &values[values.len().saturating_sub(MAX_OFFERED)..];
-        for (id, name, ty) in self.named(values.iter().copied()) {
-            if !call.may_name(name) {
-                // The variable costs nothing in a tick, and an editor can offer it.
-                others.extend((offered.contains(&id) && !is_unused(name)).then(|| {
-                    code! {
-                        let #name: &mut #ty;
-                        if let __bt::Some(never) = __bt::None { #name = never; let _ = &#name; }
-                    }
-                }));
-                continue;
-            }
+        others.extend(self.offers(call));
+        for (id, name, _) in self.named(values.iter().copied()) {
             touched.extend(touch(name));
             wanted.push(match self.purpose_of(id) {
                 Some(Purpose::Items) => (id, code!(__bt::Round { item: ref mut #name, .. })),
@@ -163,6 +149,20 @@ impl Emitter<'_> {
         code!(#others #own let #pattern = self.__values else { return #missing }; #touched)
     }
 
+    /// Variables for values that a call does not name, so that an editor or an error can suggest
+    /// them. They cost nothing in a tick.
+    fn offers(&self, call: &Call) -> impl Iterator<Item = TokenStream> {
+        let offered = editor::offered_values(self.tree, call).into_iter();
+        let offered = self.named(offered.filter(|id| !call.named_values.contains(id)));
+        let offered = offered.filter(|(_, name, _)| !is_unused(name));
+        offered.map(|(_, name, ty)| {
+            code! {
+                let #name: &mut #ty;
+                if let __bt::Some(never) = __bt::None { #name = never; let _ = &#name; }
+            }
+        })
+    }
+
     /// Names for code that is checked and never run: one for each value that a call has misused,
     /// so that rustc reports nothing more, and with `all` for those that it sees too.
     pub(crate) fn dummy_bindings(
@@ -174,8 +174,8 @@ impl Emitter<'_> {
         let misused = self
             .misused
             .iter()
-            .filter(|value| !call.sees.contains(value));
-        let values = misused.chain(call.sees.iter().filter(|_| all));
+            .filter(|value| !call.named_values.contains(value));
+        let values = misused.chain(call.named_values.iter().filter(|_| all));
         let used = self
             .named(values.copied())
             .filter(|(_, name, _)| call.may_name(name));

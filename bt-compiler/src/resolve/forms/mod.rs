@@ -15,6 +15,7 @@ use super::tree::{
 use crate::arena::Arena;
 use crate::ast::{self, Head};
 use crate::diagnostics::{Diagnostics, Lint};
+use crate::limits::MAX_NODES;
 
 pub(super) fn tree(resolver: &mut Resolver, written: ast::Tree) -> Context {
     resolver.diagnostics.errors.extend(written.mistakes);
@@ -87,6 +88,7 @@ impl Resolver {
             inline: head.inline.map(|span| Inlinable {
                 span,
                 source,
+                needs_a_caller: false,
                 requires: Vec::new(),
             }),
             name: head.name,
@@ -158,9 +160,7 @@ impl Resolver {
             },
         );
         if let Err(TooLarge) = listed {
-            (self.nodes, self.calls, self.parts, self.warnings) = Default::default();
-            (self.values, self.scope) = Default::default();
-            return;
+            return self.give_up();
         }
         if self.nodes.len() == 0 {
             return self.diagnostics.error(
@@ -209,10 +209,12 @@ impl Resolver {
             )]);
         }
         self.name_origins();
+        self.link_calls_to_values();
         self.refuse_strays();
         self.refuse_writes_to_copies();
         self.name_conditions();
         let mut tree = Tree {
+            size: self.nodes.len() + self.unread_nodes,
             item: self.item,
             context,
             nodes: self.nodes,
@@ -261,8 +263,12 @@ impl Resolver {
     }
 }
 
-/// An `inline` of a tree that has a mistake does not count, since that tree has the error.
+/// An `inline` of a tree that has a mistake does not count, since that tree has the error. Nor does
+/// the root of a tree that is too large, since the first tree to pass the limit has that error.
 fn first_placeholder(tree: &Tree) -> Option<&Ident> {
+    if tree.size > MAX_NODES {
+        return None;
+    }
     let half_typed = tree
         .own_calls()
         .filter(|(_, call)| matches!(call.callee, Callee::HalfTyped));

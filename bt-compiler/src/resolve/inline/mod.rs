@@ -1,6 +1,7 @@
 //! What is written at an `inline`: its value, the resources that it renames, and what it must prove.
 
 pub(super) mod parts;
+pub(super) mod sizes;
 pub(super) mod splice;
 
 use std::collections::BTreeSet;

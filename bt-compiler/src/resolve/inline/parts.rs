@@ -51,6 +51,11 @@ impl Node {
 }
 
 impl Item {
+    /// Whether it can only be inlined.
+    pub(crate) fn needs_a_caller(&self) -> bool {
+        self.inline.as_ref().is_some_and(|it| it.needs_a_caller)
+    }
+
     pub(crate) fn requires(&self) -> &[Claim] {
         self.inline.as_ref().map_or(&[], |inline| &inline.requires)
     }
@@ -181,6 +186,7 @@ impl Blueprint {
         let warnings = diagnostics.warnings.iter();
         Some(Self {
             fingerprint: hasher.finish(),
+            size: tree.size,
             source: is_sound.then_some(source),
             file: item.name.span().file(),
             captions: captions.collect(),

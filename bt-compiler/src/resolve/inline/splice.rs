@@ -6,11 +6,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 
 use crate::ast;
-use crate::limits::PAST_LIMIT_FIX;
+use crate::diagnostics::mistake;
+use crate::limits::{MAX_NODES, PAST_LIMIT_FIX};
 use crate::resolve::forms;
 use crate::resolve::nodes::{TooLarge, attributes};
 use crate::resolve::resolver::{Lookup, Nesting, Resolver};
@@ -35,6 +36,12 @@ pub(crate) fn second_reading(input: &TokenStream) -> Option<(TokenStream, Vec<Rc
         .filter(|(_, found)| !found.is_empty())
 }
 
+/// The error at the word of an `inline` node that makes its tree too large.
+pub(super) fn past_the_limit(word: &Ident) -> syn::Error {
+    let problem = "with the nodes that this brings, the tree passes 10,000 nodes or 128 levels";
+    mistake(word, problem, PAST_LIMIT_FIX)
+}
+
 impl Resolver {
     /// Finishes a node, which for an `inline` means to read the nodes below it.
     pub(crate) fn splice(&mut self, node: NodeId, at: Nesting) -> Result<(), TooLarge> {
@@ -46,6 +53,15 @@ impl Resolver {
         let Some(blueprint) = self.look_up(holder) else {
             return Ok(());
         };
+
+        // Even a tree with a mistake counts. Its type holds those of its parts, and rustc takes as
+        // long to look into that type as if they were all written out.
+        if self.nodes.len() + self.unread_nodes + blueprint.size > MAX_NODES {
+            let error =
+                (blueprint.size <= MAX_NODES).then(|| past_the_limit(&self.nodes[node].word));
+            self.diagnostics.errors.extend(error);
+            return Err(TooLarge);
+        }
 
         let first_call = self.calls.len();
         let item = self.read_part(node, &blueprint, at)?;
@@ -88,6 +104,7 @@ impl Resolver {
             );
         }
         wanted.extend(known.is_none().then_some(path));
+        self.lookup.uses.push((self.calls[holder].node, index));
         self.lookup.found.get(index).cloned()
     }
 
@@ -99,6 +116,7 @@ impl Resolver {
         at: Nesting,
     ) -> Result<Option<Item>, TooLarge> {
         let Some(source) = blueprint.tokens(self.nodes[node].word.span()) else {
+            self.unread_nodes += blueprint.size;
             return Ok(None);
         };
         let mut inner = Self {
@@ -107,8 +125,8 @@ impl Resolver {
             values: std::mem::take(&mut self.values),
             parts: std::mem::take(&mut self.parts),
             lookup: Lookup {
-                wanted: Vec::new(),
                 found: blueprint.inlined.clone(),
+                ..Lookup::default()
             },
             below: Some(Nesting {
                 parent: Some(node),
@@ -126,11 +144,8 @@ impl Resolver {
         if inner.diagnostics.errors.is_empty() {
             return Ok(inner.item);
         }
-        self.diagnostics.error(
-            &self.nodes[node].word,
-            "with the nodes that this brings, the tree passes 10,000 nodes or 128 levels",
-            PAST_LIMIT_FIX,
-        );
+        let error = past_the_limit(&self.nodes[node].word);
+        self.diagnostics.errors.push(error);
         Err(TooLarge)
     }
 

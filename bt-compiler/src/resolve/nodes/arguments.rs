@@ -283,8 +283,8 @@ impl<'a> Arguments<'a> {
         callee: Callee,
         source: &Fragment,
     ) -> CallId {
-        let sees = self.resolver.values_in_sight();
-        let call = Call::new(self.node, purpose, callee, source.clone(), sees);
+        let innermost = self.resolver.innermost_value();
+        let call = Call::new(self.node, purpose, callee, source.clone(), innermost);
         self.resolver.calls.push(call)
     }
 

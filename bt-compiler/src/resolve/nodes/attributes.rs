@@ -125,6 +125,10 @@ pub(crate) fn requirements(item: &mut Item, diagnostics: &mut Diagnostics) {
             );
             continue;
         };
+        inline.needs_a_caller = true;
+        if attribute.parse_args::<syn::parse::Nothing>().is_ok() {
+            continue;
+        }
         for claim in claims(&attribute, Period::Tick, diagnostics) {
             let mut earlier = inline.requires.iter();
             if earlier.any(|other| other.fact.name == claim.fact.name) {

@@ -1,7 +1,5 @@
 //! The values that nodes hand on: `let name: Type = node`, the item of a `for_each`, and a leaf that
-//! is built by `new = ..`. Reading them, and finding which closures can see which.
-
-use std::collections::HashMap;
+//! is built by `new = ..`. Reading them, and refusing their use where they are out of sight.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
@@ -11,6 +9,7 @@ use crate::resolve::resolver::Resolver;
 use crate::resolve::rust::names::{self, Setting, Use};
 use crate::resolve::tree::{
     CallId, Callee, Fragment, Keyword, Kind, NodeId, Purpose, Role, Tree, Value, ValueId,
+    plain_name,
 };
 use crate::tokens::{self, bare_path};
 
@@ -177,6 +176,9 @@ impl Resolver {
         source: NodeId,
     ) -> ValueId {
         let value = self.values.push(Value {
+            spelling: name.as_ref().map(plain_name).unwrap_or_default(),
+            outer: self.innermost_value(),
+            hides: name.as_ref().and_then(|name| Some(self.resolve(name)?.0)),
             name,
             ty,
             owner,
@@ -195,30 +197,16 @@ impl Resolver {
 
     /// The value that a name means here, and how many bindings of arms are outside it.
     fn resolve(&self, name: &Ident) -> Option<(ValueId, usize)> {
-        let mut visible = self.scope.visible.iter().rev().copied();
-        visible.find(|&(value, _)| self.values[value].is_called(name))
+        let (mut visible, spelling) = (self.scope.visible.iter().rev().copied(), plain_name(name));
+        visible.find(|&(value, _)| self.values[value].is_called(name, &spelling))
+    }
+
+    pub(super) fn innermost_value(&self) -> Option<ValueId> {
+        self.scope.visible.last().map(|&(value, _)| value)
     }
 
     pub(crate) fn is_value(&self, name: &Ident) -> bool {
         self.resolve(name).is_some()
-    }
-
-    /// The values in sight that no later one hides.
-    pub(super) fn values_in_sight(&self) -> Vec<ValueId> {
-        let mut inner: HashMap<String, Vec<&Ident>> = HashMap::new();
-        let visible = self.scope.visible.iter().rev().map(|&(value, _)| value);
-        let unhidden = visible.filter(|&value| {
-            let Some(name) = self.values[value].name.as_ref().filter(|name| *name != "_") else {
-                return false;
-            };
-            let alike = inner.entry(name.to_string()).or_default();
-            let is_hidden = alike.iter().any(|other| names::is_same(other, name));
-            alike.extend((!is_hidden).then_some(name));
-            !is_hidden
-        });
-        let mut unhidden: Vec<_> = unhidden.collect();
-        unhidden.reverse();
-        unhidden
     }
 
     /// What the patterns of the enclosing arms bind, but for the names that a value has taken over.
@@ -278,8 +266,9 @@ impl Resolver {
             );
         }
         for name in std::mem::take(&mut self.scope.unresolved) {
+            let spelling = plain_name(&name);
             let is_meant = |(_, value): &(ValueId, &Value)| {
-                self.nodes[value.owner].part().is_none() && value.is_called(&name)
+                self.nodes[value.owner].part().is_none() && value.is_called(&name, &spelling)
             };
             let Some((id, value)) = self.values.iter().find(is_meant) else {
                 continue;
@@ -307,7 +296,9 @@ impl Resolver {
 }
 
 impl Value {
-    fn is_called(&self, name: &Ident) -> bool {
-        (self.name.as_ref()).is_some_and(|own| names::is_same(own, name))
+    /// `spelling` is that of `name`, and is far quicker to compare.
+    fn is_called(&self, name: &Ident, spelling: &str) -> bool {
+        self.spelling == spelling
+            && (self.name.as_ref()).is_some_and(|own| names::is_same(own, name))
     }
 }

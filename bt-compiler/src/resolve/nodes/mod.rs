@@ -10,6 +10,7 @@ mod leaves;
 mod readers;
 
 mod shape;
+mod sight;
 mod task;
 mod unread;
 

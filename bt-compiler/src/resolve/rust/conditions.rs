@@ -83,23 +83,20 @@ impl Resolver {
     }
 
     /// Equal for two conditions that are written alike, and whose names mean the same things.
-    fn meaning(&self, call: &Call) -> ([Option<String>; 2], Vec<Hygiene>, Vec<ValueId>) {
-        let is_named =
-            |id: &ValueId| (self.values[*id].name.as_ref()).is_some_and(|name| call.may_name(name));
+    fn meaning(call: &Call) -> ([Option<String>; 2], Vec<Hygiene>, Vec<ValueId>) {
         let callee = match &call.callee {
             Callee::Function(Function::Closure(closure)) => closure_text(closure),
             _ => unformatted(&call.source.tokens),
         };
         let text = [Some(callee), call.view.as_ref().map(closure_text)];
-        let seen = call.sees.iter().copied().filter(is_named);
-        (text, captures(call), seen.collect())
+        (text, captures(call), call.named_values.clone())
     }
 
     fn check_label(&mut self, label: &ConditionName, calls: &[CallId]) {
         let first = &self.calls[calls[0]];
-        let (meant, line) = (self.meaning(first), self.nodes[first.node].line());
+        let (meant, line) = (Self::meaning(first), self.nodes[first.node].line());
         for &other in &calls[1..] {
-            if self.meaning(&self.calls[other]) != meant {
+            if Self::meaning(&self.calls[other]) != meant {
                 let node = self.calls[other].node;
                 let message = format!(
                     "a claim names {label}, which is also the label of a different condition on line {line}, so either one would prove it"

@@ -8,7 +8,7 @@
 //! an editor, and read for `$`. A string has no lines, so what people are shown travels beside it:
 //!
 //! ```text
-//! { 7061 "inline tree Pick for Arm { action(Reach) }" "src/arm.rs" [(12 "Reach")] [] [] }
+//! { 7061 1 "inline tree Pick for Arm { action(Reach) }" "src/arm.rs" [(12 "Reach")] [] [] }
 //! ```
 
 use std::rc::Rc;
@@ -28,6 +28,8 @@ const DOLLAR_CRATE: &str = "__bt_crate";
 pub(crate) struct Blueprint {
     /// A hash that is equal for two blueprints only if they describe the same nodes.
     pub(crate) fingerprint: u64,
+    /// How many nodes it brings, with those of the trees that it inlines.
+    pub(crate) size: usize,
     /// `None` for a tree with a mistake in it, which was reported where it is defined.
     pub(crate) source: Option<String>,
     pub(crate) file: String,
@@ -98,8 +100,9 @@ fn restored(tokens: TokenStream, span: Span) -> TokenStream {
 impl ToTokens for Blueprint {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let fingerprint = Literal::u64_unsuffixed(self.fingerprint);
+        let size = Literal::usize_unsuffixed(self.size);
         let Some(source) = &self.source else {
-            return tokens.extend(quote!({ #fingerprint }));
+            return tokens.extend(quote!({ #fingerprint #size }));
         };
         let captions = self.captions.iter().map(|caption| {
             let line = Literal::usize_unsuffixed(caption.line);
@@ -112,7 +115,7 @@ impl ToTokens for Blueprint {
         });
         let (file, inlined) = (&self.file, &self.inlined);
         tokens.extend(quote!({
-            #fingerprint #source #file [#(#captions)*] [#(#warned)*] [#(#inlined)*]
+            #fingerprint #size #source #file [#(#captions)*] [#(#warned)*] [#(#inlined)*]
         }));
     }
 }
@@ -123,6 +126,7 @@ impl Parse for Blueprint {
         braced!(fields in input);
         let mut blueprint = Self {
             fingerprint: fields.parse::<LitInt>()?.base10_parse()?,
+            size: fields.parse::<LitInt>()?.base10_parse()?,
             source: optional_text(&fields)?,
             file: optional_text(&fields)?.unwrap_or_default(),
             captions: Vec::new(),

@@ -1,5 +1,7 @@
 //! The user's Rust, as the nodes of a tree hold it.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
@@ -7,7 +9,7 @@ use super::claim::ConditionName;
 use super::purpose::Purpose;
 use crate::ast::Fragment;
 use crate::ids::{NodeId, ValueId};
-use crate::walk::any_token;
+use crate::walk::each_token;
 
 /// A piece of the user's Rust that the tree calls.
 pub(crate) struct Call {
@@ -41,8 +43,12 @@ pub(crate) struct Call {
     pub(crate) new: Option<Closure>,
     /// The value of a `let`, a `for_each` or a `new = ..` that the call makes.
     pub(crate) gives: Option<ValueId>,
-    /// The values that the call's closures can name.
-    pub(crate) sees: Vec<ValueId>,
+    /// The last of the values that its closures can see. `Value::outer` leads to the others.
+    pub(crate) innermost_value: Option<ValueId>,
+    /// The values in sight whose names are in its Rust.
+    pub(crate) named_values: Vec<ValueId>,
+    /// The values in sight whose names are much like an unknown word in its Rust.
+    pub(crate) misspelt_values: Vec<ValueId>,
     /// In an expression, the variables that it must not change, since other nodes have copies.
     pub(crate) shared_captures: Vec<Ident>,
 }
@@ -54,7 +60,7 @@ impl Call {
         purpose: Purpose,
         callee: Callee,
         source: Fragment,
-        sees: Vec<ValueId>,
+        innermost_value: Option<ValueId>,
     ) -> Self {
         Self {
             node,
@@ -76,7 +82,9 @@ impl Call {
             may_restart: false,
             new: None,
             gives: None,
-            sees,
+            innermost_value,
+            named_values: Vec::new(),
+            misspelt_values: Vec::new(),
         }
     }
 
@@ -101,19 +109,24 @@ impl Call {
 
     /// Whether any of its Rust may name a variable. A wrong yes costs one test when it is called.
     pub(crate) fn may_name(&self, variable: &Ident) -> bool {
+        self.words().contains(&plain_name(variable))
+    }
+
+    /// Each word in its Rust that may be a variable.
+    pub(crate) fn words(&self) -> BTreeSet<String> {
         let arms = match &self.purpose {
             Purpose::Selector { arms, .. } => arms.as_slice(),
             _ => &[],
         };
-        let name = variable.unraw().to_string();
-        self.written().chain(arms).any(|tokens| {
-            any_token(tokens, &mut |token, around| match token {
-                TokenTree::Ident(word) => word.unraw() == name && !around.is_member(),
-                // A format string may name a variable.
-                TokenTree::Literal(text) => text.to_string().contains(&name),
-                _ => false,
-            })
-        })
+        let mut words = BTreeSet::new();
+        for tokens in self.written().chain(arms) {
+            each_token(tokens, |token, around| match token {
+                TokenTree::Ident(word) if !around.is_member() => words.extend([plain_name(word)]),
+                TokenTree::Literal(text) => words.extend(words_of_text(&text.to_string())),
+                _ => {}
+            });
+        }
+        words
     }
 
     /// The first token of the callee, at which errors about this call point.
@@ -157,6 +170,18 @@ impl Call {
     pub(crate) fn is_task(&self) -> bool {
         matches!(self.purpose, Purpose::Task(_))
     }
+}
+
+/// The text of a name, without `r#`.
+pub(crate) fn plain_name(name: &Ident) -> String {
+    name.unraw().to_string()
+}
+
+/// The words that a literal may name, if it is a format string.
+fn words_of_text(text: &str) -> impl Iterator<Item = String> {
+    let is_gap = |it: char| it.is_ascii() && !it.is_alphanumeric() && it != '_';
+    // In `{:0width$}`, a flag comes straight before the name.
+    (text.split(is_gap)).map(|word| word.trim_start_matches('0').to_owned())
 }
 
 pub(crate) enum Callee {

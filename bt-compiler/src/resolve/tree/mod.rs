@@ -16,7 +16,7 @@ use std::time::Duration;
 use proc_macro2::{Ident, TokenStream};
 
 pub(crate) use self::blueprint::Blueprint;
-pub(crate) use self::call::{Call, Callee, Closure, Function};
+pub(crate) use self::call::{Call, Callee, Closure, Function, plain_name};
 pub(crate) use self::claim::{Claim, ConditionName, Fact, PathName, Period};
 pub(crate) use self::derive::{Derive, Direction};
 pub(crate) use self::entities::EntityMapping;
@@ -34,6 +34,8 @@ pub(crate) struct Tree {
     pub(crate) item: Option<Item>,
     pub(crate) context: Context,
     pub(crate) nodes: Arena<NodeId, Node>,
+    /// How many nodes count towards the limit. After a mistake, that can be more than `nodes` has.
+    pub(super) size: usize,
     pub(crate) calls: Arena<CallId, Call>,
     pub(crate) values: Arena<ValueId, Value>,
     /// What each `inline` node has brought in.
@@ -323,7 +325,13 @@ pub(crate) enum Amount<T> {
 pub(crate) struct Value {
     /// `None` for a leaf that `new = ..` builds.
     pub(crate) name: Option<Ident>,
+    /// The text of the name, without `r#`.
+    pub(crate) spelling: String,
     pub(crate) ty: TokenStream,
+    /// The innermost value in sight where this one is declared.
+    pub(crate) outer: Option<ValueId>,
+    /// The value that its name meant until then.
+    pub(crate) hides: Option<ValueId>,
     /// The node whose run it lasts for.
     pub(crate) owner: NodeId,
     /// For a `let`, the child of the owner that gives it. Otherwise the owner.
