@@ -40,8 +40,6 @@ pub enum Limit {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Identity<'a> {
     pub kind: Keyword,
-    /// The number of the first node that is not below this one.
-    pub end: u16,
     pub mark: Mark,
     /// An odd hash of its label, or else an even one of its `let`, pattern or score, or else 0.
     pub tag: u16,
@@ -71,7 +69,6 @@ impl Identity<'_> {
     /// What generated code fills in.
     pub const PLAIN: Self = Self {
         kind: Keyword::Success,
-        end: 0,
         mark: Mark { text: 0, gist: 0 },
         tag: 0,
         label: "",

@@ -13,7 +13,7 @@ pub(super) enum Note {
     Term(Term),
     /// A term of a wrapping timer, with the `HZ` of its clock.
     Counted(Term, u32),
-    /// With the total, a tree that has another can work out what is left of that.
+    /// How far a loop has come. The total lets a patched loop work out what is left of its new count.
     Rounds {
         left: u32,
         total: Option<u32>,

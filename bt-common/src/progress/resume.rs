@@ -269,10 +269,11 @@ impl<'a> Resumption<'a> {
     fn check_uses(&self, view: View<'_>) -> Result<(), Refusal> {
         let uses = |node| self.shape.node(node).uses;
         let in_use = |from| {
-            (from..self.shape.node(0).end).filter(|&it| !uses(it).is_empty() && view.is_in_use(it))
+            (from..self.shape.extent(0).end)
+                .filter(|&it| !uses(it).is_empty() && view.is_in_use(it))
         };
         for node in in_use(0) {
-            let mut others = in_use(self.shape.node(node).end);
+            let mut others = in_use(self.shape.extent(node).end);
             if others.any(|other| uses(other).iter().any(|it| uses(node).contains(it))) {
                 let problem = "would be in a run together with another node that uses its resource";
                 return Err(self.lose(node, problem));

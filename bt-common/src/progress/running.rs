@@ -195,7 +195,7 @@ impl<'a> Matcher<'a> {
             });
             let kind = shape.node(around).kind;
             for child in shape.children(around) {
-                if shape.node(child).end <= inner && kind.family() == Family::Steps {
+                if shape.extent(child).end <= inner && kind.family() == Family::Steps {
                     self.demand_no_proof(child, shape.node(child).holds_a_proof)?;
                     self.doubts.has_new_passed = true;
                 } else if !shape.extent(child).contains(&inner) && kind != Keyword::ReactiveFallback

@@ -17,15 +17,15 @@ impl<'a> Shape<'a> {
 
     /// A node and all below it.
     pub(super) fn extent(self, node: u16) -> core::ops::Range<u16> {
-        node..self.node(node).end
+        node..self.table.row(node).end
     }
 
     pub(super) fn children(self, parent: u16) -> Siblings<'a> {
-        Siblings(self.nodes, parent + 1..self.node(parent).end)
+        Siblings(self.table, self.table.below(parent))
     }
 
     pub(super) fn root(self) -> Siblings<'a> {
-        Siblings(self.nodes, self.extent(0))
+        Siblings(self.table, self.extent(0))
     }
 
     /// The nodes that pass a test, and whose ancestors all do.
@@ -33,7 +33,7 @@ impl<'a> Shape<'a> {
         let mut next = 0;
         core::iter::from_fn(move || {
             loop {
-                let (node, end) = (next, self.nodes.get(usize::from(next))?.end);
+                let (node, end) = (next, self.table.0.get(usize::from(next))?.end);
                 if test(node) {
                     next += 1;
                     return Some(node);
@@ -45,14 +45,14 @@ impl<'a> Shape<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Siblings<'a>(&'a [Identity<'a>], core::ops::Range<u16>);
+pub(super) struct Siblings<'a>(Table<'a>, core::ops::Range<u16>);
 
 impl Iterator for Siblings<'_> {
     type Item = u16;
 
     fn next(&mut self) -> Option<u16> {
         let node = self.1.next()?;
-        self.1.start = self.0[usize::from(node)].end;
+        self.1.start = self.0.row(node).end;
         Some(node)
     }
 }

@@ -176,7 +176,9 @@ impl<'a> Matcher<'a> {
     fn is_the_same_step(&self, old: Row<'_>, new: u16) -> bool {
         let node = self.shape.node(new);
         let is_labelled = !node.label.is_empty() && old.tag == node.tag;
-        old.is_open || old.mark.gist == node.mark.gist || is_labelled && node.end == new + 1
+        old.is_open
+            || old.mark.gist == node.mark.gist
+            || is_labelled && self.shape.extent(new).len() == 1
     }
 
     /// Whether the text of a step turns up in some new or changed part, other than its own place.

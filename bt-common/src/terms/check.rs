@@ -85,13 +85,13 @@ impl View<'_> {
 
     /// Whether an action at or below a node is stopping.
     fn is_stopping(self, node: u16) -> bool {
-        let mut nodes = [node].into_iter().chain(self.table().below(node));
+        let mut nodes = [node].into_iter().chain(self.table.below(node));
         nodes.any(|node| self.flag(node, Term::Stopping) == Some(true))
     }
 
     /// Whether a node's parent has gone on to a later child.
     fn has_gone_past(self, node: u16) -> bool {
-        let (table, parent) = (self.table(), self.table().row(node).parent);
+        let (table, parent) = (self.table, self.table.row(node).parent);
         let next = match self.place(parent) {
             Some(Term::BeforeChild(position)) if self.is_running(parent) => Some(position),
             _ => None,
@@ -110,7 +110,7 @@ impl View<'_> {
         match entry {
             Entry::MidTick(numbers) => {
                 let is_there = numbers.holds(|field| self.state.get(field))
-                    && (self.table().parent(node)).is_none_or(|parent| self.is_running(parent));
+                    && (self.table.parent(node)).is_none_or(|parent| self.is_running(parent));
                 is_there.then_some(INTERRUPTED)
             }
             Entry::Open(bit) => {
@@ -141,7 +141,7 @@ impl View<'_> {
     }
 
     fn may_be_stopping(self, leaf: u16) -> bool {
-        let table = self.table();
+        let table = self.table;
         let mut child = None;
         for node in [leaf].into_iter().chain(table.ancestors(leaf)) {
             if !self.is_running(node) {

@@ -18,7 +18,7 @@ impl View<'_> {
             if !is_running {
                 continue;
             }
-            let elsewhere = lowest.filter(|&(last, _)| self.table().row(node).parent != last);
+            let elsewhere = lowest.filter(|&(last, _)| self.table.row(node).parent != last);
             if let Some((last, Some(place))) = elsewhere {
                 take(last, place);
             }

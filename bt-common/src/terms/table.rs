@@ -98,8 +98,13 @@ impl<'a> Table<'a> {
     }
 
     /// Every node below one.
-    pub fn below(self, node: u16) -> impl Iterator<Item = u16> {
+    pub fn below(self, node: u16) -> core::ops::Range<u16> {
         node + 1..self.row(node).end
+    }
+
+    /// What `pick` makes of the first of a node's entries that it takes.
+    pub(super) fn find<T>(self, node: u16, pick: impl FnMut(Entry) -> Option<T>) -> Option<T> {
+        self.row(node).entries.iter().copied().find_map(pick)
     }
 
     /// Whether a node has somewhere to keep a term.
@@ -124,7 +129,7 @@ impl<'a> Table<'a> {
 
     /// Which of the tree's wrapping clocks a node's timer goes by.
     pub fn clock(self, node: u16) -> Option<usize> {
-        self.row(node).entries.iter().find_map(|entry| match entry {
+        self.find(node, |entry| match entry {
             Entry::Wrapping(timer, _) => Some(timer.clock),
             _ => None,
         })
@@ -132,25 +137,19 @@ impl<'a> Table<'a> {
 
     /// Where a loop keeps how many rounds or repairs it has left, and the most that it can have.
     pub fn budget(self, node: u16) -> Option<(Field, u32, Life)> {
-        self.row(node)
-            .entries
-            .iter()
-            .find_map(|entry| match *entry {
-                Entry::Count(Term::RoundsLeft(_) | Term::RepairsLeft(_), field, greatest, life) => {
-                    Some((field, greatest, life))
-                }
-                _ => None,
-            })
+        self.find(node, |entry| match entry {
+            Entry::Count(Term::RoundsLeft(_) | Term::RepairsLeft(_), field, greatest, life) => {
+                Some((field, greatest, life))
+            }
+            _ => None,
+        })
     }
 
     /// The number of one of a node's own places.
     pub fn number_of(self, node: u16, place: Term) -> Option<u32> {
-        self.row(node)
-            .entries
-            .iter()
-            .find_map(|entry| match *entry {
-                Entry::Place(term, number) if term == place => Some(number),
-                _ => None,
-            })
+        self.find(node, |entry| match entry {
+            Entry::Place(term, number) if term == place => Some(number),
+            _ => None,
+        })
     }
 }

@@ -8,33 +8,26 @@ use crate::field::is_live;
 /// A state, read by its table.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub(super) rows: &'a [Row<'a>],
+    pub(super) table: Table<'a>,
     pub(super) state: &'a dyn Fields,
 }
 
 impl<'a> Table<'a> {
     pub fn view(self, state: &'a dyn Fields) -> View<'a> {
-        View {
-            rows: self.0,
-            state,
-        }
+        View { table: self, state }
     }
 }
 
-impl<'a> View<'a> {
-    pub(super) fn table(self) -> Table<'a> {
-        Table(self.rows)
-    }
-
+impl View<'_> {
     /// What the field of a node's place holds.
     pub(super) fn number(self, node: u16) -> u32 {
-        self.state.get(self.table().row(node).places.0)
+        self.state.get(self.table.row(node).places.0)
     }
 
     /// Whether a node's parent takes it to be running.
     pub(crate) fn is_running(self, node: u16) -> bool {
         let read = |row: &Row<'_>| (row.places, row.fork.map(usize::from));
-        is_live(self.rows, self.table().row(node), read, |field| {
+        is_live(self.table.0, self.table.row(node), read, |field| {
             self.state.get(field)
         })
     }
@@ -42,8 +35,7 @@ impl<'a> View<'a> {
     /// Which of its own places a node is at, given that it is running.
     pub(super) fn place(self, node: u16) -> Option<Term> {
         let number = self.number(node);
-        let mut entries = self.table().row(node).entries.iter();
-        entries.find_map(|entry| match *entry {
+        self.table.find(node, |entry| match entry {
             Entry::Place(term, own) if own == number => Some(term),
             _ => None,
         })
@@ -64,8 +56,7 @@ impl<'a> View<'a> {
 
     /// `None` if the node does not keep that flag.
     pub(super) fn flag(self, node: u16, flag: Term) -> Option<bool> {
-        let mut entries = self.table().row(node).entries.iter();
-        entries.find_map(|entry| match *entry {
+        self.table.find(node, |entry| match entry {
             Entry::Flag(term, field, value, life) if term == flag => {
                 Some(self.state.get(field) == value && self.is_alive(life))
             }
@@ -74,7 +65,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn is_below_a_pause(self, node: u16) -> bool {
-        let mut above = self.table().ancestors(node);
+        let mut above = self.table.ancestors(node);
         above.any(|node| self.flag(node, Term::Paused) == Some(true))
     }
 

@@ -26,7 +26,7 @@ impl Walk {
     /// The next node, and whether it is running.
     #[inline]
     pub(super) fn step(&mut self, view: View<'_>) -> Option<(u16, bool)> {
-        let (node, row) = (self.next, view.rows.get(usize::from(self.next))?);
+        let (node, row) = (self.next, view.table.0.get(usize::from(self.next))?);
         if node >= self.idle_until {
             let get = |field| match field {
                 Field::Empty => 0,
@@ -60,7 +60,7 @@ impl View<'_> {
     ) -> Result<(), E> {
         let mut walk = Walk::new(self);
         while let Some((node, is_running)) = walk.step(self) {
-            let row = self.table().row(node);
+            let row = self.table.row(node);
             if is_running || !row.has_only_places() {
                 row.entries
                     .iter()

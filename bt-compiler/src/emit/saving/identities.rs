@@ -35,7 +35,6 @@ impl Emitter<'_> {
 /// Only the fields that differ from those of `Identity::PLAIN` are written.
 fn identity(node: &Identity<'_>) -> TokenStream {
     let Identity {
-        end,
         tag,
         label,
         name,
@@ -62,7 +61,6 @@ fn identity(node: &Identity<'_>) -> TokenStream {
     code! {
         Identity {
             kind: Keyword::#kind,
-            end: #end,
             mark: #mark,
             heading: #heading,
             lead: #lead,

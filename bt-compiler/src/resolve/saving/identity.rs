@@ -65,7 +65,6 @@ impl Tree {
             };
             Identity {
                 kind,
-                end: NodeId(self.extent(id).end).short(),
                 mark: Mark {
                     text: sum.text.short() >> 5,
                     gist: sum.gist.short() >> 5,

@@ -77,31 +77,24 @@ impl<T> Item<T> for T {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Item<T> for &T {
-    #[inline(always)]
-    fn owned(self) -> T {
-        self.clone()
-    }
+macro_rules! cloned_items {
+    ($($reference:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Clone> Item<T> for $reference {
+            #[inline(always)]
+            fn owned(self) -> T {
+                self.clone()
+            }
 
-    #[inline(always)]
-    fn borrowed(&self) -> &T {
-        self
-    }
+            #[inline(always)]
+            fn borrowed(&self) -> &T {
+                self
+            }
+        }
+    )*};
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Item<T> for &mut T {
-    #[inline(always)]
-    fn owned(self) -> T {
-        self.clone()
-    }
-
-    #[inline(always)]
-    fn borrowed(&self) -> &T {
-        self
-    }
-}
+cloned_items!(&T, &mut T);
 
 /// `Marks::<T>::__MARK` hashes a `T` that has `Hash`. Any other gets the constant of [`Unmarked`].
 pub struct Marks<T>(PhantomData<T>);
