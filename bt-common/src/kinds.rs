@@ -81,7 +81,6 @@ pub struct Row {
     pub keyword: Keyword,
     pub word: &'static str,
     pub shape: Shape,
-    pub family: Family,
 }
 
 /// Makes `Keyword` and `KINDS` from one list, so that neither can lack a kind.
@@ -92,8 +91,21 @@ macro_rules! kinds {
         pub enum Keyword { $($kind,)* }
 
         pub static KINDS: &[Row] = &[
-            $(Row { keyword: Keyword::$kind, word: $word, shape: $shape, family: Family::$family },)*
+            $(Row { keyword: Keyword::$kind, word: $word, shape: $shape },)*
         ];
+
+        // A loader uses these, so that firmware has none of the parser's columns.
+        impl Keyword {
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $(Self::$kind => $word,)* }
+            }
+
+            pub fn family(self) -> Family {
+                match self { $(Self::$kind => Family::$family,)* }
+            }
+        }
     };
 }
 
@@ -160,14 +172,6 @@ kinds! {
 }
 
 impl Keyword {
-    pub fn word(self) -> &'static str {
-        KINDS[self as usize].word
-    }
-
-    pub fn family(self) -> Family {
-        KINDS[self as usize].family
-    }
-
     /// Whether a node of this kind knows something between its runs.
     pub fn remembers(self) -> bool {
         self.remembers_a_child() || matches!(self, Self::RunOnce | Self::Cooldown | Self::Rate)

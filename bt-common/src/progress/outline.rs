@@ -7,7 +7,7 @@
 use super::bytes::Bytes;
 use super::notes::Notes;
 use crate::identity::{Mark, tag_of_label};
-use crate::kinds::{Family, KINDS, Keyword};
+use crate::kinds::{Family, Keyword};
 
 /// A flag in a row's first byte: the low six bits are a kind. Without the flag, the row is only a mark.
 pub(super) const DETAILED: u8 = 0x80;
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         let mark @ [high, _, _] = bytes.array()?;
         let mut row = Self {
             id,
-            kind: KINDS.get(usize::from(head & LOW_BITS))?.keyword,
+            kind: *Keyword::ALL.get(usize::from(head & LOW_BITS))?,
             is_open: head & OPEN != 0,
             mark: Mark::from_bytes(mark),
             tag: 0,
