@@ -1,4 +1,4 @@
-//! Passing the [facts](crate::protocol::facts) of a tree on to its callers, and holding them to what
+//! Passing the facts of a tree on to its callers, and holding them to what
 //! those need.
 
 mod check;
