@@ -90,6 +90,20 @@ fn so_does_a_pipeline_that_never_reaches_its_last_action() {
     }
 }
 
+/// The outer guards halt through the region's routine, and the inner ones on the spot.
+#[test]
+fn so_does_one_action_below_many_hooks() {
+    let open = "on_halted(Do) { finally(Do) { on_halted(Do) {";
+    let nest = |inner: String, guard| format!("guard({guard}) {{ {open} {inner} }} }} }} }}");
+    for leaf in ["action(Act)", "action(Act, slow_stop)"] {
+        let guards = ["A", "B", "A", "C"];
+        let source = guards.into_iter().fold(leaf.to_owned(), nest);
+        for seed in seeds(100) {
+            compare(&source, seed, Goal::Speed);
+        }
+    }
+}
+
 #[test]
 fn so_do_wide_ones_that_are_cut_for_length() {
     let (mut trees, mut cut, mut in_trampoline) = (0, 0, 0);
