@@ -69,7 +69,12 @@ impl Source {
 
     /// Adds a tree of exactly `size` nodes.
     fn bush(&mut self, size: usize) {
-        const PARENTS: [&str; 4] = ["sequence", "reactive_sequence", "sequence", "parallel"];
+        const PARENTS: [&str; 4] = [
+            "sequence",
+            "reactive_sequence(halt_after)",
+            "sequence",
+            "parallel",
+        ];
         const LEAVES: [&str; 3] = [
             "action(Work(Status::Success))",
             "cond(|t| t.halts == 0)",
@@ -125,7 +130,7 @@ fn deepest() -> Source {
     const PARENTS: [(&str, bool); 9] = [
         ("sequence", true),
         ("guard(|t| t.halts == 0)", false),
-        ("reactive_sequence", true),
+        ("reactive_sequence(halt_after)", true),
         ("retry(2)", false),
         ("parallel", true),
         ("timeout(1s)", false),

@@ -18,7 +18,7 @@ bt! {
     tree Wave for () { #[uses(arm)] running }
     tree Deep for () { sequence { subtree(Wave::new()) } }
     inline tree Part for () { subtree(Deep::new()) }
-    inline tree Try for () { effect(|_| false) }
+    inline tree Try for () { guard(|_| true) { effect(|_| false) } }
     #[wrapping_clock] tree Pump for Chip { cooldown(1s) { success } }
 
     tree Beside for () { parallel { #[uses(arm)] running, subtree(Deep::new()) } }

@@ -157,8 +157,10 @@ impl<'a, 'de, A: SeqAccess<'de>> Entries<'a, A> {
     ) -> Result<V, A::Error> {
         draft.or_build(build);
         draft.into_own().ok_or_else(|| {
-            let problem = format_args!("`{what}` needs a parameter that the save does not have");
-            refusal(self.loading.name, problem)
+            refusal(
+                self.loading.name,
+                format_args!("`{what}` needs a parameter that the save does not have"),
+            )
         })
     }
 

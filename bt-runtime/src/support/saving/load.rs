@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use bt_common::progress::Resumption;
+use bt_common::progress::{Bytes, Resumption};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -146,7 +146,8 @@ impl<'de, T: SavedTree<Values: LoadValues<'de>>> Visitor<'de> for TreeReader<'_,
         let mut links = T::links();
         let mut resumption = Resumption::new(shape, links.as_mut(), T::rate);
         let mut verdict = Ok(());
-        let progress = ProgressReader(salvage, &mut |it| verdict = resumption.read(it, &mut state));
+        let mut resume = |progress: Bytes<'_>| verdict = resumption.read(progress, &mut state);
+        let progress = ProgressReader(salvage, &mut resume);
         (pair.next_element_seed(progress)?).ok_or_else(|| lacks(name, "progress"))?;
         let loading = Loading {
             name,
