@@ -62,7 +62,7 @@ fn each_is_named() {
     for expected in [
         "src/main.rs:20: two nodes can use `arm` at the same time: `running`, and one inside `subtree(Deep::new())`",
         "use `arm` at the same time: `subtree(a)`, and one inside `subtree(b)`",
-        "use `wheels` at the same time",
+        "src/main.rs:22: two nodes can use `wheels` at the same time",
         "while `subtree(other)` runs, and a `Box` or a `&mut` hides what that uses",
         "can fail and so pass the tick on",
         "has a `cooldown` whose wrapping clock must be read in every tick",

@@ -82,13 +82,12 @@ impl Emitter<'_> {
             let (first, last) = (number(range.start().0), number(range.end().0));
             code!((#first, #last))
         });
-        let location =
-            code_at!(node.word.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+        let line = number(node.word.span().start().line);
         code! {
             __bt::facts::Row {
                 node: #index,
                 mention: #mention,
-                location: #location,
+                location: ::core::concat!(::core::file!(), ":", #line),
                 lists_its_uses: #lists_its_uses,
                 has_guarded_view: #has_guarded_view,
                 renamings: &[#(#renamings),*],
