@@ -62,8 +62,7 @@ fn is_half_typed(tree: &Tree) -> bool {
     variables.any(|variable| is_wrong(variable.initial.clone()))
         || tree.calls.values().any(|call| {
             let callee = if let Callee::Function(function) = &call.callee { Some(function) } else { None };
-            let options = [&call.start, &call.halt, &call.stopped, &call.due];
-            let functions = options.into_iter().flatten().chain(callee);
+            let functions = call.options.values().chain(callee);
             let closures = functions.filter_map(|function| match function {
                 Function::Closure(closure) => Some(&**closure),
                 Function::Path(_) => None,

@@ -30,7 +30,8 @@ pub mod effect {}
 /// - `stopped = ..` says whether the work has stopped after a halt. The tree waits until it has.
 /// - `due = ..` says [when the action next needs a tick](crate::Due).
 ///
-/// An `Action` has methods for those. If it is a [`SlowStop`](crate::SlowStop), write `slow_stop`
+/// An `Action` has methods for those, with one difference: its `start` takes the place of the first
+/// `tick`, and gives that tick's result. If it is a [`SlowStop`](crate::SlowStop), write `slow_stop`
 /// after it.
 ///
 /// ```text

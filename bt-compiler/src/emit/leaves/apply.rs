@@ -4,7 +4,9 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::Expr;
 
 use crate::emit::ends;
-use crate::resolve::{Call, Closure, Fragment, Function, replace_self, returns_early};
+use crate::resolve::{
+    ActionOption, Call, Closure, Fragment, Function, replace_self, returns_early,
+};
 use crate::tokens::{is_block, is_group, is_mark, is_word, unwrapped, visible};
 
 pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
@@ -85,13 +87,13 @@ pub(crate) fn bind_view(view: &Closure, writes: bool) -> TokenStream {
 
 /// Statements that answer with `halt = ..` and `stopped = ..`, and return.
 pub(super) fn stopping_closures(call: &Call) -> TokenStream {
-    let halt = call.halt.as_ref().map(|halt| {
+    let halt = call.option(ActionOption::Halt).map(|halt| {
         let halt = apply(halt, true);
         let halt = code_at!(ends(&halt).0=> __bt::EffectResult::succeeded(#halt));
         // With a `;`, Clippy would report a `todo!()` in the closure.
         code!(if let __bt::Request::Halt = request { return __bt::running_if(!#halt) })
     });
-    let stopped = call.stopped.as_ref().map(|stopped| {
+    let stopped = call.option(ActionOption::Stopped).map(|stopped| {
         let stopped = apply(stopped, true);
         code!(if let __bt::Request::HasStopped = request { let stopped: __bt::bool = #stopped; return __bt::running_if(!stopped); })
     });

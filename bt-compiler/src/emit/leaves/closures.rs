@@ -10,7 +10,7 @@ use super::tasks;
 use crate::emit::editor::blaming;
 use crate::emit::lints::dropped_status;
 use crate::emit::{editor, ends, ident, number};
-use crate::resolve::{Call, Callee, Function, Purpose};
+use crate::resolve::{ActionOption, Call, Callee, Function, Purpose};
 
 /// A function of `ctx`, and of a request for an action or a subtree.
 pub(crate) struct Wrapper {
@@ -24,7 +24,9 @@ pub(crate) struct Wrapper {
 /// A view may be valid only under a guard, so it is not built for a `halt` that is not there.
 pub(super) fn needs_no_halt(call: &Call) -> bool {
     let is_work = matches!(call.purpose, Purpose::Action | Purpose::Task(_));
-    is_work && matches!(call.callee, Callee::Function(_)) && call.halt.is_none()
+    is_work
+        && matches!(call.callee, Callee::Function(_))
+        && call.option(ActionOption::Halt).is_none()
 }
 
 /// `value` is a `&mut` to the stored value, if the call has one. Only an item gives its `context`.
@@ -151,11 +153,11 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
 /// An action that is a closure, with those that its options give.
 fn answer_with_closures(call: &Call, tick: &TokenStream) -> TokenStream {
     let stopping = stopping_closures(call);
-    let start = call.start.as_ref().map(|start| {
+    let start = call.option(ActionOption::Start).map(|start| {
         let start = apply(start, true);
         code!(if let __bt::Request::Start = request { let () = #start; })
     });
-    let Some(due) = &call.due else {
+    let Some(due) = call.option(ActionOption::Due) else {
         return code!(#stopping #start caller.polls(#tick));
     };
     let due = apply(due, false);

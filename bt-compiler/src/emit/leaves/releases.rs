@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::apply::{apply, bind_view};
 use crate::emit::{Emitter, ends, ident};
-use crate::resolve::{Call, ValueId};
+use crate::resolve::{ActionOption, Call, ValueId};
 
 impl Emitter<'_> {
     fn giver(&self, id: ValueId) -> Option<&Call> {
@@ -73,7 +73,8 @@ impl Emitter<'_> {
         let (call, value) = (self.giver(id)?, &self.tree.values[id]);
         let gives_once =
             value.source == call.node && !self.machine.nodes[value.owner].graph.overlap.preempts();
-        let can_be_halted = call.halt.is_some() || call.stopped.is_some();
+        let can_be_halted = call.option(ActionOption::Halt).is_some()
+            || call.option(ActionOption::Stopped).is_some();
         (can_be_halted && !gives_once && self.has_store(id))
             .then(|| ident(&format!("__replacing_{}", id.0)))
     }

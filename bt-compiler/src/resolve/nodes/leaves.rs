@@ -1,20 +1,16 @@
 //! Reading the options of a leaf.
 
+use std::collections::BTreeMap;
+
 use quote::ToTokens;
 
 use super::arguments::Arguments;
 use crate::resolve::rust::callee::is_closure;
 use crate::resolve::rust::value_type;
-use crate::resolve::tree::{CallId, Callee, Fragment, Function, Purpose};
+use crate::resolve::tree::{
+    ACTION_OPTIONS, ActionOption, CallId, Callee, Fragment, Function, OptionRow, Purpose,
+};
 use crate::tokens::{bare_path, ends_in_lower_case};
-
-/// What may come with an action that is a closure, and the method that a value has in its place.
-const ACTION_OPTIONS: [(&str, &str); 4] = [
-    ("start", "Action::start"),
-    ("halt", "Action::halt"),
-    ("stopped", "SlowStop::has_stopped"),
-    ("due", "Action::next_tick_due"),
-];
 
 const RESTART: &str = "restart_after_pause";
 
@@ -96,10 +92,11 @@ impl Arguments<'_> {
                 "`on` must be a closure written in place, because its body is copied into the call";
             self.refuse(&view, problem, "write `on = |ctx| &mut ctx.part`")
         });
-        let [start, halt, stopped, due] = ACTION_OPTIONS.map(|(option, method)| {
-            let is_taken = is_action || is_task && matches!(option, "halt" | "stopped");
-            is_taken.then(|| self.action_option(option, method, id))?
-        });
+        let rows = ACTION_OPTIONS.iter();
+        let options: BTreeMap<_, _> = rows
+            .filter(|row| is_action || is_task && row.not_for_a_task.is_none())
+            .filter_map(|row| Some((row.option, self.action_option(row, id)?)))
+            .collect();
         // Outside of a `let`, `release` is not offered, but is taken so that the error can say why.
         let is_written = self.unread.iter().any(|it| it.is_named("release"));
         let can_give =
@@ -115,40 +112,27 @@ impl Arguments<'_> {
         }
 
         let call = &mut self.resolver.calls[id?];
-        call.stops_slowly = is_subtree || slow_stop.is_some() || stopped.is_some();
+        call.stops_slowly =
+            is_subtree || slow_stop.is_some() || options.contains_key(&ActionOption::Stopped);
         call.may_restart = may_restart;
-        (call.view, call.start, call.halt) = (view, start, halt);
-        (call.stopped, call.due) = (stopped, due);
+        call.view = view;
+        call.options = options;
         id
     }
 
-    fn action_option(
-        &mut self,
-        phase: &str,
-        method: &str,
-        action: Option<CallId>,
-    ) -> Option<Function> {
-        let fragment = self.named(phase)?;
+    fn action_option(&mut self, row: &OptionRow, action: Option<CallId>) -> Option<Function> {
+        let (word, fragment) = (row.word, self.named(row.word)?);
         let action = &mut self.resolver.calls[action?];
         if let Callee::Value(_) = action.callee {
             // In the expression form a lower-case name was kept as a value in case it is one.
             let is_lower_case = bare_path(&action.source).is_some_and(ends_in_lower_case);
             if self.resolver.item.is_some() || !is_lower_case {
                 let problem =
-                    format!("`{phase} = ..` goes with a closure, and this action is a value");
-                let flag = if phase == "stopped" {
-                    ", and write `slow_stop`"
-                } else {
-                    ""
-                };
-                return self.refuse(
-                    &fragment,
-                    &problem,
-                    &format!("implement `{method}` for its type{flag}"),
-                );
+                    format!("`{word} = ..` goes with a closure, and this action is a value");
+                return self.refuse(&fragment, &problem, row.for_a_value);
             }
             action.callee = Callee::Function(Function::Path(action.source.tokens.clone()));
         }
-        self.resolver.function(&fragment, &format!("`{phase}`"))
+        self.resolver.function(&fragment, &format!("`{word}`"))
     }
 }

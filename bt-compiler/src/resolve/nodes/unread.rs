@@ -5,6 +5,7 @@ use proc_macro2::Ident;
 use super::arguments::Arguments;
 use crate::diagnostics::{any_of, suggestion};
 use crate::kinds::Keyword;
+use crate::resolve::tree::ACTION_OPTIONS;
 
 impl Arguments<'_> {
     /// Reports each argument that nothing asked for.
@@ -23,6 +24,8 @@ impl Arguments<'_> {
             } else {
                 word.clone()
             };
+            let option = ACTION_OPTIONS.iter().find(|row| row.word == word);
+            let not_for_a_task = option.and_then(|row| row.not_for_a_task);
             let (problem, fix) = match word.as_str() {
                 "" => (format!("`{kind}` does not take this argument"), takes),
                 _ if self.offered.contains(&written) => {
@@ -32,11 +35,11 @@ impl Arguments<'_> {
                     format!("`{word}` takes no value"),
                     format!("write only `{word}`"),
                 ),
-                "start" | "due" if is_task => (
+                _ if is_task && not_for_a_task.is_some() => (
                     format!("a `task` has no `{word}`"),
-                    "its closure is called when a run starts, and its future wakes the host".into(),
+                    not_for_a_task.unwrap_or_default().into(),
                 ),
-                "halt" | "start" | "stopped" | "slow_stop" | "due" if is_instant => (
+                _ if is_instant && (option.is_some() || word == "slow_stop") => (
                     format!("`{kind}` is done within the tick, so it has no `{word}`"),
                     "use `action(..)`".into(),
                 ),

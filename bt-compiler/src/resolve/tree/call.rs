@@ -1,11 +1,12 @@
 //! The user's Rust, as the nodes of a tree hold it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
 use super::claim::ConditionName;
+use super::options::ActionOption;
 use super::purpose::Purpose;
 use crate::ast::Fragment;
 use crate::ids::{NodeId, ValueId};
@@ -20,8 +21,7 @@ pub(crate) struct Call {
     pub(crate) source: Fragment,
     /// `on = ..`, which gives the leaf a part of the context.
     pub(crate) view: Option<Closure>,
-    pub(crate) start: Option<Function>,
-    pub(crate) halt: Option<Function>,
+    pub(crate) options: BTreeMap<ActionOption, Function>,
     /// Whether `#[allow(dropped_status)]` covers the call.
     pub(crate) may_drop_a_status: bool,
     /// The names by which a claim can refer to the call. Only conditions have names.
@@ -30,8 +30,6 @@ pub(crate) struct Call {
     pub(crate) mentions: Vec<TokenStream>,
     /// Paths from other macros that a proof took to be this one, which rustc must confirm.
     pub(crate) look_alikes: Vec<TokenStream>,
-    pub(crate) stopped: Option<Function>,
-    pub(crate) due: Option<Function>,
     /// `release = ..`, which is called for each value that the call has made, as that value is dropped.
     pub(crate) release: Option<Function>,
     /// Whether the leaf has `slow_stop` or `stopped = ..`, or is a subtree, which may have those
@@ -68,14 +66,11 @@ impl Call {
             callee,
             source,
             view: None,
-            start: None,
-            halt: None,
+            options: BTreeMap::new(),
             may_drop_a_status: false,
             names: Vec::new(),
             mentions: Vec::new(),
             look_alikes: Vec::new(),
-            stopped: None,
-            due: None,
             release: None,
             shared_captures: Vec::new(),
             stops_slowly: false,
@@ -88,16 +83,13 @@ impl Call {
         }
     }
 
-    /// The options that are closures or functions. Saves hold a hash of these, so a new one goes last.
+    pub(crate) fn option(&self, option: ActionOption) -> Option<&Function> {
+        self.options.get(&option)
+    }
+
+    /// The options that are closures or functions, in the order in which saves hash them.
     pub(crate) fn functions(&self) -> impl Iterator<Item = &Function> {
-        let options = [
-            &self.start,
-            &self.halt,
-            &self.stopped,
-            &self.due,
-            &self.release,
-        ];
-        options.into_iter().flatten()
+        self.options.values().chain(&self.release)
     }
 
     /// The Rust of the callee, of each option and of `on`.

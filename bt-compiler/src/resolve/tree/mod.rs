@@ -6,6 +6,7 @@ mod claim;
 mod derive;
 mod entities;
 mod item;
+mod options;
 mod purpose;
 
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ pub(crate) use self::claim::{Claim, ConditionName, Fact, PathName, Period};
 pub(crate) use self::derive::{Derive, Direction};
 pub(crate) use self::entities::EntityMapping;
 pub(crate) use self::item::{Clock, Inlinable, Item, Parameter, Scripted, Variable};
+pub(crate) use self::options::{ACTION_OPTIONS, ActionOption, OptionRow};
 pub(crate) use self::purpose::{FutureHome, Purpose};
 use crate::arena::Arena;
 pub(crate) use crate::ast::Fragment;
