@@ -158,7 +158,8 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// Such a block is copied to wherever it is needed, and is never jumped to.
+    /// Whether the block does nothing but return. Such a block is copied to wherever it is needed, and
+    /// is never jumped to.
     pub(crate) fn only_returns(&self) -> bool {
         self.instructions.is_empty() && matches!(self.exit, Exit::Return(_) | Exit::HandOver(..))
     }
@@ -232,7 +233,7 @@ pub(crate) enum Instruction {
     Favour(Slot, Amount<f32>),
     Time(TimerId, TimeOp),
     Hook(CallId),
-    /// Has a call make or drop its value.
+    /// Asks a call to make or to drop its value.
     Tell(CallId, Request),
     Halt(CallId),
     HaltRegion(RegionId, usize),
@@ -342,7 +343,7 @@ pub(crate) enum Cause {
     Caller,
     Ending(NodeId, Outcome),
     Choice(NodeId),
-    /// This node is about to act or to rest. An observer is told of the branch that holds it.
+    /// A node that is about to act or to rest. An observer is told of the branch that holds it.
     Rival(NodeId),
     Pause(NodeId),
 }

@@ -200,7 +200,7 @@ impl Display for Label {
     }
 }
 
-/// A interval, written as Rust's pattern for it.
+/// An interval, written as Rust's pattern for it.
 struct Numbers(Interval);
 
 impl Display for Numbers {

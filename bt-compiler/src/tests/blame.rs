@@ -50,7 +50,7 @@ fn check(tree: &Tree, node: NodeId, result: State, run: &Run, context: &str) -> 
         (Kind::Control(_), ..) => with(result).map(Some).chain([None]).collect(),
         (Kind::Inverter | Kind::IfSkipped(_), _, Some(last)) => vec![Some(last.id)],
         (_, _, Some(last)) if last.state == result => vec![Some(last.id)],
-        // It counts results, or passes over a skip, so one from before may be what decided.
+        // The node counts results, or passes over a skip, so one from before may be what decided.
         (_, _, Some(_)) => with(result).map(Some).chain([None]).collect(),
         (_, _, None) => vec![None],
     };

@@ -234,10 +234,8 @@ fn so_does_a_row_of_forks_inside_a_loop() {
 #[test]
 fn so_do_nested_nodes_that_each_halt_and_clean_up() {
     let nest = |depth| {
-        let (open, close) = (
-            "timeout(1s) { on_halted(Do) {".repeat(depth),
-            "} }".repeat(depth),
-        );
+        let open = "timeout(1s) { on_halted(Do) {".repeat(depth);
+        let close = "} }".repeat(depth);
         size_per_node(&format!("{open} action(Act) {close}"))
     };
     let (deep, deeper) = (nest(15), nest(60));

@@ -266,10 +266,8 @@ fn rustdoc_says_where_the_claims_stop() {
         let expansion = crate::expand(input(source), Goal::Speed);
         expansion.to_string().contains(words)
     };
-    let (pick, stop) = (
-        "tree Pick for R { #[uses(arm)] action(A) }",
-        "as a `subtree`, they stop there",
-    );
+    let pick = "tree Pick for R { #[uses(arm)] action(A) }";
+    let stop = "as a `subtree`, they stop there";
     assert!(says(pick, stop) && says(pick, "from using `arm` at the same time"));
     assert!(says(&format!("inline {pick}"), stop));
     assert!(!says("tree Pick for R { action(A) }", "# Claims"));

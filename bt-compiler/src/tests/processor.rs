@@ -28,10 +28,10 @@ pub(super) struct Processor<'a, L> {
     /// Kept as bits, so that fields and timers that wrongly share some spoil each other. The main
     /// place comes first.
     pub(super) state: Vec<bool>,
-    /// These two are those of the runtime's `Hosted`.
+    /// `due` and `new_run` mirror the runtime's `Hosted`.
     due: Due,
     new_run: Option<NodeId>,
-    /// That of the runtime's `Observed`.
+    /// The cause that the runtime's `Observed` would hold.
     cause: Option<Cause>,
 }
 

@@ -13,7 +13,7 @@ use crate::arena::Arena;
 use crate::outcome::Outcome;
 use crate::resolve::{CallId, Kind, Purpose, Tree};
 
-/// They are few, so that one tree checks the same condition in several places.
+/// The conditions are few, so that one tree checks the same condition in several places.
 pub(super) const CONDITIONS: [&str; 3] = ["A", "B", "C"];
 
 /// In these, `$c` stands for a condition, `$n` a count, `$d` a duration and `$t` a threshold.
@@ -112,7 +112,7 @@ pub(super) fn tree(seed: u64, size: RangeInclusive<usize>) -> String {
     nodes(seed, size, false)
 }
 
-/// The same, but for one seed in four an item, which hands on values.
+/// A random tree, which for one seed in four is an item, which hands on values.
 pub(super) fn tree_or_item(seed: u64, size: RangeInclusive<usize>) -> String {
     if seed.is_multiple_of(4) {
         format!("tree Random for World {{ {} }}", nodes(seed, size, true))

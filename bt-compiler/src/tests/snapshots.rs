@@ -60,7 +60,7 @@ fn each_kind_lowers_as_shown() {
     };
     let trees = assert_snapshots("snapshots/kinds.txt", root_only);
     let mut unseen: BTreeSet<_> = crate::kinds::words().collect();
-    // It needs the macro of another tree, and is only a node that ticks its child.
+    // `inline` needs the macro of another tree, and is only a node that ticks its child.
     unseen.remove("inline");
     for tree in trees {
         unseen.remove(tree.nodes[ROOT].word.to_string().as_str());

@@ -96,7 +96,7 @@ struct Auditor<'a> {
     claims: &'a Claims,
     running: Arena<NodeId, bool>,
     running_before_this_tick: Arena<NodeId, bool>,
-    /// Those that were halted, and run only until they have stopped.
+    /// The nodes that were halted, and run only until they have stopped.
     stopping: HashSet<NodeId>,
     in_this_run: HashSet<Fact>,
     in_this_tick: HashSet<Fact>,

@@ -73,7 +73,7 @@ pub(super) trait Leaves {
     /// A count, a number of milliseconds, or the index of an arm.
     fn number(&mut self, call: CallId) -> u32;
 
-    /// These two may be called any number of times, so they must not change what comes later.
+    /// `score` and `due` may be called any number of times, so they must not change what comes later.
     fn score(&self, call: CallId) -> f32;
 
     fn due(&self, call: CallId) -> Due;

@@ -198,10 +198,8 @@ fn report_cause(cause: Cause) -> TokenStream {
 
 pub(crate) fn pattern(intervals: &[Interval]) -> TokenStream {
     let alternatives = intervals.iter().map(|interval| {
-        let (first, last) = (
-            number(interval.first as usize),
-            number(interval.last as usize),
-        );
+        let first = number(interval.first as usize);
+        let last = number(interval.last as usize);
         match interval.last {
             u32::MAX => code!(#first..),
             _ if interval.first == interval.last => code!(#first),

@@ -157,7 +157,7 @@ impl<'a> Jumps<'a> {
         let at = unit.takes_at.then(|| code!(#at,));
         let index = unit.takes_index.then(|| code!(index,));
         let keys = match (unit.keys, from.keys) {
-            // It needs them only at its other landings.
+            // The callee needs the keys only at its other landings.
             (KeyArray::Borrowed, KeyArray::Unused) => Some(self.new_keys()),
             (KeyArray::Borrowed, _) => Some(code!(&mut *keys)),
             _ => None,
@@ -207,11 +207,9 @@ impl Writer<'_> {
             if let Some(&first_break) = self.breaks.get(&label) {
                 let enclosed = pieces
                     .split_off(pieces.partition_point(|(begins, _)| *begins <= first_break) - 1);
-                let (begins, name, enclosed) = (
-                    enclosed[0].0,
-                    self.label(label),
-                    enclosed.into_iter().map(|(_, piece)| piece),
-                );
+                let begins = enclosed[0].0;
+                let name = self.label(label);
+                let enclosed = enclosed.into_iter().map(|(_, piece)| piece);
                 pieces.push((begins, code!(#name: { #(#enclosed)* })));
             }
             self.next = Some((label.0 + 1, labels.get(index + 1).copied()));
@@ -230,11 +228,9 @@ impl Writer<'_> {
         let exit = match block.exit {
             Exit::Goto(target) => self.jump(target),
             Exit::If(ref condition, yes, no) => {
-                let (test, yes, no) = (
-                    self.emitter.condition(condition, self.routine.job),
-                    self.jump(yes),
-                    self.jump(no),
-                );
+                let test = self.emitter.condition(condition, self.routine.job);
+                let yes = self.jump(yes);
+                let no = self.jump(no);
                 match condition {
                     _ if no.is_empty() => code!(if #test { #yes }),
                     Condition::Within(..) => code!(if #test { #yes } else { #no }),
@@ -271,10 +267,8 @@ impl Writer<'_> {
                 draw,
                 ref targets,
             } => {
-                let (picked, positions) = (
-                    self.emitter.pick(keys, favourite, draw),
-                    (0..keys.len()).map(number),
-                );
+                let picked = self.emitter.pick(keys, favourite, draw);
+                let positions = (0..keys.len()).map(number);
                 let mut arms: Vec<_> = targets.iter().map(|&target| self.jump(target)).collect();
                 let none = arms.pop();
                 code!(match #picked { #(#positions => { #arms })* _ => { #none } })
@@ -327,7 +321,7 @@ impl Writer<'_> {
             Name::End(node, outcome) => {
                 format!("'{}_of_{}", format!("{outcome:?}").to_lowercase(), node.0)
             }
-            // These may occur more than once, so they take the block's own number.
+            // A routine may have several blocks of each name below, so their labels take the block's own number.
             Name::Halt => format!("'halt_{}", label.0),
             Name::Other => format!("'step_{}", label.0),
         };

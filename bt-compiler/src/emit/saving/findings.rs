@@ -50,10 +50,8 @@ impl Emitter<'_> {
                 && extent.clone().map(NodeId).any(is_wanted);
             has_one.then(|| {
                 let ask = |part| code!(return (#part).__total(node - #node - 1););
-                let (ask, end) = (
-                    self.with_leaf("self", id, false, spans, ask),
-                    number(extent.end),
-                );
+                let ask = self.with_leaf("self", id, false, spans, ask);
+                let end = number(extent.end);
                 code!(if (#node + 1..#end).contains(&node) { #ask })
             })
         });

@@ -57,10 +57,8 @@ impl Emitter<'_> {
         let mut fields = Vec::new();
         for (index, value) in saved.iter().enumerate() {
             let (span, draft, ty) = (value.span, draft_name(index), self.saved_type(value));
-            let (way, build) = (
-                self.way(value, Direction::Load),
-                value.builder(index, &argument),
-            );
+            let way = self.way(value, Direction::Load);
+            let build = value.builder(index, &argument);
             let pattern = self.pattern(value);
             drafts.extend(
                 code_at!(span=> let mut #draft = __bt::saving::Draft::<#ty>::Own(__bt::None);),
@@ -69,15 +67,11 @@ impl Emitter<'_> {
                 code_at!(span=> #pattern => entries.read::<#ty, _>(#way, &mut #draft, #build)?,),
             );
             if let Home::Slot(id) = value.home {
-                let (put, mut made) = (
-                    self.put("tree", id, &code!(value)),
-                    code!(#draft.into_own()),
-                );
+                let put = self.put("tree", id, &code!(value));
+                let mut made = code!(#draft.into_own());
                 if self.is_round(value) {
-                    let (node, position) = (
-                        number(self.tree.values[id].source.0),
-                        ident(&format!("position_{index}")),
-                    );
+                    let node = number(self.tree.values[id].source.0);
+                    let position = ident(&format!("position_{index}"));
                     drafts.extend(code!(let mut #position = __bt::saving::Draft::Own(__bt::None);));
                     arms.extend(code! {
                         __bt::saving::Key::Round(#node) => entries.read(__bt::saving::AsValue, &mut #position, || __bt::None)?,
@@ -168,10 +162,8 @@ impl Emitter<'_> {
         let leaves = leaves.filter(|(_, it)| matches!(it.home, Home::Leaf(_)));
         let leaves = leaves.map(|(index, leaf)| {
             let (span, field, ty) = (leaf.span, leaf.field(), self.saved_type(leaf));
-            let (way, build) = (
-                self.way(leaf, Direction::Load),
-                leaf.builder(index, &own_argument),
-            );
+            let way = self.way(leaf, Direction::Load);
+            let build = leaf.builder(index, &own_argument);
             let place = if self.is_control(leaf) {
                 code_at!(span=> self.#field.as_mut())
             } else {

@@ -223,10 +223,8 @@ impl Saved<'_> {
         argument: &dyn Fn(&Parameter) -> TokenStream,
     ) -> TokenStream {
         self.recipe.as_ref().map_or(code!(|| __bt::None), |recipe| {
-            let (maker, arguments) = (
-                maker(index),
-                recipe.parameters.iter().map(|it| argument(it)),
-            );
+            let maker = maker(index);
+            let arguments = recipe.parameters.iter().map(|it| argument(it));
             code!(|| __bt::Some(Self::#maker(#(#arguments?),*).0))
         })
     }
@@ -237,10 +235,8 @@ impl Saved<'_> {
         item: &Item,
         direction: Direction,
     ) -> Option<TokenStream> {
-        let (span, ty) = (
-            self.span,
-            self.ty.as_ref().filter(|_| self.form == Form::Bare)?,
-        );
+        let span = self.span;
+        let ty = self.ty.as_ref().filter(|_| self.form == Form::Bare)?;
         let (test, derive) = match direction {
             Direction::Save => (code_at!(span=> SAVES_ALL), "Serialize"),
             Direction::Load => (code_at!(span=> LOADS_ALL), "Deserialize"),

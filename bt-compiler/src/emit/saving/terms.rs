@@ -91,7 +91,7 @@ impl Emitter<'_> {
                     .map_or_else(Span::call_site, |it| it.first_node);
                 code_at!(span=> <#context as __bt::WrappingClock>::HZ)
             }
-            // This has been reported.
+            // `resolve` has refused a tree whose rate cannot be known.
             _ => code!(0),
         }
     }

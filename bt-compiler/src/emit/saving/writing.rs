@@ -51,10 +51,8 @@ impl Emitter<'_> {
 
     fn offer(&self, index: usize, saved: &Saved<'_>) -> TokenStream {
         let (span, field, key) = (saved.span, saved.field(), self.key(saved));
-        let (way, build) = (
-            self.way(saved, Direction::Save),
-            saved.builder(index, &own_argument),
-        );
+        let way = self.way(saved, Direction::Save);
+        let build = saved.builder(index, &own_argument);
         let of = |holder: TokenStream| match saved.home {
             Home::Given(_) => code_at!(span=> #holder.#field.0.as_ref()),
             _ if self.is_control(saved) => code_at!(span=> #holder.#field.as_ref()),

@@ -1,7 +1,7 @@
 //! The list of a tree's timers, by which `bt-test` compares them and lets time pass.
 //!
-//! It would add about 1% to the time that rustc takes to check a timed tree. So only a tree whose state
-//! a test could compare has it, and the nodes of any other say that they hide a timer.
+//! The list would add about 1% to the time that rustc takes to check a timed tree. So only a tree whose
+//! state a test could compare has it, and the nodes of any other say that they hide a timer.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;

@@ -23,7 +23,7 @@ pub(crate) struct Assembler<'a> {
     pub(crate) layout: &'a Layout,
     /// Routines that this one calls.
     pub(crate) callees: Vec<Job>,
-    /// Of the halts that are being written.
+    /// The cause of the halts that are being written.
     pub(crate) cause: Option<Cause>,
     blocks: Blocks,
     /// The order in which blocks were begun, which the routine keeps where it can.

@@ -17,8 +17,8 @@ impl Assembler<'_> {
         self.cause = outer;
     }
 
-    /// For where a halt is sure to follow, so that a tick without one reports nothing. A shared
-    /// routine has no cause of its own, and leaves its caller's in force.
+    /// Reports the cause. It is called only where a halt is sure to follow, so that a tick without one
+    /// reports nothing. A shared routine has no cause of its own, and leaves its caller's in force.
     pub(super) fn report_cause(&mut self) {
         if let Some(cause) = self.cause {
             self.add(Instruction::ReportCause(cause));

@@ -16,9 +16,9 @@ pub(super) struct Frame {
     pub(super) revisited: Arena<StepId, bool>,
     /// Where the node gives up its place and reports its result.
     pub(super) ends: Exits,
-    /// Where the parent goes on after that.
+    /// Where the parent goes on after `ends`.
     pub(super) exits: Exits,
-    /// For an action or a subtree: the same, in the tick in which it starts.
+    /// As `exits`, for an action or a subtree that ends in the tick in which it starts.
     pub(super) exits_at_once: Exits,
     pub(crate) resting: Label,
 }

@@ -24,7 +24,7 @@ const NO_ANCESTORS: usize = u16::MAX as usize;
 struct Ascent {
     /// The ancestors whose number is at least this are halted.
     from: usize,
-    /// The routine's argument may raise that.
+    /// Whether the routine's argument may raise `from`.
     from_argument: bool,
     /// The block of each ancestor that has something to do, until it has been written.
     pending: BTreeMap<NodeId, Label>,
@@ -72,11 +72,9 @@ impl Assembler<'_> {
     }
 
     pub(crate) fn make_way_for_hooks(&mut self, way: WayId) {
-        let (way, needed, done) = (
-            &self.machine.ways_for_hooks[way],
-            self.label(),
-            self.label(),
-        );
+        let way = &self.machine.ways_for_hooks[way];
+        let needed = self.label();
+        let done = self.label();
         for &hook in &way.hooks {
             let next = self.label();
             self.if_in_a_run(hook, way.top, needed, next);

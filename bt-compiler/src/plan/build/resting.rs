@@ -27,7 +27,7 @@ impl Assembler<'_> {
         Slot::Field(self.layout.regions[region].field)
     }
 
-    /// A interval that reaches the end of its region needs one comparison rather than two.
+    /// An interval that reaches the end of its region needs one comparison rather than two.
     pub(super) fn open_ended(&self, Places { region, interval }: Places) -> Interval {
         if interval.last == self.layout.last_place(region) {
             Interval::at_least(interval.first)
@@ -92,14 +92,16 @@ impl Assembler<'_> {
         }
     }
 
-    /// Before a node returns `Running`, other than from a wait. Only a preemptor has anything to do.
+    /// Writes what comes before a node returns `Running`, other than from a wait. Only a preemptor has
+    /// anything to do.
     pub(super) fn settle(&mut self, node: NodeId, tick: Tick) {
         if tick != Tick::Later && self.preemptor(node).is_some() {
             self.come_to_rest(node, Place::Working);
         }
     }
 
-    /// Before any other result is returned. A preemptor leaves its rival as it found it.
+    /// Writes what comes before a node gives any result but `Running`. A preemptor leaves its rival as
+    /// it found it.
     pub(super) fn release(&mut self, node: NodeId, tick: Tick) {
         if self.layout.number_of(node, Place::Working).is_none() {
             return;

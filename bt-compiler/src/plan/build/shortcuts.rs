@@ -9,7 +9,7 @@ use crate::plan::layout::Interval;
 use crate::resolve::{Amount, NodeId};
 
 impl Assembler<'_> {
-    /// At the start of a run. Children that run together are started only in that tick.
+    /// Notes that a run is in its first tick. Children that run together are started only in that tick.
     pub(super) fn note_first_tick(&mut self, node: NodeId) {
         if self.machine.nodes[node].graph.overlap == Overlap::Parallel {
             let is_first_tick = self.local_of(node, Scratch::IsFirstTick);

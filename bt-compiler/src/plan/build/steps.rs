@@ -79,7 +79,7 @@ impl Assembler<'_> {
     fn branch(&mut self, node: NodeId, test: Test, yes: Label, no: Label) {
         let condition = match test {
             Test::Holds(condition) => {
-                // To replace its value, it calls a `release`, which may change the context.
+                // To replace its value, the condition calls a `release`, which may change the context.
                 if self.tree.calls[condition].release.is_some() {
                     self.add(Instruction::TickAgain);
                 }
@@ -217,10 +217,8 @@ impl Assembler<'_> {
     /// An action or a subtree, just after it has claimed its place.
     fn work(&mut self, frame: &Frame, call: CallId) {
         // The two calls share their endings unless they have something different to do there.
-        let (node, later) = (
-            frame.node,
-            Outcome::STATUSES.map(|status| frame.ends[status]),
-        );
+        let node = frame.node;
+        let later = Outcome::STATUSES.map(|status| frame.ends[status]);
         let differs = |status| frame.exits_at_once[status] != frame.exits[status];
         let is_preemptor = self.preemptor(node).is_some();
         let own =
@@ -357,7 +355,7 @@ impl Assembler<'_> {
         }
     }
 
-    /// A change to such a counter can change what the next tick does, with every place as it was.
+    /// Whether a change to a counter can change what the next tick does, with every place as it was.
     fn is_remembered(&self, counter: CounterId) -> bool {
         self.machine.counters[counter].lifetime == Lifetime::Tree
     }

@@ -35,7 +35,7 @@ pub(crate) struct Layout {
     pub(crate) kept_bits: usize,
     pub(crate) open_bits: OpenBits,
     pub(crate) nodes: Arena<NodeId, Numbers>,
-    /// The root's comes first, if anything can run.
+    /// The root's region comes first, if anything can run.
     pub(crate) regions: Arena<RegionId, Region>,
     /// `None` for a counter that is not needed between ticks.
     pub(crate) counters: Arena<CounterId, Option<Field>>,
@@ -91,9 +91,9 @@ pub(crate) struct Region {
 /// The places of one node.
 #[derive(Default)]
 pub(crate) struct Numbers {
-    /// `None` if it has no places, and neither has anything below it.
+    /// `None` if the node has no places, and neither has anything below it.
     region: Option<RegionId>,
-    /// Its own, and then those of everything below it in its region. Even where there are none, this
+    /// The node's own places, and then those of everything below it in its region. Even an empty range
     /// lies between those of its siblings.
     all: Range<u32>,
     own: Vec<Place>,
@@ -171,22 +171,22 @@ impl Layout {
         Some(all.start + number(own.binary_search(&place).ok()?))
     }
 
-    /// Those at which its parent takes a node to be running.
+    /// The places at which a node's parent takes it to be running.
     pub(crate) fn places(&self, node: NodeId) -> Option<Places> {
         self.places_after(node, |_| false)
     }
 
-    /// Those at which a node is in a run.
+    /// The places at which a node is in a run.
     pub(crate) fn places_in_a_run(&self, node: NodeId) -> Option<Places> {
         self.places_after(node, |place| place == Place::Dormant)
     }
 
-    /// Those at which a node still needs what it keeps for the length of a run.
+    /// The places at which a node still needs what it keeps for the length of a run.
     pub(crate) fn places_before_a_result(&self, node: NodeId) -> Option<Places> {
         self.places_after(node, |place| place < Place::Working)
     }
 
-    /// Those of a node's children, if they are in its region.
+    /// The places of a node's children, if they are in its region.
     pub(super) fn places_below(&self, node: NodeId) -> Option<Places> {
         self.places_after(node, |_| true)
     }
@@ -207,10 +207,8 @@ impl Layout {
     /// The places that a halt covers, if its children share their parent's region.
     pub(super) fn places_halted(&self, halt: &Halt, tree: &Tree) -> Option<Places> {
         let children = &tree.nodes[halt.parent].children[halt.children.clone()];
-        let (first, last) = (
-            &self.nodes[*children.first()?],
-            &self.nodes[*children.last()?],
-        );
+        let first = &self.nodes[*children.first()?];
+        let last = &self.nodes[*children.last()?];
         self.in_region_of(halt.parent, first.all.start..last.all.end)
     }
 

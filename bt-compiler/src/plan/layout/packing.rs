@@ -17,7 +17,7 @@ enum Value {
 
 /// Values of one sort. They share bits only with one another.
 struct Pool {
-    /// Each with its width, by the node whose run it belongs to.
+    /// Each value with its width, by the node whose run it belongs to.
     values: Arena<NodeId, Vec<(Value, usize)>>,
     /// Whether a node's values may lie over those of its siblings.
     shares: Arena<NodeId, bool>,
@@ -77,7 +77,7 @@ fn regions(layout: &Layout, tree: &Tree, machine: &Machine) -> Pool {
     pool
 }
 
-/// Those that outlive a reset, and the others.
+/// The counters that outlive a reset, and the other counters.
 fn counters(tree: &Tree, machine: &Machine) -> [Pool; 2] {
     let mut pools = [(); 2].map(|()| Pool::new(tree, machine));
     for (id, counter) in machine.counters.iter() {

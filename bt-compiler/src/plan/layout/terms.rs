@@ -190,7 +190,7 @@ impl Writer<'_> {
             }
             // A timer that is not armed is left out of a save.
             CounterName::Armed
-            // These mean nothing once a tick is over.
+            // The counters below mean nothing once a tick is over.
             | CounterName::Waited
             | CounterName::RoundIsNew
             | CounterName::TurnsLeftInTick
@@ -241,10 +241,8 @@ fn may_stop(node: NodeId, tree: &Tree, machine: &Machine) -> MayStop {
     let Some(parent) = tree.nodes[node].parent else {
         return MayStop::Always;
     };
-    let (flow, is_first) = (
-        &machine.nodes[parent],
-        tree.nodes[parent].children[0] == node,
-    );
+    let flow = &machine.nodes[parent];
+    let is_first = tree.nodes[parent].children[0] == node;
     match flow.graph.overlap {
         Overlap::Free if flow.graph.work.is_some() => MayStop::Always,
         _ if !waits_for_a_child_to_stop(flow) => MayStop::AtTheEnd,

@@ -28,7 +28,8 @@ pub(crate) enum Sharing {
 }
 
 impl ValueStore {
-    /// For the values that are written in a tree. Those of an inline tree stay with its leaves.
+    /// The store for the values that are written in a tree. Those of an inline tree stay with its
+    /// leaves.
     pub(crate) fn of(tree: &Tree, machine: &Machine) -> Option<Self> {
         tree.item.as_ref()?;
         tree.own_values().next()?;

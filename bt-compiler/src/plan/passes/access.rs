@@ -19,7 +19,7 @@ pub(super) enum Impact {
     Report,
     /// Calls the user's code, and leaves the state alone.
     Call,
-    /// Is part of starting or stopping something, and may change any of the state.
+    /// An instruction that is part of starting or stopping something, and may change any of the state.
     Transition,
 }
 

@@ -159,7 +159,7 @@ fn groups(blocks: &Blocks) -> Vec<Group> {
         let labels = || stretch.clone().map(Label);
         let from = labels().filter_map(|label| sources[label]).reduce(widen);
         let group = match from {
-            // Such a block is copied into each function that needs it.
+            // A block that only returns is copied into each function that needs it.
             Some((_, last)) if labels().all(|label| blocks[label].only_returns()) => last,
             Some((first, last)) if first == last && !labels().any(|at| is_handed_to[at]) => last,
             _ => {

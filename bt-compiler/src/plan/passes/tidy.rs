@@ -57,7 +57,7 @@ pub(crate) fn dispatch(
 fn skip_empty_blocks(blocks: &mut Blocks) {
     for label in blocks.ids().rev() {
         let mut exit = blocks[label].exit.clone();
-        // This ends, because every loop in a routine calls something.
+        // Following the jumps comes to an end, because every loop in a routine calls something.
         exit.redirect(|mut target| {
             while let (Exit::Goto(next), []) =
                 (&blocks[target].exit, &blocks[target].instructions[..])

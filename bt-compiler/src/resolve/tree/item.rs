@@ -68,7 +68,7 @@ pub(crate) struct Inlinable {
     /// The span of the word `inline`.
     pub(crate) span: proc_macro2::Span,
     pub(crate) source: TokenStream,
-    /// It has `#[requires]`, even an empty one, and so no state machine of its own.
+    /// Whether the tree has `#[requires]`, even an empty one, and so no state machine of its own.
     pub(crate) needs_a_caller: bool,
     /// The names in `#[requires(..)]`.
     pub(crate) requires: Vec<Claim>,

@@ -108,10 +108,8 @@ impl Mission {
             name: ConditionName::Path(self.flat_name(part, name).into()),
             held,
         };
-        let (flat, facts) = (
-            parse(&self.flat()),
-            all.iter().copied().map(fact).collect::<Vec<_>>(),
-        );
+        let flat = parse(&self.flat());
+        let facts = all.iter().copied().map(fact).collect::<Vec<_>>();
         let proved = check::proves(period, &facts, &flat, &lower::lower(&flat));
         all.into_iter()
             .filter(|&said| proved[node].contains(&fact(said)))

@@ -1,7 +1,7 @@
 //! The language as a plain recursive interpreter.
 //!
-//! It is the witness that the compiler is held to, so it uses nothing that comes after `resolve`,
-//! except the type in which the two give the cause of a halt.
+//! This interpreter is the witness that the compiler is held to, so it uses nothing that comes after
+//! `resolve`, except the type in which the two give the cause of a halt.
 
 mod choices;
 mod composites;

@@ -19,7 +19,7 @@ use crate::tests::{parse, random, seeds};
 pub(super) enum Phase {
     Idle,
     Running,
-    /// It may be started or halted, but not ticked.
+    /// The leaf may be started or halted, but not ticked.
     Restarting,
     Stopping,
 }
@@ -170,10 +170,8 @@ fn so_does_one_whose_progress_is_forged_byte_by_byte() {
                 continue;
             }
             opened += 1;
-            let (save, story) = (
-                subject.save(&forged),
-                format!("{progress:?} for:\n{source}"),
-            );
+            let save = subject.save(&forged);
+            let story = format!("{progress:?} for:\n{source}");
             assert_safe(&mut forged, &tree, &save, &mut rng, &story);
         }
     }

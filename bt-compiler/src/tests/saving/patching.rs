@@ -85,7 +85,7 @@ fn compiled(sketch: &Sketch, errors: usize) -> Option<Tree> {
     (diagnostics.errors.is_empty() && count_errors(&tree) <= errors).then_some(tree)
 }
 
-/// Has some nodes claim all that can be proved of them.
+/// Makes some nodes claim all that can be proved of them.
 fn add_claims(sketch: &mut Sketch, tree: &Tree, rng: &mut Rng) {
     let name = ConditionName::Path(rng.choice(CONDITIONS).unwrap().to_owned().into());
     let facts = [true, false].map(|held| Fact {
@@ -194,10 +194,8 @@ fn run_on(
     let (subject, seed) = (Subject::new(tree), progress.len() as u64);
     let mut processor = subject.processor(seed);
     subject.resume(&mut processor, progress).ok()?;
-    let (calls, mut contract) = (
-        calls_by_id(tree, sketch),
-        Contract::after_loading(tree, &Vec::new()),
-    );
+    let calls = calls_by_id(tree, sketch);
+    let mut contract = Contract::after_loading(tree, &Vec::new());
     for (id, &phase) in busy {
         let call = calls
             .get(id)

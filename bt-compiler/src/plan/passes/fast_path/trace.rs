@@ -20,8 +20,8 @@ const MAX_VARIANTS: usize = 4;
 /// row of nodes would pile them up.
 const MAX_LOCALS: usize = 16;
 
-/// A last resort for a shape that the other limits miss: past this many copies for each block of
-/// the general code, the remaining paths are left to that.
+/// A last resort for a shape that the other limits miss: past this many copies for each block of the
+/// general code, the remaining paths are left to that.
 const MAX_COPIES_PER_BLOCK: usize = 32;
 
 /// The copies of blocks, which have labels of their own. The first is the entry's.
@@ -183,10 +183,8 @@ impl Tracer<'_> {
                 nothing_is_stopping: true,
                 ..point.at(no)
             };
-            let (yes, no) = (
-                self.copy_for(from, point.at(yes)),
-                self.copy_for(from, calm),
-            );
+            let yes = self.copy_for(from, point.at(yes));
+            let no = self.copy_for(from, calm);
             return Onward::Exit(Exit::If(Condition::Stopping(all.clone()), yes, no));
         }
 
