@@ -6,7 +6,7 @@ mod gap;
 use std::error::Error;
 use std::{fmt, mem, ptr};
 
-use bt_runtime::__private::{Observed, ThroughInline, Watch, lent_by};
+use bt_runtime::__private::{Observed, Watch, lent_by};
 use bt_runtime::{Behavior, Node, Observer, Status};
 
 use self::frames::{Frame, Piece, Record, Reports};
@@ -144,8 +144,7 @@ impl TraceReader {
             .copied()
             .map_or(TraceError::AnotherTree, TraceError::AnotherSubtree);
         let rows = self.rows(reports.tree_id, way).ok_or(stranger)?;
-        let mut observer = ThroughInline(rows, observer);
-        let mut watch = Observed::new(rows, &mut observer);
+        let mut watch = Observed::new(rows, observer);
         for &(row, ref record) in &reports.records {
             let node = rows.get(row as usize).ok_or(stranger)?;
             match *record {

@@ -60,8 +60,6 @@ impl Emitter<'_> {
         } else {
             self.walk_own_subtrees()
         };
-        let through_inline = (!self.tree.parts.is_empty())
-            .then(|| code!(let observer = &mut __bt::ThroughInline(__NODES, observer);));
         let inline_tick = self.inline_tick();
         let due = self.due_by_the_clock(code!(watch.due_after(status)));
         let [keep_up, keep_up_hosted] = [code!(__bt::unobserved()), code!(&mut watch)]
@@ -98,13 +96,11 @@ impl Emitter<'_> {
             fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
                 #check
                 #keep_up
-                #through_inline
                 self.#tick(ctx, &mut __bt::Observed::new(__NODES, observer))
             }
 
             #[inline]
             fn halt_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) {
-                #through_inline
                 self.#halt(ctx, &mut __bt::Observed::new(__NODES, observer));
             }
 
@@ -116,11 +112,11 @@ impl Emitter<'_> {
                 #check
                 match __bt::lent_by(host) {
                     (waker, __bt::None) => __bt::identity(|| { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted })(),
-                    (waker, __bt::Some(observer)) => __bt::identity(move || { #through_inline let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted })(),
+                    (waker, __bt::Some(observer)) => __bt::identity(move || { let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted })(),
                 }
             }
 
-            #[inline]
+            #inline_tick
             fn tick_scheduled(&mut self, ctx: &mut #context) -> (__bt::Status, __bt::Due) {
                 #check
                 let mut watch = __bt::Hosted::new([], __bt::None);

@@ -5,7 +5,6 @@
 
 use bt_common::field::{Field, Within, is_live};
 
-use crate::node::Table;
 use crate::support::state::fields::State;
 use crate::support::state::place::Place;
 use crate::{Node, Path, Role, Visit};
@@ -83,17 +82,9 @@ impl Node {
 
 #[doc(hidden)]
 impl Visit<'_> {
+    /// The table that the node is in, for the reader of a trace.
     pub const fn __table(&self) -> &'static [Node] {
-        self.table.0
-    }
-}
-
-/// Calls `then` with a path that begins at a node of this table, after putting the `inline` nodes
-/// on the way to that node in front of it.
-pub(super) fn from_root(nodes: &'static [Node], path: Path<'_>, then: &mut impl FnMut(Path<'_>)) {
-    match path.first().inlined_at {
-        Some(row) => from_root(nodes, path.inside(&nodes[usize::from(row)]), then),
-        None => then(path),
+        self.path.table()
     }
 }
 
@@ -126,20 +117,13 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
         visit: &mut Visitor<'_>,
         walk_subtree: impl Fn(usize, &mut Visitor<'_>),
     ) {
-        let mut visit = |path: Path<'_>, running, table| {
-            from_root(nodes, path, &mut |path| {
-                visit(Visit {
-                    path,
-                    running,
-                    table,
-                });
-            });
-        };
         for (row, node) in nodes.iter().enumerate() {
-            visit(Path::to(node), self.is_running(nodes, node), Table(nodes));
+            let (path, running) = (Path::to(nodes, row), self.is_running(nodes, node));
+            visit(Visit { path, running });
             if node.role == Role::Subtree {
                 walk_subtree(row, &mut |inner| {
-                    visit(inner.path.inside(node), inner.running, inner.table);
+                    let path = inner.path.inside(path);
+                    visit(Visit { path, ..inner });
                 });
             }
         }

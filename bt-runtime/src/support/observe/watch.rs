@@ -1,7 +1,6 @@
 //! Reporting to an observer. Generated code is generic over [`Watch`], so it is compiled once
 //! without any reports for `tick`, once with them for `tick_with`, and again for `tick_hosted`.
 
-use super::table::from_root;
 use crate::protocol::request::Caller;
 use crate::protocol::why::Why;
 use crate::{Cause, Change, Due, Event, Node, Observer, Path, Status};
@@ -159,7 +158,7 @@ impl<'a> Observed<'a> {
 
     #[inline]
     fn tell(&mut self, node: u32, change: Change, cause: Option<Cause>) {
-        let path = Path::to(&self.nodes[node as usize]);
+        let path = Path::to(self.nodes, node as usize);
         self.observer.observe(Event {
             path,
             change,
@@ -201,26 +200,15 @@ impl Watch for Observed<'_> {
 
     fn enter(&mut self, subtree: u32, then: impl FnOnce(Caller<'_>) -> Status) -> Status {
         then(Caller::observed(&mut Inside {
-            subtree: &self.nodes[subtree as usize],
+            subtree: Path::to(self.nodes, subtree as usize),
             outer: self.observer,
         }))
     }
 }
 
-/// Passes on the events of a tree that inlines others, with the `inline` nodes in each path.
-pub struct ThroughInline<'a>(pub &'static [Node], pub &'a mut dyn Observer);
-
-impl Observer for ThroughInline<'_> {
-    fn observe(&mut self, event: Event<'_>) {
-        from_root(self.0, event.path, &mut |path| {
-            self.1.observe(Event { path, ..event });
-        });
-    }
-}
-
 /// Passes a subtree's events on, with the subtree's node at the front of each path.
 struct Inside<'a> {
-    subtree: &'static Node,
+    subtree: Path<'static>,
     outer: &'a mut dyn Observer,
 }
 
