@@ -167,44 +167,52 @@ pub fn give_item<T, I: Item<T>>(
     (request, last, mark): Question<T>,
     items: impl IntoIterator<Item = I>,
 ) -> Status {
-    let mut items = items.into_iter().fuse().peekable();
+    let mut items = items.into_iter().fuse();
     // With nothing left in the list, nothing is passed over.
-    if items.peek().is_none() {
+    let Some(first) = items.next() else {
         return Status::Failure;
-    }
-    let mark_of = |item: Option<&I>| item.map_or(0, |item| mark(item.borrowed()));
-    let previous = last.and_then(|(index, _)| items.nth(index));
-    let (index, seen) = last.map_or((0, Seen::default()), |(index, seen)| {
-        (index.saturating_add(1), seen)
-    });
-    let wanted = items.next();
-    let [before, here, after] = [previous.as_ref(), wanted.as_ref(), items.peek()].map(mark_of);
+    };
+    let mark_of = |item: &Option<I>| item.as_ref().map_or(0, |item| mark(item.borrowed()));
+    let (index, seen, before, wanted) = match last {
+        None => (0, Seen::default(), 0, Some(first)),
+        Some((index, seen)) => {
+            let previous = (index.checked_sub(1)).map_or(Some(first), |skipped| items.nth(skipped));
+            if previous.is_none() {
+                *look = Look::Shift;
+                return Status::Failure;
+            }
+            (
+                index.saturating_add(1),
+                seen,
+                mark_of(&previous),
+                items.next(),
+            )
+        }
+    };
+    let here = mark_of(&wanted);
+    let next = items.next();
+    let after = mark_of(&next);
 
     // Items may change where they stand, so only one that turns up elsewhere shows a shift.
-    let may_have_moved = seen.item != 0 && before != seen.item && here != seen.next;
-    let mut has_moved = may_have_moved && (before == seen.next || here == seen.item);
-    let (at_least, at_most) = items.size_hint();
-    let mut later = at_least;
-    if may_have_moved || at_most != Some(at_least) {
-        let limit = at_most
-            .filter(|&count| count <= MAX_COUNTED)
-            .unwrap_or(LOOK_AHEAD);
-        let is_last_item = |item: &I| may_have_moved && mark_of(Some(item)) == seen.item;
-        later = later.max(
-            items
-                .take(limit)
-                .inspect(|item| has_moved |= is_last_item(item))
-                .count(),
-        );
-    }
-    let length = index
-        .saturating_add(wanted.is_some().into())
-        .saturating_add(later);
-    let length = u32::try_from(length).unwrap_or(u32::MAX).min(u32::MAX - 1);
-    if has_moved || length < seen.length || last.is_some() && previous.is_none() {
+    let may_have_moved = before != seen.item && seen.item != 0 && here != seen.next;
+    let taken = usize::from(wanted.is_some());
+    let later = match items.size_hint() {
+        (at_least, Some(at_most)) if at_least == at_most && !may_have_moved => {
+            Some(at_least.saturating_add(next.is_some().into()))
+        }
+        _ if may_have_moved && (before == seen.next || here == seen.item) => None,
+        _ => count_unless(next.into_iter().chain(items), move |item| {
+            may_have_moved && mark(item.borrowed()) == seen.item
+        }),
+    };
+    let length = later.map(|later| {
+        let length = index.saturating_add(taken).saturating_add(later);
+        u32::try_from(length).unwrap_or(u32::MAX).min(u32::MAX - 1)
+    });
+    let Some(length) = length.filter(|&length| length >= seen.length) else {
         *look = Look::Shift;
         return Status::Failure;
-    }
+    };
 
     let Some(item) = wanted else {
         return Status::Failure;
@@ -222,4 +230,20 @@ pub fn give_item<T, I: Item<T>>(
         });
     }
     Status::Success
+}
+
+/// How many items there are at least, or `None` if one of those that it looks at has moved.
+///
+/// A slice that has not changed never comes here, so it is kept out of the tick.
+#[cold]
+#[inline(never)]
+fn count_unless<I>(
+    items: impl Iterator<Item = I>,
+    has_moved: impl Fn(&I) -> bool,
+) -> Option<usize> {
+    let (at_least, at_most) = items.size_hint();
+    let limit = at_most.filter(|&count| count <= MAX_COUNTED);
+    let mut looked_at = items.take(limit.unwrap_or(LOOK_AHEAD));
+    let count = looked_at.try_fold(0, |count, item| (!has_moved(&item)).then_some(count + 1))?;
+    Some(at_least.max(count))
 }
