@@ -82,80 +82,103 @@ const _: () = {
         }
     }
     impl Patrol {
-        #[inline]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __tick<__W: __bt::Watch>(
             &mut self,
             ctx: &mut __bt::Context<Robot>,
             watch: &mut __W,
         ) -> __bt::Status {
-            'success_of_0: {
-                'failure_of_5: {
-                    'failure_of_8: {
-                        'success_of_8: {
-                            'resume_8: {
-                                match self.__state.place {
-                                    1 => {}
-                                    2.. => {
-                                        break 'resume_8;
-                                    }
-                                    _ => {
-                                        watch.report(0, __bt::Started);
-                                        watch.report(1, __bt::Started);
-                                    }
-                                }
-                                'failure_of_1: {
-                                    'step_11: {
-                                        watch.report(2, __bt::Started);
-                                        if !__bt::Condition::<
-                                            Robot,
-                                        >::check(&mut self.__leaf_0, ctx) {
-                                            watch.report(2, __bt::Failed);
-                                            break 'step_11;
-                                        }
-                                        watch.report(2, __bt::Succeeded);
-                                        watch.report(3, __bt::Started);
-                                        if !self.__cond_3(ctx) {
-                                            watch.report(3, __bt::Failed);
-                                            break 'step_11;
-                                        }
-                                        'failure_of_4: {
-                                            'success_of_4: {
-                                                'resume_4: {
-                                                    watch.report(3, __bt::Succeeded);
-                                                    match self.__state.place {
-                                                        1 => {
-                                                            break 'resume_4;
+            'step_23: {
+                'step_22: {
+                    'step_21: {
+                        'step_20: {
+                            'step_19: {
+                                'step_14: {
+                                    'step_13: {
+                                        'step_12: {
+                                            'step_11: {
+                                                'step_8: {
+                                                    'step_7: {
+                                                        'step_4: {
+                                                            'step_2: {
+                                                                match self.__state.place {
+                                                                    1 => {
+                                                                        break 'step_2;
+                                                                    }
+                                                                    2.. => {
+                                                                        break 'step_19;
+                                                                    }
+                                                                    _ => {}
+                                                                }
+                                                                watch.report(0, __bt::Started);
+                                                                watch.report(1, __bt::Started);
+                                                                watch.report(2, __bt::Started);
+                                                                if __bt::Condition::<
+                                                                    Robot,
+                                                                >::check(&mut self.__leaf_0, ctx) {
+                                                                    break 'step_4;
+                                                                } else {
+                                                                    watch.report(2, __bt::Failed);
+                                                                    break 'step_14;
+                                                                }
+                                                            }
+                                                            watch.report(2, __bt::Started);
+                                                            if !__bt::Condition::<
+                                                                Robot,
+                                                            >::check(&mut self.__leaf_0, ctx) {
+                                                                watch.report(2, __bt::Failed);
+                                                                break 'step_13;
+                                                            }
+                                                            watch.report(2, __bt::Succeeded);
+                                                            watch.report(3, __bt::Started);
+                                                            if self.__cond_3(ctx) {
+                                                                break 'step_7;
+                                                            } else {
+                                                                watch.report(3, __bt::Failed);
+                                                                break 'step_13;
+                                                            }
                                                         }
-                                                        _ => {}
+                                                        watch.report(2, __bt::Succeeded);
+                                                        watch.report(3, __bt::Started);
+                                                        if self.__cond_3(ctx) {
+                                                            break 'step_8;
+                                                        } else {
+                                                            watch.report(3, __bt::Failed);
+                                                            break 'step_14;
+                                                        }
                                                     }
-                                                    watch.tick_again();
-                                                    watch.report(4, __bt::Started);
-                                                    self.__state.place = 1;
+                                                    watch.report(3, __bt::Succeeded);
                                                     match __bt::Action::<
                                                         Robot,
-                                                    >::start(&mut self.__leaf_2, ctx) {
-                                                        __bt::Success => {
-                                                            break 'success_of_4;
-                                                        }
-                                                        __bt::Failure => {
-                                                            break 'failure_of_4;
-                                                        }
+                                                    >::__answer(
+                                                        &mut self.__leaf_2,
+                                                        ctx,
+                                                        __bt::Request::Tick,
+                                                        watch.caller(),
+                                                    ) {
                                                         __bt::Running => {
                                                             return __bt::Running;
                                                         }
+                                                        result => {
+                                                            if __bt::is_failure(result) {
+                                                                break 'step_12;
+                                                            } else {
+                                                                break 'step_11;
+                                                            }
+                                                        }
                                                     }
                                                 }
+                                                watch.report(3, __bt::Succeeded);
+                                                watch.tick_again();
+                                                watch.report(4, __bt::Started);
+                                                self.__state.place = 1;
                                                 match __bt::Action::<
                                                     Robot,
-                                                >::__answer(
-                                                    &mut self.__leaf_2,
-                                                    ctx,
-                                                    __bt::Request::Tick,
-                                                    watch.caller(),
-                                                ) {
+                                                >::start(&mut self.__leaf_2, ctx) {
                                                     __bt::Success => {}
                                                     __bt::Failure => {
-                                                        break 'failure_of_4;
+                                                        break 'step_12;
                                                     }
                                                     __bt::Running => {
                                                         return __bt::Running;
@@ -165,35 +188,30 @@ const _: () = {
                                             self.__state.place = 0;
                                             watch.report(4, __bt::Succeeded);
                                             watch.report(1, __bt::Succeeded);
-                                            break 'success_of_0;
+                                            break 'step_23;
                                         }
                                         self.__state.place = 0;
                                         watch.report(4, __bt::Failed);
-                                        break 'failure_of_1;
+                                        break 'step_14;
                                     }
-                                    match self.__state.place {
-                                        1 => {
-                                            watch.because(1, __bt::Why::Ending(__bt::Failed));
-                                            self.__state.place = 0;
-                                            __bt::Action::<Robot>::halt(&mut self.__leaf_2, ctx);
-                                            watch.halted(4, 2);
-                                        }
-                                        _ => {}
-                                    }
+                                    watch.because(1, __bt::Why::Ending(__bt::Failed));
+                                    self.__state.place = 0;
+                                    __bt::Action::<Robot>::halt(&mut self.__leaf_2, ctx);
+                                    watch.halted(4, 2);
                                 }
                                 watch.report(1, __bt::Failed);
                                 watch.report(5, __bt::Started);
                                 watch.report(6, __bt::Started);
                                 if !self.__cond_6(ctx) {
                                     watch.report(6, __bt::Failed);
-                                    break 'failure_of_5;
+                                    break 'step_22;
                                 }
                                 watch.report(6, __bt::Succeeded);
                                 watch.tick_again();
                                 watch.report(7, __bt::Started);
                                 if !self.__effect_7(ctx) {
                                     watch.report(7, __bt::Failed);
-                                    break 'failure_of_5;
+                                    break 'step_22;
                                 }
                                 watch.report(7, __bt::Succeeded);
                                 watch.tick_again();
@@ -203,10 +221,10 @@ const _: () = {
                                     .__action_8(ctx, __bt::Request::Start, watch.caller())
                                 {
                                     __bt::Success => {
-                                        break 'success_of_8;
+                                        break 'step_20;
                                     }
                                     __bt::Failure => {
-                                        break 'failure_of_8;
+                                        break 'step_21;
                                     }
                                     __bt::Running => {
                                         return __bt::Running;
@@ -216,19 +234,20 @@ const _: () = {
                             match self
                                 .__action_8(ctx, __bt::Request::Tick, watch.caller())
                             {
-                                __bt::Success => {}
-                                __bt::Failure => {
-                                    break 'failure_of_8;
-                                }
                                 __bt::Running => {
                                     return __bt::Running;
+                                }
+                                result => {
+                                    if __bt::is_failure(result) {
+                                        break 'step_21;
+                                    } else {}
                                 }
                             }
                         }
                         self.__state.place = 0;
                         watch.report(8, __bt::Succeeded);
                         watch.report(5, __bt::Succeeded);
-                        break 'success_of_0;
+                        break 'step_23;
                     }
                     self.__state.place = 0;
                     watch.report(8, __bt::Failed);
@@ -268,7 +287,8 @@ const _: () = {
         }
     }
     impl __bt::Behavior<Robot> for Patrol {
-        #[inline]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn tick(&mut self, ctx: &mut Robot) -> __bt::Status {
             self.__tick(ctx, __bt::unobserved())
         }
@@ -326,7 +346,8 @@ const _: () = {
                 }
             }
         }
-        #[inline]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn tick_scheduled(&mut self, ctx: &mut Robot) -> (__bt::Status, __bt::Due) {
             let mut watch = __bt::Hosted::new([], __bt::None);
             let status = self.__tick(ctx, &mut watch);

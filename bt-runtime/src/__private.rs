@@ -22,7 +22,7 @@ pub use crate::__with_trace as with_trace;
 pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::protocol::request::{
-    Caller, Request, Upkeep, Wish, is_failure, is_success, running_if, succeeded_if,
+    Caller, Request, Upkeep, Wish, goes_round, is_failure, is_success, running_if, succeeded_if,
 };
 pub use crate::protocol::results::{
     ActionResult, CanFail, CannotFail, EffectResult, Fallibility, Function,
@@ -69,7 +69,7 @@ pub use crate::support::nesting::subtree::{Subtree, Viewed, keep_up};
 pub use crate::support::observe::hosted::{Hosted, lent_by};
 pub use crate::support::observe::table::{RunningNodes, Visitor, node};
 pub use crate::support::observe::watch::{
-    AnyObserver, Observed, Rest, ThroughInline, Unobserved, Watch, unobserved,
+    AnyObserver, Observed, Rest, Unobserved, Watch, unobserved,
 };
 #[cfg(feature = "serde")]
 pub use crate::support::saving;

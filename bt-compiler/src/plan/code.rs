@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Goal;
 use super::layout::{Field, Interval, Layout, Places, RegionId};
 use crate::arena::{Arena, id};
 use crate::lower::{TimeOp, TimerId, WayId};
@@ -20,6 +21,9 @@ pub(crate) struct Code {
     pub(crate) layout: Layout,
     pub(crate) routines: Vec<Routine>,
     pub(crate) place_type: PlaceType,
+    pub(crate) goal: Goal,
+    /// Whether the first function of the tick is worth inlining wherever the tree is ticked.
+    pub(crate) forces_inlining: bool,
 }
 
 /// What holds [`Field::Main`].
@@ -44,14 +48,6 @@ impl PlaceType {
 }
 
 impl Code {
-    pub(crate) fn has_fast_path(&self) -> bool {
-        let tick = self
-            .routines
-            .iter()
-            .find(|routine| routine.job == Job::Tick);
-        tick.is_some_and(Routine::has_fast_path)
-    }
-
     /// The field and the numbers that say that a node is in a run.
     pub(crate) fn places_in_a_run(&self, node: NodeId) -> Option<(Field, Interval)> {
         self.layout
@@ -83,7 +79,6 @@ pub(crate) struct Function {
     pub(crate) blocks: Range<usize>,
     /// How many numbers it keeps for the length of one call.
     pub(crate) locals: usize,
-    pub(crate) takes_argument: bool,
     pub(crate) keys: KeyArray,
     /// Inlining would undo a cut that was made for length.
     pub(crate) may_be_inlined: bool,
@@ -98,10 +93,6 @@ pub(crate) enum KeyArray {
 }
 
 impl Routine {
-    pub(crate) fn has_fast_path(&self) -> bool {
-        (self.blocks.values()).any(|block| matches!(block.exit, Exit::HandOver(..)))
-    }
-
     /// What can be called: each trampoline, and each function that is in none.
     pub(crate) fn units(&self) -> Vec<Range<usize>> {
         let (mut units, mut trampolines) = (Vec::new(), self.trampolines.iter().peekable());
@@ -190,12 +181,11 @@ pub(crate) enum Name {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Slot {
     Field(Field),
     Local(usize),
-    /// A number that is passed from function to function. [`Job`] says what it begins as; in a tick,
-    /// the fast path keeps a selector's answer there.
+    /// A number that is passed from function to function. [`Job`] says what it is.
     Argument,
     /// A key that must outlast the tick of a child. These are an array, which functions lend to one
     /// another. Scoring the first one begins their use.

@@ -15,16 +15,16 @@ pub(crate) use self::code::*;
 pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
 pub(crate) use self::layout::{Field, Interval, bits, forks_around, terms};
 use self::layout::{Layout, packing};
-use self::passes::{cut, fast_path};
-use crate::lower::{Flow, Machine, Step, Timer, number};
-use crate::resolve::{CallId, Clock, NodeId, ROOT, Tree};
+use self::passes::{cut, fast_path, threading};
+use crate::lower::{Machine, Step, Timer, number};
+use crate::resolve::{CallId, Clock, NodeId, Purpose, ROOT, Tree};
 
 /// What the generated code is tuned for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     /// The fewest instructions in a tick.
     Speed,
-    /// Leaves out the fast path, which copies guards to save instructions.
+    /// Leaves out the fast path and the threading, which copy code to save instructions.
     Size,
 }
 
@@ -43,7 +43,20 @@ impl Goal {
 /// With no more places than this, LLVM finds the fast path by itself.
 const FEW_PLACES: u32 = 3;
 
+/// The greatest [size](Block::size) of a tick that is threaded.
+const MAX_THREADED: usize = 500;
+
 pub(crate) fn plan(tree: &Tree, machine: &Machine, goal: Goal) -> Code {
+    plan_threading_up_to(MAX_THREADED, tree, machine, goal)
+}
+
+/// With a `max_size` of 0, a test can give a small tree the code of a large one.
+pub(crate) fn plan_threading_up_to(
+    max_size: usize,
+    tree: &Tree,
+    machine: &Machine,
+    goal: Goal,
+) -> Code {
     let mut layout = Layout::new(tree, machine);
     packing::pack(&mut layout, tree, machine);
     let mut routines = BTreeMap::new();
@@ -59,31 +72,35 @@ pub(crate) fn plan(tree: &Tree, machine: &Machine, goal: Goal) -> Code {
         });
     }
 
-    let greatest = places_of(&layout);
-    let mut has_fast_path = false;
-    if matches!(goal, Goal::Speed)
-        && greatest.values().sum::<u32>() > FEW_PLACES
-        && let Some(tick) =
-            fast_path::add_to(&routines[&Job::Tick], &greatest, &controls_of(machine))
-    {
-        routines.insert(Job::Tick, tick);
-        has_fast_path = true;
+    let (mut has_fast_path, mut forces_inlining) = (false, false);
+    if goal == Goal::Speed {
+        let tick = routines.get_mut(&Job::Tick).expect("every tree has one");
+        let greatest = places_of(&layout);
+        if greatest.values().sum::<u32>() > FEW_PLACES
+            && let Some(faster) = fast_path::add_to(tick, &greatest, &controls_of(tree))
+        {
+            (*tick, has_fast_path, forces_inlining) = (faster, true, true);
+        }
+        if let Some(threaded) = threading::thread(tick, tree, layout.last_main_place(), max_size) {
+            // A subtree is called in several places, so forced copies would multiply with each level.
+            forces_inlining =
+                !(tree.calls.values()).any(|it| matches!(it.purpose, Purpose::Subtree));
+            *tick = threaded;
+        }
     }
     let routines = routines.iter().map(|(&job, blocks)| cut::cut(job, blocks));
     Code {
         place_type: PlaceType::holding(layout.last_main_place(), has_fast_path),
         routines: routines.collect(),
         layout,
+        goal,
+        forces_inlining,
     }
 }
 
-fn controls_of(machine: &Machine) -> BTreeSet<CallId> {
-    let steps = machine.nodes.values().flat_map(Flow::steps);
-    let controls = steps.filter_map(|(_, step)| match *step {
-        Step::Control { call, .. } => Some(call),
-        _ => None,
-    });
-    controls.collect()
+fn controls_of(tree: &Tree) -> BTreeSet<CallId> {
+    let is_control = |&id: &CallId| matches!(tree.calls[id].purpose, Purpose::Control);
+    tree.calls.ids().filter(is_control).collect()
 }
 
 fn places_of(layout: &Layout) -> fast_path::Greatest {

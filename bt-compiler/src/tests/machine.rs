@@ -5,19 +5,31 @@ use super::random::{self, Dice};
 use super::reference::Reference;
 use super::world::{Command, Event, Interpreter};
 use super::{parse, seeds};
-use crate::lower;
+use crate::lower::{self, Machine};
 use crate::outcome::Outcome;
 use crate::plan::{self, Code, Goal};
-use crate::resolve::NodeId;
+use crate::resolve::{NodeId, Tree};
 
-/// Compares a tree's code with the reference, and returns the code.
-fn compare(source: &str, seed: u64, goal: Goal) -> Code {
+/// Compares with the reference each different code that a tree can get, and returns them.
+fn compare(source: &str, seed: u64) -> Vec<Code> {
     let tree = parse(source);
     let machine = lower::lower(&tree);
-    let code = plan::plan(&tree, &machine, goal);
+    let mut codes = vec![
+        plan::plan(&tree, &machine, Goal::Speed),
+        plan::plan_threading_up_to(0, &tree, &machine, Goal::Speed),
+        plan::plan(&tree, &machine, Goal::Size),
+    ];
+    codes.dedup_by_key(|code| code.to_string());
+    for code in &codes {
+        compare_code(source, seed, &tree, &machine, code);
+    }
+    codes
+}
+
+fn compare_code(source: &str, seed: u64, tree: &Tree, machine: &Machine, code: &Code) {
     for dice in seed * 3..(seed + 1) * 3 {
-        let mut reference = Reference::new(&tree, Dice::new(&tree, dice));
-        let mut processor = Processor::new(&tree, &machine, &code, Dice::new(&tree, dice));
+        let mut reference = Reference::new(tree, Dice::new(tree, dice));
+        let mut processor = Processor::new(tree, machine, code, Dice::new(tree, dice));
         for (step, (command, now)) in random::commands(dice).take(30).enumerate() {
             (reference.world.now, processor.world.now) = (now, now);
             let (expected, result) = (reference.obey(command), processor.obey(command));
@@ -62,23 +74,19 @@ fn compare(source: &str, seed: u64, goal: Goal) -> Code {
             }
         }
     }
-    code
 }
 
 #[test]
 fn machines_do_what_the_reference_does() {
-    let (mut trees, mut with_fast_path) = (0, 0);
+    let (mut trees, mut with_all) = (0, 0);
     for seed in seeds(1000) {
         let source = random::tree_or_item(seed, 2..=30);
-        if compare(&source, seed, Goal::Speed).has_fast_path() {
-            compare(&source, seed, Goal::Size);
-            with_fast_path += 1;
-        }
+        with_all += u32::from(compare(&source, seed).len() == 3);
         trees += 1;
     }
     assert!(
-        with_fast_path * 10 >= trees,
-        "only {with_fast_path} of {trees} trees had a fast path"
+        with_all * 10 >= trees,
+        "only {with_all} of {trees} trees had a fast path and were threaded"
     );
 }
 
@@ -86,7 +94,7 @@ fn machines_do_what_the_reference_does() {
 fn so_does_a_pipeline_that_never_reaches_its_last_action() {
     let source = "pipeline_sequence { action(A), failure, action(B) }";
     for seed in seeds(10) {
-        compare(source, seed, Goal::Speed);
+        compare(source, seed);
     }
 }
 
@@ -99,7 +107,7 @@ fn so_does_one_action_below_many_hooks() {
         let guards = ["A", "B", "A", "C"];
         let source = guards.into_iter().fold(leaf.to_owned(), nest);
         for seed in seeds(100) {
-            compare(&source, seed, Goal::Speed);
+            compare(&source, seed);
         }
     }
 }
@@ -108,7 +116,9 @@ fn so_does_one_action_below_many_hooks() {
 fn so_do_wide_ones_that_are_cut_for_length() {
     let (mut trees, mut cut, mut in_trampoline) = (0, 0, 0);
     for seed in seeds(24) {
-        let routines = compare(&random::tree(seed, 400..=800), seed, Goal::Speed).routines;
+        let routines = compare(&random::tree(seed, 400..=800), seed)
+            .remove(0)
+            .routines;
         for routine in &routines {
             let blocks = (routine.functions.iter()).flat_map(|function| function.blocks.clone());
             assert!(

@@ -120,7 +120,6 @@ impl<'a, L: Leaves> Processor<'a, L> {
                 unit = routine.blocks_of(functions);
                 let function = &routine.functions[functions.start];
                 frame.locals = vec![0; function.locals];
-                frame.argument *= u32::from(function.takes_argument);
                 match function.keys {
                     KeyArray::Unused => frame.keys.clear(),
                     KeyArray::Own => frame.keys = vec![0; routine.keys],

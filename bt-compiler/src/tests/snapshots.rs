@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::parse;
 use crate::lower::lower;
-use crate::plan::{Goal, plan};
+use crate::plan::{Goal, plan, plan_threading_up_to};
 use crate::resolve::{ROOT, Tree};
 
 fn path(file: &str) -> PathBuf {
@@ -81,6 +81,13 @@ fn steps_become_blocks_as_shown() {
 #[test]
 fn ticks_get_a_fast_path_and_functions_as_shown() {
     assert_snapshots("snapshots/fast_path.txt", |tree| {
+        plan_threading_up_to(0, tree, &lower(tree), Goal::Speed).routines[0].to_string()
+    });
+}
+
+#[test]
+fn small_ticks_are_threaded_as_shown() {
+    assert_snapshots("snapshots/threading.txt", |tree| {
         plan(tree, &lower(tree), Goal::Speed).routines[0].to_string()
     });
 }

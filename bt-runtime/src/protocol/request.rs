@@ -38,6 +38,15 @@ pub fn is_failure(status: Status) -> bool {
     matches!(status, Status::Failure)
 }
 
+/// Comes before each jump backwards in a tick.
+///
+/// Such a loop seldom goes round, but LLVM would work out all that it can ahead of it, on every tick.
+/// It cannot if the tree and the context may have changed here.
+#[inline(always)]
+pub fn goes_round<T, C: ?Sized>(tree: &mut T, ctx: &mut C) {
+    core::hint::black_box((tree, ctx));
+}
+
 #[inline(always)]
 pub fn succeeded_if(yes: bool) -> Status {
     if yes {

@@ -129,7 +129,7 @@ fn looking_for_a_dropped_status_settles_no_type_and_repeats_no_macro() {
 #[test]
 fn a_function_with_the_name_of_a_flag_is_written_as_a_path() {
     mod gait {
-        pub fn slow_stop(steps: &mut u8) -> bt_runtime::Status {
+        pub(super) fn slow_stop(steps: &mut u8) -> bt_runtime::Status {
             super::walk(steps)
         }
     }

@@ -156,13 +156,19 @@ impl Emitter<'_> {
         favourite: Option<Slot>,
         draw: Option<CallId>,
     ) -> TokenStream {
-        let keys = keys.iter().map(|&key| self.read(key));
+        let each = keys.iter().map(|&key| self.read(key));
         if let Some(draw) = draw.map(|draw| self.evaluate(draw)) {
-            code!(__bt::drawn([#(#keys),*], || { watch.tick_again(); #draw }))
-        } else {
-            let favourite = favourite.map_or(code!(0), |slot| self.read(slot));
-            code!(__bt::highest([#(#keys),*], #favourite))
+            return code!(__bt::drawn([#(#each),*], || { watch.tick_again(); #draw }));
         }
+        let favourite = favourite.map_or(code!(0), |slot| self.read(slot));
+        // Those in the array of keys are side by side, and need no copy.
+        let keys = if let Slot::Key(first) = keys[0] {
+            let [first, end] = [first, first + keys.len()].map(number);
+            code!(keys[#first..#end])
+        } else {
+            code!([#(#each),*])
+        };
+        code!(__bt::highest(&#keys, #favourite))
     }
 
     pub(super) fn subject(&self, subject: Subject) -> TokenStream {

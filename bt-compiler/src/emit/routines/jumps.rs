@@ -24,16 +24,13 @@ use crate::arena::Arena;
 use crate::emit::names::function_name;
 use crate::emit::{Emitter, number};
 use crate::outcome::Outcome;
-use crate::plan::{self, Condition, Distance, ENTRY, Exit, Job, KeyArray, Label, Name, Routine};
+use crate::plan::{self, Condition, Distance, ENTRY, Exit, Goal, KeyArray, Label, Name, Routine};
 use crate::request::Request;
 
 /// How each block of a routine is reached.
 pub(super) struct Jumps<'a> {
     pub(crate) routine: &'a Routine,
     pub(super) units: Vec<Unit>,
-    /// Whether any function takes the argument, which is called `index`.
-    pub(super) passes_index: bool,
-    is_for_speed: bool,
     /// The blocks that are written inside the branch that leads to them, with no label.
     inlined: Arena<Label, bool>,
 }
@@ -47,7 +44,6 @@ pub(crate) struct Unit {
     landings: Vec<Label>,
     /// Whether a caller must say where to land.
     pub(super) takes_at: bool,
-    pub(crate) takes_index: bool,
     pub(crate) keys: KeyArray,
     pub(super) loops: bool,
 }
@@ -109,7 +105,6 @@ impl<'a> Jumps<'a> {
                 name: function_name(routine.job, functions.start),
                 takes_at: blocks.start > 0
                     && called.range(labels.clone()).any(|at| *at != landings[0]),
-                takes_index: routine.functions[functions.start].takes_argument,
                 keys: routine.functions[functions.start].keys,
                 loops: looped_to.range(labels).next().is_some(),
                 functions,
@@ -120,8 +115,6 @@ impl<'a> Jumps<'a> {
         Self {
             routine,
             units: units.collect(),
-            passes_index: (routine.functions.iter()).any(|function| function.takes_argument),
-            is_for_speed: routine.has_fast_path() || matches!(routine.job, Job::TickChild(_)),
             inlined,
         }
     }
@@ -155,7 +148,7 @@ impl<'a> Jumps<'a> {
         let unit = &self.units[(self.units).partition_point(|unit| unit.blocks.end <= target.0)];
         let at = number(unit.landings_in(&(target.0..target.0)).start);
         let at = unit.takes_at.then(|| code!(#at,));
-        let index = unit.takes_index.then(|| code!(index,));
+        let index = self.routine.job.takes_argument().then(|| code!(index,));
         let keys = match (unit.keys, from.keys) {
             // The callee needs the keys only at its other landings.
             (KeyArray::Borrowed, KeyArray::Unused) => Some(self.new_keys()),
@@ -254,7 +247,7 @@ impl Writer<'_> {
             } => {
                 let call = self.emitter.request(call, request);
                 let [success, failure, running] = targets.map(|target| self.jump(target));
-                let arms = if self.jumps.is_for_speed && request == Request::Tick {
+                let arms = if self.emitter.code.goal == Goal::Speed && request == Request::Tick {
                     code!(__bt::Running => { #running } result => if __bt::is_failure(result) { #failure } else { #success })
                 } else {
                     code!(__bt::Success => { #success } __bt::Failure => { #failure } __bt::Running => { #running })
@@ -309,7 +302,9 @@ impl Writer<'_> {
         } else if self.unit.is_trampoline() {
             code!(return __bt::Continue(#at);)
         } else {
-            code!(at = #at; continue 'again;)
+            let is_for_speed = self.emitter.code.goal == Goal::Speed;
+            let barrier = is_for_speed.then(|| code!(__bt::goes_round(self, ctx);));
+            code!(#barrier at = #at; continue 'again;)
         }
     }
 

@@ -24,10 +24,9 @@ impl Emitter<'_> {
         methods
     }
 
-    /// The beginning of a fast path is little more than a jump table and guards, and is worth
-    /// inlining wherever the tree is ticked. Without optimization, that would only take stack.
+    /// Without optimization, a tick that is forced inline would only take stack.
     pub(crate) fn inline_tick(&self) -> TokenStream {
-        if !self.code.has_fast_path() {
+        if !self.code.forces_inlining {
             return code!(#[inline]);
         }
         code! {
@@ -51,7 +50,9 @@ impl Emitter<'_> {
         };
         let key_count = number(jumps.routine.keys);
         let at = unit.takes_at.then(|| (code!(at), code!(__bt::u32)));
-        let index = unit.takes_index.then(|| (code!(index), code!(__bt::u32)));
+        let index = job
+            .takes_argument()
+            .then(|| (code!(index), code!(__bt::u32)));
         let keys = (code!(keys), code!(&mut [__bt::u32; #key_count]));
         let borrowed = (unit.keys == KeyArray::Borrowed).then(|| keys.clone());
         let (names, types): (Vec<_>, Vec<_>) =
@@ -71,13 +72,6 @@ impl Emitter<'_> {
         let count = number(functions[0].locals);
         let has_locals = functions[0].locals > 0;
         let locals = has_locals.then(|| code!(let mut locals: [__bt::u32; #count] = [0; #count];));
-        let locals = match (job, unit.takes_index) {
-            (Job::Tick, true) => code!(let mut index = index; #locals),
-            (Job::Tick, false) if jumps.passes_index => {
-                code!(let mut index: __bt::u32 = 0; #locals)
-            }
-            _ => code!(#locals),
-        };
         let own_keys = (unit.keys == KeyArray::Own).then(|| jumps.new_keys());
         let own_keys = own_keys.into_iter();
         let locals = code!(#locals #(let keys = #own_keys;)*);

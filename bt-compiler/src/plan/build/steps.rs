@@ -321,6 +321,7 @@ impl Assembler<'_> {
 
     pub(crate) fn op(&mut self, node: NodeId, op: Op) {
         let (instruction, ticks_again) = match op {
+            Op::Set(counter, _) if self.is_told_by_a_place(counter) => return,
             Op::Set(counter, value) => (
                 Instruction::Set(self.slot(counter), value),
                 self.is_remembered(counter),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::lower::{Machine, Op};
 use crate::resolve::{NodeId, ROOT, Tree};
 
-/// The open bits follow those of the slow stops, in source order, so any subtree's are one range.
+/// The open bits are side by side in source order, so any subtree's are one range.
 pub(crate) struct OpenBits {
     /// For each node, and for the end, the first bit that no earlier node has.
     firsts: Vec<usize>,
@@ -24,6 +24,12 @@ impl OpenBits {
             firsts.push(firsts[firsts.len() - 1] + usize::from(has_bit));
         }
         Self { firsts }
+    }
+
+    pub(crate) fn move_by(&mut self, distance: usize) {
+        for first in &mut self.firsts {
+            *first += distance;
+        }
     }
 
     pub(crate) fn all(&self) -> Range<usize> {

@@ -42,15 +42,24 @@ impl Pool {
 pub(crate) fn pack(layout: &mut Layout, tree: &Tree, machine: &Machine) {
     let [kept, counters] = counters(tree, machine);
     let (regions, timers) = (regions(layout, tree, machine), timers(tree, machine));
-    let first_free = layout.open_bits.all().end;
+    let slow_stops = machine.nodes[ROOT].slow_stops.end;
+    // A reset leaves the open bit of a node that is stopping. Where none can be, they go last, so that
+    // they push no counter off the low end of a byte, where it takes the least code.
+    let open_bits = layout.open_bits.all().len();
+    let kept_open_bits = if slow_stops > 0 { open_bits } else { 0 };
     let mut packer = Packer {
         layout,
         tree,
         machine,
     };
-    let kept_bits = packer.pack(ROOT, first_free, &kept);
-    let pools = [regions, counters, timers];
-    let bits = (pools.iter()).fold(kept_bits, |bit, pool| packer.pack(ROOT, bit, pool));
+    let kept_bits = packer.pack(ROOT, slow_stops + kept_open_bits, &kept);
+    let mut bits = packer.pack(ROOT, kept_bits, &regions);
+    bits = packer.pack(ROOT, bits, &counters);
+    if slow_stops == 0 {
+        packer.layout.open_bits.move_by(bits);
+        bits += open_bits;
+    }
+    bits = packer.pack(ROOT, bits, &timers);
     (layout.kept_bits, layout.bytes) = (kept_bits, bits.div_ceil(8));
 }
 

@@ -1,7 +1,9 @@
 //! What each instruction reads, writes and does. The passes from code to code ask here, so a new
 //! instruction needs no change in them.
 
-use crate::plan::code::{Block, Condition, Exit, Instruction, Slot, Subject};
+use crate::lower::TimeOp;
+use crate::plan::code::{Block, Blocks, Condition, Exit, Instruction, Label, Slot, Subject};
+use crate::plan::layout::Interval;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -42,6 +44,14 @@ impl Instruction {
             | Self::Halt(_)
             | Self::HaltRegion(..) => Impact::Transition,
         }
+    }
+
+    /// Whether it writes to more of the state than its slots say.
+    pub(super) fn may_change_any_field(&self) -> bool {
+        matches!(
+            self,
+            Self::Swap(..) | Self::Run(_) | Self::HaltRegion(..) | Self::Time(_, TimeOp::Expire)
+        )
     }
 
     fn slots_mut(&mut self) -> Vec<(Access, &mut Slot)> {
@@ -112,6 +122,61 @@ impl Block {
             _ => None,
         })
     }
+}
+
+/// Where a test of a slot sends the values in an interval, in ascending order.
+pub(super) fn ways(test: &Exit, values: Interval) -> Vec<(Interval, Label)> {
+    let within;
+    let (arms, default) = match test {
+        Exit::Match(_, arms, default) => (arms, *default),
+        Exit::If(Condition::Within(_, intervals), yes, no) => {
+            within = intervals.iter().map(|&interval| (interval, *yes)).collect();
+            (&within, *no)
+        }
+        _ => unreachable!("it tests a slot"),
+    };
+
+    let mut ways: Vec<(Interval, Label)> = Vec::new();
+    let mut add = |first, last, target| match ways.last_mut() {
+        Some((previous, same)) if *same == target => previous.last = last,
+        _ => ways.push((Interval { first, last }, target)),
+    };
+    let skipped = arms.partition_point(|(interval, _)| interval.last < values.first);
+    let overlapping =
+        (arms[skipped..].iter()).take_while(|(interval, _)| interval.first <= values.last);
+    let mut next = values.first;
+    for &(interval, target) in overlapping {
+        if next < interval.first {
+            add(next, interval.first - 1, default);
+        }
+        add(
+            next.max(interval.first),
+            interval.last.min(values.last),
+            target,
+        );
+        if interval.last >= values.last {
+            return ways;
+        }
+        next = interval.last + 1;
+    }
+    add(next, values.last, default);
+    ways
+}
+
+/// Whether the ways of a test meet again after nothing but reports. A plain `tick` then makes
+/// no such test, so it is no reason to copy the code that follows for each way.
+pub(super) fn only_changes_reports(blocks: &Blocks, ways: &[(Interval, Label)]) -> bool {
+    let past_reports = |mut label: Label| {
+        while let block = &blocks[label]
+            && let Exit::Goto(next) = block.exit
+            && (block.instructions.iter()).all(|each| each.impact() == Impact::Report)
+        {
+            label = next;
+        }
+        label
+    };
+    let meeting = past_reports(ways[0].1);
+    ways.iter().all(|&(_, way)| past_reports(way) == meeting)
 }
 
 fn read(slot: &mut Slot) -> (Access, &mut Slot) {

@@ -13,10 +13,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::access::Access;
 use super::keys;
 use super::tidy::reorder;
-use crate::arena::Arena;
 use crate::plan::code::{
     Block, Blocks, Distance, ENTRY, Exit, Function, Job, KeyArray, Label, Routine, Slot,
 };
@@ -91,7 +89,6 @@ impl Cutter {
         self.functions.push(Function {
             blocks: self.order.len()..self.order.len(),
             locals: 0,
-            takes_argument: false,
             keys: KeyArray::Unused,
             may_be_inlined,
         });
@@ -112,7 +109,6 @@ impl Cutter {
             trampolines: self.trampolines,
             keys: 0,
         };
-        let needs_argument = needs_argument(&routine.blocks);
         // Each function numbers its locals from 0, so that it makes room for no others.
         for sharers in routine.units() {
             let mut numbers = HashMap::new();
@@ -124,29 +120,13 @@ impl Cutter {
                     }
                 }
             }
-            let reads_it = |label| needs_argument[label] && !routine.blocks[label].only_returns();
-            let takes_argument = job.takes_argument()
-                || sharers.start > 0 && routine.blocks_of(&sharers).map(Label).any(reads_it);
             for function in &mut routine.functions[sharers] {
-                function.takes_argument = takes_argument;
                 function.locals = numbers.len();
             }
         }
         keys::lend(&mut routine);
         routine
     }
-}
-
-/// Whether the value that the argument has at the beginning of a block may be read.
-fn needs_argument(blocks: &Blocks) -> Arena<Label, bool> {
-    let mut needs = blocks.map(|_| false);
-    for (label, block) in blocks.iter().rev() {
-        needs[label] = match block.slots().find(|(_, slot)| *slot == Slot::Argument) {
-            Some((first_access, _)) => first_access != Access::Write,
-            None => block.exit.targets().into_iter().any(|target| needs[target]),
-        };
-    }
-    needs
 }
 
 /// In an order in which each group leads only to later ones.

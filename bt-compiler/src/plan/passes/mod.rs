@@ -4,4 +4,5 @@ mod access;
 pub(super) mod cut;
 pub(super) mod fast_path;
 mod keys;
+pub(super) mod threading;
 pub(super) mod tidy;

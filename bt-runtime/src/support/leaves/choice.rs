@@ -54,18 +54,19 @@ pub fn leads(keys: &[u32], running: usize, inertia: impl FnOnce() -> f32) -> boo
     !is_behind & takes_part(own)
 }
 
-/// The position of the highest key, or `N` if none takes part. Among equals it is the `favourite`,
-/// which counts from 1, and otherwise the first.
-#[inline]
-pub fn highest<const N: usize>(keys: [u32; N], favourite: u32) -> usize {
-    let (mut best, mut highest) = (N, 0.0);
-    for (position, key) in keys.into_iter().enumerate() {
+/// The position of the highest key, or their number if none takes part. Among equals it is the
+/// `favourite`, which counts from 1, and otherwise the first.
+#[cfg_attr(optimized, inline(always))]
+#[cfg_attr(not(optimized), inline)]
+pub fn highest(keys: &[u32], favourite: u32) -> usize {
+    let (mut best, mut highest) = (keys.len(), 0.0);
+    for (position, &key) in keys.iter().enumerate() {
         if f32::from_bits(key) > highest {
             (best, highest) = (position, f32::from_bits(key));
         }
     }
     let favourite = (favourite as usize).wrapping_sub(1);
-    if best < N && keys.get(favourite) == Some(&highest.to_bits()) {
+    if best < keys.len() && keys.get(favourite) == Some(&highest.to_bits()) {
         return favourite;
     }
     best

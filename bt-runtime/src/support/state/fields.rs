@@ -105,6 +105,18 @@ impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
     pub fn spend(&mut self, field: Field) -> bool {
+        // A narrow counter is tested and lowered where it lies, with no shift. That hides its range
+        // from the optimizer, which could otherwise leave out the masks, and so it takes more flash.
+        if let Field::Bits(bit, width @ ..=8) = field
+            && !cfg!(optimized_for_size)
+        {
+            let shared = &mut self.bytes[byte(bit)];
+            let spent = *shared & mask(bit, width) != 0;
+            if spent {
+                *shared = shared.wrapping_sub(1 << (bit % 8));
+            }
+            return spent;
+        }
         let mut left = self.get(field);
         let spent = spend(&mut left);
         if spent {

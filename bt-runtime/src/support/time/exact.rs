@@ -51,9 +51,7 @@ impl Now for Duration {
         let end = state.chunk(byte).map_or(PASSED, read);
         let is_over = has_passed(end, self);
         if !is_over {
-            watch.wants(|| {
-                duration(end).map_or(Due::OnChange, |end| Due::After(end.saturating_sub(self)))
-            });
+            watch.wants(|| due_at(end, self));
         }
         is_over
     }
@@ -144,6 +142,15 @@ fn has_passed(end: (u64, u32), now: Duration) -> bool {
     wide(parts(now)) >= wide(end)
 }
 
+/// For an end that has not passed. One that never comes still has too many nanoseconds afterwards.
+#[inline]
+fn due_at((seconds, nanos): (u64, u32), now: Duration) -> Due {
+    let (nanos, borrows) = nanos.overflowing_sub(now.subsec_nanos());
+    let nanos = nanos.wrapping_add(if borrows { 1_000_000_000 } else { 0 });
+    let seconds = (seconds.wrapping_sub(now.as_secs())).wrapping_sub(borrows.into());
+    duration((seconds, nanos)).map_or(Due::OnChange, Due::After)
+}
+
 #[inline]
 fn next_beat(end: (u64, u32), period: Duration, now: Duration) -> (u64, u32) {
     let last = duration(end).filter(|_| end != PASSED).unwrap_or(now);
@@ -204,6 +211,15 @@ mod tests {
         }
         assert!(is_over(Duration::ZERO, Duration::MAX, Duration::MAX));
         assert!(!is_over(Duration::MAX, NANO, Duration::MAX));
+    }
+
+    #[test]
+    fn what_is_left_of_a_wait_is_exact() {
+        let now = SECOND * 5 / 2;
+        for left in [NANO, SECOND / 2, SECOND * 3 / 4, SECOND * 9] {
+            assert_eq!(due_at(end_of(left, now), now), Due::After(left));
+        }
+        assert_eq!(due_at(NEVER, Duration::MAX), Due::OnChange);
     }
 
     #[test]

@@ -64,10 +64,7 @@ impl Emitter<'_> {
     fn twin_behavior(&self) -> TokenStream {
         let [tick, halt] = [Job::Tick, Job::Halt].map(routine_name);
         let (kept_bits, visit_timers) = (number(self.code.layout.kept_bits), self.visit_timers());
-        let observed = code!(&mut __bt::Observed::new(
-            __NODES,
-            &mut __bt::ThroughInline(__NODES, observer)
-        ));
+        let observed = code!(&mut __bt::Observed::new(__NODES, observer));
         let [plain_tick, observed_tick] = [&code!(__bt::unobserved()), &observed].map(|watch| {
             code! {
                 // Stale bits would tell apart ticks that `Script::passes` should find alike.
@@ -168,11 +165,8 @@ impl Emitter<'_> {
         );
         (self.is_twin && asks && routine.job == Job::Tick).then(|| {
             let has_locals = routine.functions[unit.functions.start].locals > 0;
-            let has_index = unit.takes_index
-                || !unit.is_trampoline() && routine.functions.iter().any(|it| it.takes_argument);
             let variables = [
                 has_locals.then(|| code!(&locals,)),
-                has_index.then(|| code!(index,)),
                 (unit.keys != KeyArray::Unused).then(|| code!(&keys,)),
             ];
             let block = proc_macro2::Literal::usize_suffixed(block.0);

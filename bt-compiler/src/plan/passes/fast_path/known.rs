@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::survey::Survey;
 use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot};
 use crate::plan::layout::{Field, Interval};
+use crate::plan::passes::access::ways;
 
 /// The beginning of a block of the general code, and what is known there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -14,9 +15,6 @@ pub(super) struct Point {
     pub(super) places: BTreeMap<Field, Interval>,
     /// Those that are not 0.
     pub(super) locals: BTreeMap<usize, u32>,
-    /// The one local, if any, whose value is not known. The fast path keeps it in the argument,
-    /// which it can pass on when it hands a tick over.
-    pub(super) carried: Option<usize>,
     /// Whether the tick began with nothing stopping, and has not ticked anything since.
     pub(super) nothing_is_stopping: bool,
 }
@@ -27,7 +25,6 @@ impl Point {
             block: ENTRY,
             places: BTreeMap::new(),
             locals: BTreeMap::new(),
-            carried: None,
             nothing_is_stopping: false,
         }
     }
@@ -42,7 +39,6 @@ impl Point {
     /// The values that a slot can have here, if it is a place or a local.
     pub(super) fn interval(&self, slot: Slot, survey: &Survey<'_>) -> Option<Interval> {
         match slot {
-            Slot::Local(local) if self.carried == Some(local) => None,
             Slot::Local(local) => Some(Interval::only(
                 self.locals.get(&local).copied().unwrap_or(0),
             )),
@@ -63,26 +59,17 @@ impl Point {
     }
 
     /// Notes what some instructions make known, and returns those that must still be carried out.
-    /// Fails if they would leave two locals unknown.
     pub(super) fn absorb(
         &mut self,
         instructions: &[Instruction],
         survey: &Survey<'_>,
-    ) -> Option<Vec<Instruction>> {
+    ) -> Vec<Instruction> {
         let mut left = Vec::new();
         for &instruction in instructions {
             match instruction {
                 Instruction::Set(Slot::Local(local), value) => {
-                    self.carried.take_if(|carried| *carried == local);
                     self.locals.insert(local, value);
                     self.locals.retain(|_, value| *value != 0);
-                }
-                Instruction::Load(Slot::Local(local), call) => {
-                    if *self.carried.get_or_insert(local) != local {
-                        return None;
-                    }
-                    self.locals.remove(&local);
-                    left.push(Instruction::Load(Slot::Argument, call));
                 }
                 Instruction::Set(Slot::Field(field), place)
                     if survey.greatest.contains_key(&field) =>
@@ -93,18 +80,15 @@ impl Point {
                 _ => left.push(instruction),
             }
         }
-        Some(left)
+        left
     }
 
     /// What gives the general code's locals the values that they have here.
     pub(super) fn restoring_locals(&self) -> Vec<Instruction> {
         let known = self.locals.iter();
-        let known = known.map(|(&local, &value)| Instruction::Set(Slot::Local(local), value));
-        let carried = self.carried.map(|local| Instruction::Copy {
-            from: Slot::Argument,
-            to: Slot::Local(local),
-        });
-        known.chain(carried).collect()
+        known
+            .map(|(&local, &value)| Instruction::Set(Slot::Local(local), value))
+            .collect()
     }
 
     /// Where an exit goes, if that is certain.
@@ -131,47 +115,7 @@ impl Point {
         }
         let needs = |slot| survey.needs(self.block, slot);
         self.locals.retain(|&local, _| needs(Slot::Local(local)));
-        self.carried.take_if(|local| !needs(Slot::Local(*local)));
         (self.places).retain(|&field, _| field == Field::Main || needs(Slot::Field(field)));
         self
     }
-}
-
-/// Where a test of a slot sends the values in a interval, in ascending order.
-pub(super) fn ways(test: &Exit, values: Interval) -> Vec<(Interval, Label)> {
-    let within;
-    let (arms, default) = match test {
-        Exit::Match(_, arms, default) => (arms, *default),
-        Exit::If(Condition::Within(_, intervals), yes, no) => {
-            within = intervals.iter().map(|&interval| (interval, *yes)).collect();
-            (&within, *no)
-        }
-        _ => unreachable!("it tests a slot"),
-    };
-
-    let mut ways: Vec<(Interval, Label)> = Vec::new();
-    let mut add = |first, last, target| match ways.last_mut() {
-        Some((previous, same)) if *same == target => previous.last = last,
-        _ => ways.push((Interval { first, last }, target)),
-    };
-    let skipped = arms.partition_point(|(interval, _)| interval.last < values.first);
-    let overlapping =
-        (arms[skipped..].iter()).take_while(|(interval, _)| interval.first <= values.last);
-    let mut next = values.first;
-    for &(interval, target) in overlapping {
-        if next < interval.first {
-            add(next, interval.first - 1, default);
-        }
-        add(
-            next.max(interval.first),
-            interval.last.min(values.last),
-            target,
-        );
-        if interval.last >= values.last {
-            return ways;
-        }
-        next = interval.last + 1;
-    }
-    add(next, values.last, default);
-    ways
 }

@@ -12,7 +12,6 @@
 //!
 //! | File | Does |
 //! |---|---|
-//! | `selectors` | Rewrites the general code to jump by the place, and not by a selector's answer. |
 //! | `survey` | Finds the blocks that can be on a steady path, and what they go on to read. |
 //! | `known` | Holds what a path has learned, and folds the tests that this decides. |
 //! | `sharing` | Decides which places get a copy of their guards, and which share one. |
@@ -21,7 +20,6 @@
 //! | `write` | Makes blocks of those paths, and joins them to the general code. |
 
 mod known;
-mod selectors;
 mod sharing;
 mod survey;
 mod trace;
@@ -41,8 +39,7 @@ pub(crate) fn add_to(
     greatest: &Greatest,
     controls: &BTreeSet<CallId>,
 ) -> Option<Blocks> {
-    let general = selectors::jump_by_place(general);
-    let survey = Survey::of(&general, greatest);
+    let survey = Survey::of(general, greatest);
     let copies = trace::trace(&survey)?;
     Some(write::write(&survey, &copies, controls))
 }

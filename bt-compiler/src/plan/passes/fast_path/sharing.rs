@@ -9,11 +9,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::iter::repeat_n;
 
-use super::known::ways;
 use super::survey::Survey;
 use crate::plan::code::{Block, Condition, Exit, Label, Slot};
 use crate::plan::layout::{Field, Interval};
-use crate::plan::passes::access::Impact;
+use crate::plan::passes::access::{Impact, ways};
 
 /// The weight of a test or a call. A report weighs 1, since only the compiler spends time on it.
 const WORK: i64 = 8;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::plan::code::{Block, Blocks, Condition, Exit, Instruction, Label, Slot, Subject};
+use crate::plan::code::{Block, Blocks, Exit, Instruction, Label, Slot};
 use crate::plan::layout::Field;
 use crate::plan::passes::access::{Access, Impact};
 use crate::request::Request;
@@ -42,12 +42,6 @@ impl<'a> Survey<'a> {
                 {
                     calm[target] = is_calm(&general[target], |field| field == Field::Main);
                 }
-            }
-            // A jump by an answer that was not the expected one leads away from what is running.
-            if let Exit::If(Condition::Within(answer @ Slot::Local(_), _), _, no) = block.exit
-                && let Exit::Match(Subject::Slot(subject), ..) = general[no].exit
-            {
-                calm[no] &= subject != answer;
             }
         }
         let mut may_be_steady = general.map(|_| false);
@@ -117,7 +111,7 @@ impl<'a> Survey<'a> {
 fn is_calm(block: &Block, must_not_write: impl Fn(Field) -> bool) -> bool {
     let is_calm_instruction = |&instruction: &Instruction| {
         let allows = |(access, slot): (Access, Slot)| match slot {
-            Slot::Local(_) => matches!(instruction, Instruction::Set(..) | Instruction::Load(..)),
+            Slot::Local(_) => matches!(instruction, Instruction::Set(..)),
             Slot::Field(field) => access == Access::Read || !must_not_write(field),
             Slot::Argument | Slot::Key(_) => true,
         };

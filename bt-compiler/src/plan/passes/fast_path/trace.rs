@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::known::{Point, ways};
+use super::known::Point;
 use super::sharing::divide;
 use super::survey::Survey;
 use crate::arena::Arena;
 use crate::outcome::Outcome;
-use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot, Subject};
+use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot};
 use crate::plan::layout::{Field, Interval};
-use crate::plan::passes::access::Impact;
+use crate::plan::passes::access::{only_changes_reports, ways};
 
 /// A block is copied for at most this many different values of the locals. Nodes that are nested
 /// would otherwise multiply them.
@@ -140,9 +140,7 @@ impl Tracer<'_> {
             return;
         }
 
-        let Some(instructions) = point.absorb(&block.instructions, survey) else {
-            return;
-        };
+        let instructions = point.absorb(&block.instructions, survey);
         let onward = self.onward(&point, &block.exit);
         let worth = match block.exit {
             Exit::If(Condition::Holds(_), ..) | Exit::Return(_) if is_idle => Worth::Choosing,
@@ -160,7 +158,7 @@ impl Tracer<'_> {
         }
         if let Some(field) = survey.place_tested_by(exit)
             && let Some(places) = point.interval(Slot::Field(field), survey)
-            && !self.only_changes_reports(&ways(exit, places))
+            && !only_changes_reports(survey.general, &ways(exit, places))
         {
             let ranges = divide(survey, exit, field, places).into_iter();
             let arms = ranges.map(|(places, target)| {
@@ -192,12 +190,6 @@ impl Tracer<'_> {
         // A control may halt its children.
         point.nothing_is_stopping &= !matches!(exit, Exit::Call { .. });
         let (first_new, mut exit) = (self.pending.len(), exit.clone());
-        // A test of a local that was not decided is one of the carried local.
-        if let Exit::If(Condition::Within(slot @ Slot::Local(_), _), ..)
-        | Exit::Match(Subject::Slot(slot @ Slot::Local(_)), ..) = &mut exit
-        {
-            *slot = Slot::Argument;
-        }
         exit.redirect(|target| self.copy_for(from, point.at(target)));
         // What follows `Running` is traced first, so that it is never the variant too many.
         if let Exit::Call { targets, .. } = exit {
@@ -207,21 +199,5 @@ impl Tracer<'_> {
             self.pending[first_new..].sort_by_key(|label| running.contains(label));
         }
         Onward::Exit(exit)
-    }
-
-    /// Whether the ways of a test meet again after nothing but reports. A plain `tick` then makes
-    /// no such test, so it is no reason to jump by place yet, and the guards that follow are shared.
-    fn only_changes_reports(&self, ways: &[(Interval, Label)]) -> bool {
-        let past_reports = |mut label: Label| {
-            while let block = &self.survey.general[label]
-                && let Exit::Goto(next) = block.exit
-                && (block.instructions.iter()).all(|each| each.impact() == Impact::Report)
-            {
-                label = next;
-            }
-            label
-        };
-        let meeting = past_reports(ways[0].1);
-        ways.iter().all(|&(_, way)| past_reports(way) == meeting)
     }
 }

@@ -6,11 +6,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::known::ways;
 use super::survey::Survey;
 use crate::outcome::Outcome;
 use crate::plan::code::{Condition, ENTRY, Exit, Instruction, Label, Slot};
 use crate::plan::layout::{Field, Interval};
+use crate::plan::passes::access::ways;
 
 /// With more likely places than this, none is usual.
 const MAX_LIKELY: usize = 3;

@@ -146,7 +146,7 @@ impl Writer<'_> {
                 matches!(instruction, Instruction::Set(..) | Instruction::SetOpen(..))
                     || instruction.impact() == Impact::Report
             };
-            instructions.extend(point.absorb(&block.instructions, self.survey)?);
+            instructions.extend(point.absorb(&block.instructions, self.survey));
             if instructions.len() > MAX_CONCLUSION || !instructions.iter().all(is_bookkeeping) {
                 return None;
             }
