@@ -1,8 +1,11 @@
-//! The controller as one would write it without a tree: an enum, and wrapping 32-bit time.
+//! The controller as one would write it without a tree, tuned for size.
+//!
+//! It uses what a macro cannot know: each state closes at most one relay and has at most one wait,
+//! so all changes of state share their code.
 
 use crate::{Relay, Relays, Sensors};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
     Idle,
     Priming,
@@ -14,69 +17,67 @@ enum State {
 }
 
 /// The state machine.
+#[derive(Clone, Copy)]
 pub struct Controller {
     state: State,
-    failures: u8,
-    entered: u32,
+    attempts_left: u8,
+    wait_ends: u32,
 }
 
 impl Controller {
     /// At rest, with every relay taken to be open.
     pub const IDLE: Self = Self {
         state: State::Idle,
-        failures: 0,
-        entered: 0,
+        attempts_left: 0,
+        wait_ends: 0,
     };
 
     /// Makes one pass, at the time `millis` on a counter that may wrap.
     pub fn step(&mut self, sensors: Sensors, relays: &mut Relays<impl Relay>, millis: u32) {
         use State::{Beeping, BetweenBeeps, Draining, Idle, LockedOut, Pausing, Priming};
 
-        let elapsed = millis.wrapping_sub(self.entered);
-        let next = match self.state {
-            Beeping if sensors.hot && elapsed >= 250 => BetweenBeeps,
-            BetweenBeeps if sensors.hot && elapsed >= 750 => Beeping,
-            Beeping | BetweenBeeps if sensors.hot => return,
-            _ if sensors.hot => Beeping,
-            Idle | Beeping | BetweenBeeps if sensors.full => {
-                self.failures = 0;
-                Priming
+        let is_over = millis.wrapping_sub(self.wait_ends) < 1 << 31;
+        let mut attempts_left = self.attempts_left;
+        let (next, wait) = if sensors.hot {
+            match self.state {
+                Beeping | BetweenBeeps if !is_over => return,
+                Beeping => (BetweenBeeps, 750),
+                _ => (Beeping, 250),
             }
-            Beeping | BetweenBeeps => Idle,
-            Priming if elapsed >= 500 => {
-                if sensors.empty {
-                    Idle
-                } else {
-                    Draining
+        } else {
+            match self.state {
+                Idle | Beeping | BetweenBeeps if sensors.full => {
+                    attempts_left = 2;
+                    (Priming, 500)
                 }
-            }
-            Draining if elapsed >= 10_000 => {
-                self.failures += 1;
-                match self.failures {
-                    ..3 => Pausing,
-                    _ if sensors.reset => Idle,
-                    _ => LockedOut,
+                Idle | Beeping | BetweenBeeps => (Idle, 0),
+                Draining if is_over && attempts_left > 0 => {
+                    attempts_left -= 1;
+                    (Pausing, 2_000)
                 }
+                Priming | Pausing if !is_over => return,
+                Pausing => (Priming, 500),
+                Draining if !is_over && !sensors.empty => return,
+                Priming if !sensors.empty => (Draining, 10_000),
+                Draining if is_over && !sensors.reset => (LockedOut, 0),
+                LockedOut if !sensors.reset => return,
+                _ => (Idle, 0),
             }
-            Draining if sensors.empty => Idle,
-            Pausing if elapsed >= 2_000 => Priming,
-            LockedOut if sensors.reset => Idle,
-            _ => return,
         };
 
-        match self.state {
-            Priming => relays.valve.off(),
-            Draining => relays.motor.off(),
-            LockedOut | Beeping => relays.alarm.off(),
-            Idle | Pausing | BetweenBeeps => {}
-        }
+        *self = Self {
+            state: next,
+            attempts_left,
+            wait_ends: millis.wrapping_add(wait),
+        };
+        relays.valve.off();
+        relays.motor.off();
+        relays.alarm.off();
         match next {
             Priming => relays.valve.on(),
             Draining => relays.motor.on(),
             LockedOut | Beeping => relays.alarm.on(),
             Idle | Pausing | BetweenBeeps => {}
         }
-        self.state = next;
-        self.entered = millis;
     }
 }
