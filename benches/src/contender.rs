@@ -146,6 +146,19 @@ impl Contender {
             move |world: &mut W| tree.tick(world)
         })
     }
+
+    /// A contender that is measured under `tick_scheduled`.
+    pub(crate) fn scheduled<B, W>(library: Library) -> Self
+    where
+        B: Behavior<W> + Default + 'static,
+        W: World,
+    {
+        Self::new(library, || {
+            let mut tree = B::default();
+            #[inline(always)]
+            move |world: &mut W| tree.tick_scheduled(world)
+        })
+    }
 }
 
 struct Counter(u64);

@@ -27,6 +27,21 @@ impl Deadline {
         let now = clock.now();
         join(now.as_secs(), now.subsec_nanos()) >= join(self.seconds, self.nanos)
     }
+
+    /// The time until it passes, unless it has.
+    #[inline]
+    pub(crate) fn left(&self, clock: &impl Clock) -> Option<Duration> {
+        if self.has_passed(clock) {
+            return None;
+        }
+        let now = clock.now();
+        let (nanos, borrows) = self.nanos.overflowing_sub(now.subsec_nanos());
+        let nanos = nanos.wrapping_add(if borrows { 1_000_000_000 } else { 0 });
+        // SAFETY: both numbers of nanoseconds came from a `Duration`.
+        unsafe { std::hint::assert_unchecked(nanos < 1_000_000_000) };
+        let seconds = self.seconds - now.as_secs() - u64::from(borrows);
+        Some(Duration::new(seconds, nanos))
+    }
 }
 
 /// Comparing one wide number takes half the instructions of comparing a pair.

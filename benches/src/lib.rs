@@ -11,6 +11,7 @@ mod crowd;
 mod deadline;
 mod peers;
 mod random;
+mod summary;
 #[cfg(test)]
 mod twins;
 mod workloads;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 pub use contender::{Contender, Library};
 pub use crowd::{COUNTED_FUNCTION, Crowd};
 pub use random::Random;
+pub use summary::Summary;
 pub use workloads::{Workload, saved_characters, workloads};
 
 /// The root of the repository.

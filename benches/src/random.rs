@@ -10,13 +10,19 @@ impl Random {
         Self(seed.wrapping_add(1).wrapping_mul(0x9E37_79B9).max(1))
     }
 
-    /// A number in `0..limit`.
+    /// Any number but 0.
     #[inline]
-    pub fn below(&mut self, limit: u8) -> u8 {
+    pub fn bits(&mut self) -> u32 {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 17;
         self.0 ^= self.0 << 5;
-        let [scaled, ..] = ((self.0 >> 8) * u32::from(limit)).to_be_bytes();
+        self.0
+    }
+
+    /// A number in `0..limit`.
+    #[inline]
+    pub fn below(&mut self, limit: u8) -> u8 {
+        let [scaled, ..] = ((self.bits() >> 8) * u32::from(limit)).to_be_bytes();
         scaled
     }
 

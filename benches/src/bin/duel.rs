@@ -11,7 +11,7 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use bt_benches::{Library, Workload};
+use bt_benches::{Library, Summary, Workload};
 
 /// Together they are too long for a branch predictor to learn by heart.
 const BATCHES: usize = 50;
@@ -23,11 +23,14 @@ fn main() -> Result<()> {
     let names: Vec<String> = env::args().skip(1).collect();
     let workloads = Workload::chosen(&names)?;
     println!("| Nanoseconds | bt! | by hand | ratio |\n|---|--:|--:|--:|");
+    let mut summary = Summary::default();
     for workload in workloads {
         let [bt, by_hand] = duel(&workload)?;
         let (name, ratio) = (workload.name, bt / by_hand);
         println!("| {name} | {bt:.2} | {by_hand:.2} | {ratio:.2} |");
+        summary.add(&workload, bt, by_hand);
     }
+    println!("\n{summary}");
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-use bt_benches::{COUNTED_FUNCTION, Contender, Library, Workload, output_directory};
+use bt_benches::{COUNTED_FUNCTION, Contender, Library, Summary, Workload, output_directory};
 
 const AGENTS: u32 = 8;
 const FRAMES: u32 = 10_000;
@@ -39,14 +39,27 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match &arguments[..] {
         [flag, call, workload, library] if flag == PLAY => play(call, workload, library),
-        [flag, names @ ..] if flag == "--check" => check(&Workload::chosen(names)?),
+        [flag, names @ ..] if flag == "--check" => {
+            let summary = check(&Workload::chosen(names)?)?;
+            let is_within = !names.is_empty() || summary.mean() <= MAX_MEAN;
+            ensure!(is_within, "the geometric mean is above {MAX_MEAN}");
+            Ok(())
+        }
         names => print_tables(&Workload::chosen(names)?),
     }
 }
 
 /// The workloads that miss the usual bound, each with a count that it must not pass.
 /// `docs/performance.md` says why.
-const KNOWN_LOSSES: [(&str, f64); 3] = [("control", 26.0), ("subtree", 29.0), ("utility-8", 53.0)];
+const KNOWN_LOSSES: [(&str, f64); 4] = [
+    ("control", 25.0),
+    ("race", 26.5),
+    ("for_each", 59.0),
+    ("scheduled", 28.0),
+];
+
+/// The most that the geometric mean of all workloads may be, which is what the README says.
+const MAX_MEAN: f64 = 1.135;
 
 /// The most instructions that a tick may take, given those of its twin.
 fn bound(workload: &str, by_hand: f64) -> f64 {
@@ -54,8 +67,8 @@ fn bound(workload: &str, by_hand: f64) -> f64 {
     known.map_or(f64::max(by_hand * 1.1, by_hand + 3.0), |&(_, most)| most)
 }
 
-fn check(workloads: &[Workload]) -> Result<()> {
-    let mut past_the_bound = Vec::new();
+fn check(workloads: &[Workload]) -> Result<Summary> {
+    let (mut past_the_bound, mut summary) = (Vec::new(), Summary::default());
     for workload in workloads {
         let name = workload.name;
         let [Some(bt), Some(by_hand)] = count_ticks(workload, [Library::Bt, Library::ByHand])?
@@ -63,15 +76,17 @@ fn check(workloads: &[Workload]) -> Result<()> {
             bail!("{name} has no hand-written twin");
         };
         let bound = bound(name, by_hand);
-        println!("{name:12} {bt:6.1}, by hand {by_hand:6.1}, at most {bound:6.1}");
+        println!("{name:20} {bt:6.1}, by hand {by_hand:6.1}, at most {bound:6.1}");
         past_the_bound.extend((bt > bound).then_some(name));
+        summary.add(workload, bt, by_hand);
     }
+    println!("{summary}");
     ensure!(
         past_the_bound.is_empty(),
         "too many instructions in {}",
         past_the_bound.join(", ")
     );
-    Ok(())
+    Ok(summary)
 }
 
 /// The mean count for each of these libraries that plays the workload.
@@ -95,6 +110,7 @@ fn count_ticks<const N: usize>(
 fn print_tables(workloads: &[Workload]) -> Result<()> {
     println!("| Tick | bt! | by hand | ratio | bhv | bonsai-bt | bt!, observed |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
+    let mut summary = Summary::default();
     for workload in workloads {
         let [Some(bt), Some(by_hand), others @ ..] = count_ticks(workload, Library::ALL)? else {
             bail!("{} has no hand-written twin", workload.name);
@@ -106,7 +122,9 @@ fn print_tables(workloads: &[Workload]) -> Result<()> {
             bt / by_hand,
             others.join(" | "),
         );
+        summary.add(workload, bt, by_hand);
     }
+    println!("\n{summary}");
 
     println!("\n| Halt | bt! | by hand |\n|---|--:|--:|");
     for workload in workloads {

@@ -5,6 +5,16 @@
     reason = "a tree's tick is inlined into its caller, so its twin's must be too"
 )]
 
+/// The last arm of a twin's `match` on its state. An enum would need no such arm, and no check of
+/// its range, but a declarative macro cannot make up the names of its variants.
+macro_rules! no_other_state {
+    () => {
+        // SAFETY: a twin stores only the states that its `match` lists.
+        unsafe { std::hint::unreachable_unchecked() }
+    };
+}
+
+mod busy;
 mod character;
 mod depth;
 mod effects;
@@ -20,7 +30,7 @@ use crate::{Contender, Library};
 
 /// One behaviour, and everyone who plays it.
 pub struct Workload {
-    /// The name in tables, on command lines and in file names.
+    /// The name in tables, on command lines and in file names. After a `-` comes its size or form.
     pub name: &'static str,
     /// The numbers of agents that it is timed with.
     pub crowds: &'static [u32],
@@ -49,7 +59,7 @@ pub fn workloads() -> Vec<Workload> {
         ("character", CROWDS, character::contenders()),
         ("character-split", ALONE, character::split::contenders()),
         ("polling", CROWDS, polling::contenders()),
-        ("expression", ALONE, character::as_an_expression()),
+        ("character-expression", ALONE, character::as_an_expression()),
         ("priority-8", ALONE, short_list),
         ("priority-24", ALONE, long_list),
         ("priority-48", ALONE, longest_list),
@@ -62,9 +72,14 @@ pub fn workloads() -> Vec<Workload> {
         ("stairs", ALONE, shapes::stairs::contenders()),
         ("control", ALONE, shapes::control::contenders()),
         ("subtree", ALONE, shapes::subtree::contenders()),
-        ("slow-stops", ALONE, shapes::slow_stops::contenders()),
+        ("slow_stops", ALONE, shapes::slow_stops::contenders()),
         ("utility-8", ALONE, narrow_utility),
         ("utility-32", ALONE, wide_utility),
+        ("race", ALONE, busy::race::contenders()),
+        ("for_each", ALONE, busy::for_each::contenders()),
+        ("scheduled", ALONE, busy::scheduled::contenders()),
+        ("retries", ALONE, busy::retries::contenders()),
+        ("interrupts", ALONE, busy::interrupts::contenders()),
     ]
     .map(|(name, crowds, contenders)| Workload {
         name,
@@ -96,6 +111,14 @@ impl Workload {
             return Ok(workloads());
         }
         names.iter().map(|name| Self::named(name)).collect()
+    }
+
+    /// What it has in common with the same tree in other sizes or forms.
+    #[must_use]
+    pub fn shape(&self) -> &'static str {
+        self.name
+            .split_once('-')
+            .map_or(self.name, |(shape, _)| shape)
     }
 
     /// The version written with `library`, if it can express this workload.

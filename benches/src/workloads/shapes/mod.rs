@@ -24,15 +24,6 @@ macro_rules! with_numbers {
     };
 }
 
-/// The last arm of a twin's `match` on its state. An enum would need no such arm, and no check of
-/// its range, but a declarative macro cannot make up the names of its variants.
-macro_rules! no_other_state {
-    () => {
-        // SAFETY: a twin stores only the states that its `match` lists.
-        unsafe { std::hint::unreachable_unchecked() }
-    };
-}
-
 /// The rest of `Behavior`, for a twin that is idle when this field is 0 and remembers nothing.
 macro_rules! idle_at_zero {
     ($field:ident, $world:ty) => {
