@@ -33,6 +33,7 @@ impl Controller {
     };
 
     /// Makes one pass, at the time `millis` on a counter that may wrap.
+    #[expect(clippy::match_same_arms, reason = "joined, they take more flash")]
     pub fn step(&mut self, sensors: Sensors, relays: &mut Relays<impl Relay>, millis: u32) {
         use State::{Beeping, BetweenBeeps, Draining, Idle, LockedOut, Pausing, Priming};
 

@@ -9,9 +9,21 @@ bt! {
     #[derive(Clone)]
     tree Attend for Shop {
         reactive_fallback {
-            sequence { cond(|shop| shop.rings(0)), action(Job::<0>), action(Job::<1>) },
-            sequence { cond(|shop| shop.rings(1)), action(Job::<2>), action(Job::<3>) },
-            sequence { cond(|shop| shop.rings(2)), action(Job::<4>), action(Job::<5>) },
+            sequence {
+                cond(|shop| shop.rings(0)),
+                action(Job::<0>),
+                action(Job::<1>),
+            },
+            sequence {
+                cond(|shop| shop.rings(1)),
+                action(Job::<2>),
+                action(Job::<3>),
+            },
+            sequence {
+                cond(|shop| shop.rings(2)),
+                action(Job::<4>),
+                action(Job::<5>),
+            },
             sequence { action(Job::<6>), action(Job::<7>) },
         }
     }
