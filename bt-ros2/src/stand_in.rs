@@ -77,12 +77,12 @@ impl Network {
     /// Parts `node` from the others, and loses whatever is sent meanwhile. To play a crash, do this
     /// before you drop the node, so that its cancels are lost.
     pub fn cut_off(&self, node: &Ros) {
-        lock(&self.hub).set_reachable(node.worker().transport(), false);
+        lock(&self.hub).set_reachable(&**node.worker().transport(), false);
     }
 
     /// Ends the outage of a node that was cut off.
     pub fn reconnect(&self, node: &Ros) {
-        lock(&self.hub).set_reachable(node.worker().transport(), true);
+        lock(&self.hub).set_reachable(&**node.worker().transport(), true);
     }
 
     /// A server of the action `name`, which asks `plan` what to do with each goal.

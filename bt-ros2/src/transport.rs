@@ -26,6 +26,19 @@ pub(crate) trait Transport: Send + Sync {
     /// Ends the worker's sleep, or its next one if it is awake. Whatever arrives does that too.
     fn ring(&self);
 
+    /// Changes each time that the process turns out to have been suspended for seconds.
+    fn suspensions(&self) -> usize {
+        0
+    }
+
+    /// A second place on the network, which no other node has heard of yet. What arrives there does
+    /// not end the worker's sleep.
+    fn rejoin(&self) -> Result<Box<dyn Transport>, Error> {
+        Err(Error::Middleware(
+            "this network cannot be joined again".into(),
+        ))
+    }
+
     fn writer(&self, topic: &str, ty: &TypeName, qos: Qos) -> Result<Box<dyn Writer>, Error>;
     fn reader(&self, topic: &str, ty: &TypeName, qos: Qos) -> Result<Box<dyn Reader>, Error>;
     fn requester(&self, service: &str, ty: &TypeName) -> Result<Box<dyn Requester>, Error>;

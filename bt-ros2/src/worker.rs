@@ -125,8 +125,8 @@ impl Worker {
         Ok(worker)
     }
 
-    pub(crate) fn transport(&self) -> &dyn Transport {
-        &*self.shared.transport
+    pub(crate) fn transport(&self) -> &Arc<dyn Transport> {
+        &self.shared.transport
     }
 
     pub(crate) fn now(&self) -> Instant {

@@ -2,6 +2,7 @@
 
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_int};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
@@ -24,6 +25,9 @@ use crate::{Error, Options, Qos};
 
 /// No event says that a server or a subscriber has been matched, so the worker looks this often.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
+
+/// A gap this long between two of the worker's sleeps may have let other nodes give up on this one.
+const SUSPENSION: Duration = Duration::from_secs(5);
 
 /// The history is deep because DDS sends each client the replies to all the others too.
 const SERVICE_QOS: Qos = Qos::reliable().depth(256);
@@ -74,6 +78,9 @@ impl<H> Watched<H> {
 pub(crate) struct Rcl {
     node: Arc<Node>,
     name: String,
+    options: Options,
+    last_woken: Mutex<Instant>,
+    suspensions: AtomicUsize,
     subscriptions: Watched<rcl_subscription_t>,
     clients: Watched<rcl_client_t>,
     services: Watched<rcl_service_t>,
@@ -86,6 +93,9 @@ impl Rcl {
         Ok(Self {
             name: node.name(),
             node,
+            options: options.clone(),
+            last_woken: Mutex::new(Instant::now()),
+            suspensions: AtomicUsize::new(0),
             subscriptions: Watched(Mutex::default()),
             clients: Watched(Mutex::default()),
             services: Watched(Mutex::default()),
@@ -106,6 +116,10 @@ impl Rcl {
             thread::sleep(LONGEST_SLEEP);
         }
         self.exit.rest_if_exiting();
+        let before = mem::replace(&mut *lock(&self.last_woken), Instant::now());
+        if before.elapsed() > SUSPENSION {
+            self.suspensions.fetch_add(1, Relaxed);
+        }
     }
 
     fn wait(&self, time: Duration) -> Result<(), Error> {
@@ -245,6 +259,15 @@ impl Transport for Rcl {
         let api = self.node.api;
         // SAFETY: the bell is ready.
         api.went_well(unsafe { (api.rcl_trigger_guard_condition)(self.node.bell.get()) });
+    }
+
+    fn suspensions(&self) -> usize {
+        self.suspensions.load(Relaxed)
+    }
+
+    fn rejoin(&self) -> Result<Box<dyn Transport>, Error> {
+        // ROS 2's tools hide a node whose name begins with an underscore.
+        Ok(Box::new(Self::new("/", "_rejoined", &self.options)?))
     }
 
     fn writer(&self, topic: &str, ty: &TypeName, qos: Qos) -> Result<Box<dyn Writer>, Error> {
