@@ -75,7 +75,7 @@ const _: () = {
         pub fn nodes(&self) -> &'static [__bt::Node] {
             __NODES
         }
-        /// Those of [`nodes`](Self::nodes) that are in a run.
+        /// The [`nodes`](Self::nodes) that are in a run.
         #[inline]
         pub fn running_nodes(&self) -> __bt::RunningNodes<__bt::u8, 0> {
             self.__state.running_nodes(__NODES)

@@ -42,7 +42,7 @@ impl Emitter<'_> {
                 #table
             }
 
-            /// Those of [`nodes`](Self::nodes) that are in a run.
+            /// The [`nodes`](Self::nodes) that are in a run.
             #[inline]
             #visibility fn running_nodes(&self) -> __bt::RunningNodes #state {
                 self.__state.running_nodes(__NODES)

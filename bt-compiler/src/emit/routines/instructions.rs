@@ -161,7 +161,7 @@ impl Emitter<'_> {
             return code!(__bt::drawn([#(#each),*], || { watch.tick_again(); #draw }));
         }
         let favourite = favourite.map_or(code!(0), |slot| self.read(slot));
-        // Those in the array of keys are side by side, and need no copy.
+        // Keys that are in the array lie side by side, and need no copy.
         let keys = if let Slot::Key(first) = keys[0] {
             let [first, end] = [first, first + keys.len()].map(number);
             code!(keys[#first..#end])

@@ -11,9 +11,9 @@ use crate::plan::passes::access::ways;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Point {
     pub(super) block: Label,
-    /// Those that tests have narrowed down.
+    /// The places that tests have narrowed down.
     pub(super) places: BTreeMap<Field, Interval>,
-    /// Those that are not 0.
+    /// The locals that are not 0.
     pub(super) locals: BTreeMap<usize, u32>,
     /// Whether the tick began with nothing stopping, and has not ticked anything since.
     pub(super) nothing_is_stopping: bool,
