@@ -239,6 +239,8 @@ impl Writer {
         };
         let ([plain, mixed], number) = (root(self, &inside), self.number());
         let (clock, new) = (clock(&inside), self.pick(&["", "new = |_| "]));
+        // `new` builds the part's subtrees afresh, where those of the plain tree would remember.
+        let new = if plain.contains("subtree(") { "" } else { new };
         let _ = writeln!(
             self.items,
             "{ALLOW} {DERIVE} {clock} inline tree Part{number} for World {{ {mixed} }}"
