@@ -22,7 +22,8 @@ pub use crate::__with_trace as with_trace;
 pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::protocol::request::{
-    Caller, Request, Upkeep, Wish, goes_round, is_failure, is_success, running_if, succeeded_if,
+    Caller, Request, Upkeep, Wish, goes_round, is_failure, is_success, keep_order, running_if,
+    succeeded_if,
 };
 pub use crate::protocol::results::{
     ActionResult, CanFail, CannotFail, EffectResult, Fallibility, Function,
@@ -46,9 +47,9 @@ pub use crate::support::leaves::closures::{Amount, Answering, read, write};
 #[cfg(feature = "task-storage")]
 pub use crate::support::leaves::fixed_task::{Fixed, FixedTask, PinnedStorage, fixed_task};
 pub use crate::support::leaves::items::{
-    Item, LastingOrder, Look, Marks, Round, Seen, Unmarked, give_item, in_a_lasting_order,
-    is_intact, last_round,
+    Item, LastingOrder, Look, Round, give_item, in_a_lasting_order, is_intact, last_round,
 };
+pub use crate::support::leaves::marks::{Marks, Unmarked};
 pub use crate::support::leaves::script;
 pub use crate::support::leaves::task::{
     FutureSlot, LocalTask, Polled, Task, TaskFuture, TaskOutput, WithStd, boxed, finished,

@@ -31,11 +31,19 @@ pub fn running_if(yes: bool) -> Status {
 /// Whether a status that is not `Running` is `Failure`.
 ///
 /// LLVM would join this comparison with the one before it into a three-way jump, and then work out
-/// the whole status on every tick. The barrier, which is no instruction, keeps the two apart.
+/// the whole status on every tick.
 #[inline(always)]
 pub fn is_failure(status: Status) -> bool {
-    core::hint::black_box(());
+    keep_order();
     matches!(status, Status::Failure)
+}
+
+/// Keeps the work after it behind the test before it, and is no instruction itself.
+///
+/// LLVM would otherwise sort tests by number, or do the work of a rare branch on every tick.
+#[inline(always)]
+pub fn keep_order() {
+    core::hint::black_box(());
 }
 
 /// Comes before each jump backwards in a tick.
@@ -126,6 +134,15 @@ pub struct Wish<'a>(&'a mut Due);
 impl Wish<'_> {
     #[inline(always)]
     pub fn wants(self, due: Due) {
-        *self.0 = due.min(*self.0);
+        *self.0 = sooner(*self.0, due);
+    }
+}
+
+/// `Ord::min`, in a form that comes to nothing for the first wish of a tick, which is often the only one.
+#[inline(always)]
+pub(crate) fn sooner(so_far: Due, wish: Due) -> Due {
+    match so_far {
+        Due::OnChange => wish,
+        _ => so_far.min(wish),
     }
 }

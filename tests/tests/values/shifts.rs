@@ -82,6 +82,27 @@ fn items_may_be_added_at_the_end_or_changed_where_they_stand() {
 }
 
 #[test]
+fn items_of_several_words_are_known_again() {
+    bt! {
+        tree Greet for Vec<(String, u64)> {
+            for_each(_guest: (String, u64) in |guests| guests) { success }
+        }
+    }
+    let pairs = [
+        [("Ann", 0), ("Anna", 0)],
+        [("Anna Lee", 0), ("Anna Lea", 0)],
+        [("", 1 << 32), ("", 1)],
+    ];
+    for pair in pairs {
+        let mut guests = pair.map(|(name, seat)| (name.to_owned(), seat)).to_vec();
+        let mut tree = Greet::new();
+        assert_eq!(tree.tick(&mut guests), Status::Running);
+        guests.swap(0, 1);
+        assert_eq!(tree.tick(&mut guests), Status::Failure, "{pair:?}");
+    }
+}
+
+#[test]
 fn a_shift_between_a_save_and_the_next_round_is_noticed() {
     let (mut tree, mut shop) = (Slice::new(), shop(None));
     tree.tick(&mut shop);

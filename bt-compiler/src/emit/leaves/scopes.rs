@@ -65,8 +65,9 @@ impl Emitter<'_> {
         let put = self.put("self", round, &code!(value));
         let mark_as_shifted = self.mark_as_shifted(round);
         let before = code! {
-            let last = __bt::last_round(request, #last);
+            let last = #last;
             if let __bt::Request::IsIntact = request { return __bt::is_intact(last); }
+            let last = __bt::last_round(request, last);
             let mut given = __bt::Look::<#ty>::Nothing;
             let mark = { use __bt::Unmarked as _; __bt::Marks::<#ty>::__MARK };
         };

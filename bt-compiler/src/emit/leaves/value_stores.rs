@@ -152,14 +152,14 @@ impl Emitter<'_> {
     pub(super) fn mark_as_shifted(&self, id: ValueId) -> Option<TokenStream> {
         let pattern = self.stores.pattern(&[(id, code!(ref mut round))]);
         (self.has_store(id))
-            .then(|| code!(if let #pattern = self.__values { round.seen = __bt::Seen::SHIFTED; }))
+            .then(|| code!(if let #pattern = self.__values { round.has_shifted = true; }))
     }
 
     /// A block that drops a value if it is there, and leaves alone any other that has its store.
     pub(super) fn clear(&self, id: ValueId) -> TokenStream {
         let slot = self.stores.paths.get(&id).map(|path| {
-            let pattern = pattern(vec![(path, code!(ref mut slot @ __bt::Some(_)))]);
-            code!(if let #pattern = self.__values { *slot = __bt::None; })
+            let pattern = pattern(vec![(path, code!(ref mut slot))]);
+            code!(match self.__values { #pattern => *slot = __bt::None, #[allow(unreachable_patterns)] _ => {} })
         });
         code!({ #slot })
     }

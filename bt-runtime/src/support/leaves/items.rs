@@ -3,11 +3,9 @@
 //! A loop keeps only a position, so a list that shifts under it would have it pass over items. It
 //! notices that by the length of the list, and by *marks*: the hashes of its item and of the next.
 
-use core::hash::{Hash, Hasher};
-use core::marker::PhantomData;
-
+use super::marks::Mark;
 use crate::Status;
-use crate::protocol::request::{Request, succeeded_if};
+use crate::protocol::request::{Request, keep_order, succeeded_if};
 
 /// The longest list of unknown length that is counted to its end.
 const MAX_COUNTED: usize = 1 << 16;
@@ -20,9 +18,21 @@ pub struct Round<T> {
     pub index: usize,
     pub item: T,
     pub seen: Seen,
+    /// Set by a look at the list that found a shift, until the loop has asked why it got no item.
+    pub has_shifted: bool,
 }
 
 impl<T> Round<T> {
+    #[inline(always)]
+    pub(crate) fn new(index: usize, item: T, seen: Seen) -> Self {
+        Self {
+            index,
+            item,
+            seen,
+            has_shifted: false,
+        }
+    }
+
     /// The item, for a change that the list's items get too. Their marks are dropped, as out of date.
     pub fn item_to_change(&mut self) -> &mut T {
         (self.seen.item, self.seen.next) = (0, 0);
@@ -33,17 +43,9 @@ impl<T> Round<T> {
 /// The list as it was when an item was taken. A mark is 0 where there is no item, or no `Hash`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seen {
-    pub(crate) length: u32,
+    pub(crate) length: usize,
     pub(crate) item: u32,
     pub(crate) next: u32,
-}
-
-impl Seen {
-    pub const SHIFTED: Self = Self {
-        length: u32::MAX,
-        item: 0,
-        next: 0,
-    };
 }
 
 /// What a look at the list leaves to be stored.
@@ -96,38 +98,6 @@ macro_rules! cloned_items {
 
 cloned_items!(&T, &mut T);
 
-/// `Marks::<T>::__MARK` hashes a `T` that has `Hash`. Any other gets the constant of [`Unmarked`].
-pub struct Marks<T>(PhantomData<T>);
-
-impl<T: Hash> Marks<T> {
-    pub const __MARK: fn(&T) -> u32 = |item| {
-        let mut hasher = Fnv(0x811c_9dc5);
-        item.hash(&mut hasher);
-        hasher.0.max(1)
-    };
-}
-
-pub trait Unmarked<T> {
-    const __MARK: fn(&T) -> u32 = |_| 0;
-}
-
-impl<T> Unmarked<T> for Marks<T> {}
-
-/// 32-bit FNV-1a, since `core` has no hasher that is not deprecated.
-struct Fnv(u32);
-
-impl Hasher for Fnv {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.into()
-    }
-}
-
 /// A list that can be gone through backwards has an order of its own, which a hash table has not.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` may have another order after the tree is loaded",
@@ -153,12 +123,12 @@ pub fn last_round<T>(request: Request, round: Option<&Round<T>>) -> Option<(usiz
 }
 
 #[inline(always)]
-pub fn is_intact(last: Option<(usize, Seen)>) -> Status {
-    succeeded_if(last.is_none_or(|(_, seen)| seen != Seen::SHIFTED))
+pub fn is_intact<T>(round: Option<&Round<T>>) -> Status {
+    succeeded_if(round.is_none_or(|round| !round.has_shifted))
 }
 
 /// A request, the [`last_round`], and what makes a mark.
-type Question<T> = (Request, Option<(usize, Seen)>, fn(&T) -> u32);
+type Question<T> = (Request, Option<(usize, Seen)>, Mark<T>);
 
 /// Succeeds if there is a next item, and takes it unless that was only asked.
 #[inline(always)]
@@ -167,76 +137,99 @@ pub fn give_item<T, I: Item<T>>(
     (request, last, mark): Question<T>,
     items: impl IntoIterator<Item = I>,
 ) -> Status {
-    let mut items = items.into_iter().fuse();
-    // With nothing left in the list, nothing is passed over.
-    let Some(first) = items.next() else {
-        return Status::Failure;
+    let mut items = items.into_iter();
+    let exact = exact_length(&items);
+    let mark = move |item: &I| mark(item.borrowed());
+    let mut shifted = || {
+        *look = Look::Shift;
+        Status::Failure
     };
-    let mark_of = |item: &Option<I>| item.as_ref().map_or(0, |item| mark(item.borrowed()));
-    let (index, seen, before, wanted) = match last {
-        None => (0, Seen::default(), 0, Some(first)),
-        Some((index, seen)) => {
-            let previous = (index.checked_sub(1)).map_or(Some(first), |skipped| items.nth(skipped));
-            if previous.is_none() {
-                *look = Look::Shift;
-                return Status::Failure;
-            }
-            (
-                index.saturating_add(1),
-                seen,
-                mark_of(&previous),
-                items.next(),
-            )
-        }
+    let (index, seen, before) = match last {
+        None => (0, Seen::default(), None),
+        Some((index, seen)) => match advance(&mut items, index) {
+            Ok(previous) => (index.wrapping_add(1), seen, mark(&previous)),
+            // With nothing left in the list, nothing is passed over.
+            Err(Short::Empty) => return Status::Failure,
+            Err(Short::Shrunk) => return shifted(),
+        },
     };
-    let here = mark_of(&wanted);
-    let next = items.next();
-    let after = mark_of(&next);
+    if exact.is_some_and(|length| length < seen.length) {
+        return shifted();
+    }
+    let Some(item) = items.next() else {
+        let has_shrunk = exact.is_none() && index < seen.length;
+        return if has_shrunk {
+            shifted()
+        } else {
+            Status::Failure
+        };
+    };
+    let here = mark(&item).unwrap_or(0);
+    let next = items.next().map(|next| mark(&next).unwrap_or(0));
 
     // Items may change where they stand, so only one that turns up elsewhere shows a shift.
-    let may_have_moved = before != seen.item && seen.item != 0 && here != seen.next;
-    let taken = usize::from(wanted.is_some());
-    let later = match items.size_hint() {
-        (at_least, Some(at_most)) if at_least == at_most && !may_have_moved => {
-            Some(at_least.saturating_add(next.is_some().into()))
+    let mut may_have_moved = false;
+    if let Some(before) = before.filter(|&before| before != seen.item) {
+        keep_order();
+        may_have_moved = seen.item != 0 && here != seen.next;
+        if may_have_moved && (before == seen.next || here == seen.item || next == Some(seen.item)) {
+            return shifted();
         }
-        _ if may_have_moved && (before == seen.next || here == seen.item) => None,
-        _ => count_unless(next.into_iter().chain(items), move |item| {
-            may_have_moved && mark(item.borrowed()) == seen.item
-        }),
-    };
-    let length = later.map(|later| {
-        let length = index.saturating_add(taken).saturating_add(later);
-        u32::try_from(length).unwrap_or(u32::MAX).min(u32::MAX - 1)
-    });
-    let Some(length) = length.filter(|&length| length >= seen.length) else {
-        *look = Look::Shift;
-        return Status::Failure;
-    };
+    }
+    let mut later = usize::from(next.is_some());
+    if next.is_some() && (may_have_moved || exact.is_none()) {
+        let has_moved = |item: &I| may_have_moved && mark(item) == Some(seen.item);
+        let Some(others) = count_unless(items, has_moved) else {
+            return shifted();
+        };
+        later = others.saturating_add(1);
+    }
+    let length = exact.unwrap_or(index.saturating_add(later).saturating_add(1));
+    if length < seen.length {
+        return shifted();
+    }
 
-    let Some(item) = wanted else {
-        return Status::Failure;
-    };
     if !matches!(request, Request::HasNext) {
         let seen = Seen {
             length,
             item: here,
-            next: after,
+            next: next.unwrap_or(0),
         };
-        *look = Look::Item(Round {
-            index,
-            item: item.owned(),
-            seen,
-        });
+        *look = Look::Item(Round::new(index, item.owned(), seen));
     }
     Status::Success
 }
 
+#[inline(always)]
+fn exact_length(items: &impl Iterator) -> Option<usize> {
+    let (at_least, at_most) = items.size_hint();
+    at_most.filter(|&at_most| at_most == at_least)
+}
+
+/// Why a list has no item where it once had one.
+enum Short {
+    Empty,
+    Shrunk,
+}
+
+/// Takes the items up to `index`, and gives the last of them.
+#[inline(always)]
+fn advance<I: Iterator>(items: &mut I, index: usize) -> Result<I::Item, Short> {
+    if let Some(length) = exact_length(items) {
+        let short = if length == 0 {
+            Short::Empty
+        } else {
+            Short::Shrunk
+        };
+        return items.nth(index).ok_or(short);
+    }
+    let first = items.next().ok_or(Short::Empty)?;
+    let later = |skipped| items.nth(skipped).ok_or(Short::Shrunk);
+    index.checked_sub(1).map_or(Ok(first), later)
+}
+
 /// How many items there are at least, or `None` if one of those that it looks at has moved.
-///
-/// A slice that has not changed never comes here, so it is kept out of the tick.
-#[cold]
-#[inline(never)]
+#[inline]
 fn count_unless<I>(
     items: impl Iterator<Item = I>,
     has_moved: impl Fn(&I) -> bool,

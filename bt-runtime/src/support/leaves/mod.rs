@@ -5,6 +5,7 @@ pub(crate) mod closures;
 #[cfg(feature = "task-storage")]
 pub(crate) mod fixed_task;
 pub(crate) mod items;
+pub(crate) mod marks;
 pub mod script;
 pub(crate) mod task;
 pub(crate) mod values;

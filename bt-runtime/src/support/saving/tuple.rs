@@ -37,8 +37,7 @@ impl<'de, A: SeqAccess<'de>> Tuple<A> {
         let Slot(slot) = self.next()?;
         Ok(slot.map(|(index, Read(item, _)): (u32, Read<V, W>)| {
             let index = usize::try_from(index).unwrap_or(usize::MAX);
-            let seen = Seen::default();
-            Round { index, item, seen }
+            Round::new(index, item, Seen::default())
         }))
     }
 }
