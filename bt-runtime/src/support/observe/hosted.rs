@@ -7,7 +7,7 @@
 use core::task::Waker;
 
 use super::watch::{AnyObserver, Watch};
-use crate::protocol::request::Caller;
+use crate::protocol::request::{Caller, sooner};
 use crate::protocol::why::Why;
 use crate::{Change, Due, Host, Status};
 
@@ -39,8 +39,8 @@ impl<'a, W> Hosted<'a, W> {
 
     #[inline(always)]
     pub fn due_after(self, status: Status) -> Due {
-        match (status, self.new_run) {
-            (Status::Running, None) => self.due,
+        match status {
+            Status::Running => self.due,
             _ => Due::NextTick,
         }
     }
@@ -108,6 +108,6 @@ impl<W: Watch> Watch for Hosted<'_, W> {
 
     #[inline(always)]
     fn wants(&mut self, due: impl FnOnce() -> Due) {
-        self.due = self.due.min(due());
+        self.due = sooner(self.due, due());
     }
 }

@@ -10,12 +10,15 @@ use bt_common::terms::{Fields, Wait};
 
 use super::now::Now;
 use crate::Due;
+use crate::protocol::request::keep_order;
 use crate::support::observe::watch::Watch;
 use crate::support::state::fields::{State, StateBytes};
 use crate::support::state::place::Place;
 
 /// Eight bytes of seconds and four of nanoseconds, with no alignment to pad a tree for.
 type Timer = [u8; 12];
+
+const SECOND_IN_NANOS: u32 = 1_000_000_000;
 
 /// The end of a wait that is over even if the clock goes back.
 const PASSED: (u64, u32) = (0, 0);
@@ -119,7 +122,7 @@ fn read(timer: &Timer) -> (u64, u32) {
 
 #[inline]
 fn duration((seconds, nanos): (u64, u32)) -> Option<Duration> {
-    (nanos < 1_000_000_000).then(|| Duration::new(seconds, nanos))
+    (nanos < SECOND_IN_NANOS).then(|| Duration::new(seconds, nanos))
 }
 
 #[inline]
@@ -127,12 +130,17 @@ fn parts(moment: Duration) -> (u64, u32) {
     (moment.as_secs(), moment.subsec_nanos())
 }
 
+/// `Duration::checked_add` gives the same, but its result takes five more instructions to unwrap.
 #[inline]
 fn end_of(length: Duration, now: Duration) -> (u64, u32) {
-    match now.checked_add(length) {
-        _ if length.is_zero() => PASSED,
-        end => end.map_or(NEVER, parts),
-    }
+    let nanos = now.subsec_nanos() + length.subsec_nanos();
+    let seconds = now.as_secs().checked_add(length.as_secs());
+    let end = match nanos.checked_sub(SECOND_IN_NANOS) {
+        _ if length.is_zero() => return PASSED,
+        None => seconds.zip(Some(nanos)),
+        Some(nanos) => seconds.and_then(|it| it.checked_add(1)).zip(Some(nanos)),
+    };
+    end.unwrap_or(NEVER)
 }
 
 #[inline]
@@ -142,13 +150,17 @@ fn has_passed(end: (u64, u32), now: Duration) -> bool {
     wide(parts(now)) >= wide(end)
 }
 
-/// For an end that has not passed. One that never comes still has too many nanoseconds afterwards.
+/// For an end that has not passed. One that never comes has too many nanoseconds even after a borrow.
 #[inline]
 fn due_at((seconds, nanos): (u64, u32), now: Duration) -> Due {
-    let (nanos, borrows) = nanos.overflowing_sub(now.subsec_nanos());
-    let nanos = nanos.wrapping_add(if borrows { 1_000_000_000 } else { 0 });
-    let seconds = (seconds.wrapping_sub(now.as_secs())).wrapping_sub(borrows.into());
-    duration((seconds, nanos)).map_or(Due::OnChange, Due::After)
+    let seconds = seconds.wrapping_sub(now.as_secs());
+    let nanos = nanos.wrapping_sub(now.subsec_nanos());
+    if let Some(left) = duration((seconds, nanos)) {
+        return Due::After(left);
+    }
+    keep_order();
+    let borrowed = (seconds.wrapping_sub(1), nanos.wrapping_add(SECOND_IN_NANOS));
+    duration(borrowed).map_or(Due::OnChange, Due::After)
 }
 
 #[inline]
