@@ -3,9 +3,8 @@
 use super::assembler::{Assembler, Scratch};
 use super::frame::Frame;
 use crate::lower::{Chooser, CounterId, CounterName, Keys, Op, Overlap, Step, number};
-use crate::outcome::Outcome;
 use crate::plan::code::{Condition, Exit, Instruction, Label, Lead, Slot};
-use crate::plan::layout::Interval;
+use crate::plan::layout::{Interval, is_told_by_a_place};
 use crate::resolve::{Amount, NodeId};
 
 impl Assembler<'_> {
@@ -27,28 +26,13 @@ impl Assembler<'_> {
             self.leave_if(self.rests_within(places), no);
         }
         let is_set = |slot| Condition::Within(slot, vec![Interval::at_least(1)]);
-        if self.is_told_by_a_place(flag) {
+        if is_told_by_a_place(flag, self.tree, self.machine) {
             let is_first_tick = self.local_of(node, Scratch::IsFirstTick);
             self.exit(Exit::If(is_set(is_first_tick), no, yes));
         } else {
             let flag = self.slot(flag);
             self.exit(Exit::If(is_set(flag), yes, no));
         }
-    }
-
-    /// Whether a counter is the flag of a child that has finished whenever it rests at no place.
-    /// Nothing reads such a flag, so it is not set either.
-    pub(super) fn is_told_by_a_place(&self, counter: CounterId) -> bool {
-        let counter = &self.machine.counters[counter];
-        let CounterName::Finished(position) = counter.name else {
-            return false;
-        };
-        let child = &self.machine.nodes[self.tree.nodes[counter.node].children[position]];
-        // A child that has to wait ends the tick before its later siblings are started. And a
-        // patch may give a child to a node that was running when it was saved.
-        let may_be_unstarted =
-            self.machine.nodes[counter.node].can(Outcome::Waiting) || self.machine.is_for_saving;
-        !(may_be_unstarted || child.can(Outcome::Skipped) || child.can_be_stopping)
     }
 
     /// The test of whether a counter has a value. A key is 0 if its child takes no part.

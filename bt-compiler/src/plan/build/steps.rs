@@ -9,7 +9,7 @@ use crate::lower::{
 };
 use crate::outcome::{ByOutcome, Outcome};
 use crate::plan::code::{Cause, Condition, Exit, Instruction, Job, Label, Name, Subject};
-use crate::plan::layout::Interval;
+use crate::plan::layout::{Interval, is_told_by_a_place};
 use crate::request::Request;
 use crate::resolve::{CallId, NodeId};
 
@@ -321,7 +321,7 @@ impl Assembler<'_> {
 
     pub(crate) fn op(&mut self, node: NodeId, op: Op) {
         let (instruction, ticks_again) = match op {
-            Op::Set(counter, _) if self.is_told_by_a_place(counter) => return,
+            Op::Set(counter, _) if is_told_by_a_place(counter, self.tree, self.machine) => return,
             Op::Set(counter, value) => (
                 Instruction::Set(self.slot(counter), value),
                 self.is_remembered(counter),

@@ -23,7 +23,8 @@ use bt_common::field::Within;
 
 use self::open_bits::OpenBits;
 use crate::arena::{Arena, id};
-use crate::lower::{CounterId, Halt, Machine, Place, TimerId, number};
+use crate::lower::{CounterId, CounterName, Halt, Machine, Place, TimerId, number};
+use crate::outcome::Outcome;
 use crate::resolve::{NodeId, ROOT, Tree};
 
 id!(RegionId);
@@ -220,6 +221,21 @@ impl Layout {
         };
         Some(Places { region, interval })
     }
+}
+
+/// Whether a counter is the flag of a child that has finished whenever it rests at no place.
+/// Nothing reads such a flag, so it is not set and has no bit.
+pub(super) fn is_told_by_a_place(counter: CounterId, tree: &Tree, machine: &Machine) -> bool {
+    let counter = &machine.counters[counter];
+    let CounterName::Finished(position) = counter.name else {
+        return false;
+    };
+    let child = &machine.nodes[tree.nodes[counter.node].children[position]];
+    // A child that has to wait ends the tick before its later siblings are started. And a
+    // patch may give a child to a node that was running when it was saved.
+    let may_be_unstarted =
+        machine.nodes[counter.node].can(Outcome::Waiting) || machine.is_for_saving;
+    !(may_be_unstarted || child.can(Outcome::Skipped) || child.can_be_stopping)
 }
 
 /// The bit that is set while a slow stop is under way.

@@ -1,6 +1,6 @@
 //! Giving each region, counter and timer its bits. Branches that never run together share theirs.
 
-use super::{Layout, RegionId};
+use super::{Layout, RegionId, is_told_by_a_place};
 use crate::arena::Arena;
 use crate::lower::{Across, CounterId, Lifetime, Machine, Op, Overlap, Place, Step, TimerId};
 use crate::outcome::Outcome;
@@ -96,7 +96,7 @@ fn counters(tree: &Tree, machine: &Machine) -> [Pool; 2] {
             Lifetime::Run | Lifetime::At(_) => owner.can(Outcome::Running),
             Lifetime::Tree | Lifetime::Stop => true,
         };
-        if owner.reachable && is_needed {
+        if owner.reachable && is_needed && !is_told_by_a_place(id, tree, machine) {
             let pool = &mut pools[usize::from(counter.lifetime != Lifetime::Stop)];
             pool.add(
                 counter.owner,
