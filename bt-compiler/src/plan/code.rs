@@ -208,6 +208,8 @@ pub(crate) enum Instruction {
     ReportCause(Cause),
     /// Tells a host that sleeps between ticks that this one may have left more to do.
     TickAgain,
+    /// Stands between two tests, so that the optimizer makes them in this order.
+    KeepOrder,
     Set(Slot, u32),
     Copy {
         from: Slot,

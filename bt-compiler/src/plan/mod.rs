@@ -15,7 +15,7 @@ pub(crate) use self::code::*;
 pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
 pub(crate) use self::layout::{Field, Interval, bits, forks_around, terms};
 use self::layout::{Layout, packing};
-use self::passes::{cut, fast_path, threading};
+use self::passes::{cut, fast_path, first_tests, rounds, threading};
 use crate::lower::{Machine, Step, Timer, number};
 use crate::resolve::{CallId, Clock, NodeId, Purpose, ROOT, Tree};
 
@@ -85,7 +85,12 @@ pub(crate) fn plan_threading_up_to(
             // A subtree is called in several places, so forced copies would multiply with each level.
             forces_inlining =
                 !(tree.calls.values()).any(|it| matches!(it.purpose, Purpose::Subtree));
-            *tick = threaded;
+            *tick = first_tests::order(rounds::set_apart(threaded), &greatest);
+        }
+        for (job, blocks) in &mut routines {
+            if matches!(job, Job::TickChild(_)) {
+                *blocks = first_tests::order(std::mem::take(blocks), &greatest);
+            }
         }
     }
     let routines = routines.iter().map(|(&job, blocks)| cut::cut(job, blocks));

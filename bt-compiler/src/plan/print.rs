@@ -93,6 +93,7 @@ impl Display for Instruction {
             Self::ReportStopping(node) => write!(f, "report n{} stopping", node.0),
             Self::ReportCause(cause) => write!(f, "report that {cause}"),
             Self::TickAgain => write!(f, "tick again"),
+            Self::KeepOrder => write!(f, "keep order"),
             Self::Score(key, score) => write!(f, "{key} = key of {score}"),
             Self::Favour(key, inertia) => write!(f, "favour {key} by {inertia}"),
             Self::Time(timer, op) => write!(f, "timer {} {op}", timer.0),

@@ -52,7 +52,7 @@ impl<L: Leaves> Interpreter<L> for Processor<'_, L> {
         if command == Command::Tick {
             (self.due, self.new_run) = (Due::OnChange, None);
             let status = self.run(Job::Tick, 0);
-            if status != Some(Outcome::Running) || self.new_run.is_some() {
+            if status != Some(Outcome::Running) {
                 self.due = Due::NextTick;
             }
             return status;
@@ -195,6 +195,7 @@ impl<'a, L: Leaves> Processor<'a, L> {
             }
             Instruction::ReportCause(cause) => self.cause = Some(cause),
             Instruction::TickAgain => self.due = Due::NextTick,
+            Instruction::KeepOrder => {}
             Instruction::ReportEnd(node, outcome) => {
                 if self.new_run.is_none() {
                     self.due = Due::NextTick;

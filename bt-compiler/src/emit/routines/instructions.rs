@@ -60,6 +60,7 @@ impl Emitter<'_> {
                 code!(watch.report(#node, __bt::Stopping))
             }
             Instruction::TickAgain => code!(watch.tick_again()),
+            Instruction::KeepOrder => code!(__bt::keep_order()),
             Instruction::Score(key, score) => {
                 let (score, key) = (self.score(score), self.read(key));
                 code!(#key = __bt::key(#score))

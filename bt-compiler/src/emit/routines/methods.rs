@@ -65,7 +65,10 @@ impl Emitter<'_> {
         };
         let signature = declare(&unit.name, &parameters, &output);
         let inline = match (is_first, job) {
-            (true, Job::Tick) if functions[0].may_be_inlined => self.inline_tick(),
+            // A control's `start` and `tick` both call its children, so LLVM may inline those in neither.
+            (true, Job::Tick | Job::TickChild(_)) if functions[0].may_be_inlined => {
+                self.inline_tick()
+            }
             _ if is_first || functions[0].may_be_inlined => code!(#[inline]),
             _ => code!(#[inline(never)]),
         };

@@ -28,7 +28,7 @@ pub(super) enum Impact {
 impl Instruction {
     pub(super) fn impact(&self) -> Impact {
         match self {
-            Self::Set(..) | Self::SetOpen(..) | Self::Copy { .. } => Impact::None,
+            Self::Set(..) | Self::SetOpen(..) | Self::Copy { .. } | Self::KeepOrder => Impact::None,
             Self::ReportStart(_) | Self::ReportEnd(..) | Self::TickAgain => Impact::Report,
             Self::Load(..)
             | Self::Score(..)

@@ -126,7 +126,10 @@ impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
 /// `mem::swap` copies raw bytes, which hides the control's fields from the optimizer.
 #[inline(always)]
 pub fn swap<K>(slot: &mut Option<K>, lent: &mut Option<K>) {
-    *lent = core::mem::replace(slot, lent.take());
+    // With this test, the control's fields are read only once it is known to be there.
+    if slot.is_some() || lent.is_some() {
+        *lent = core::mem::replace(slot, lent.take());
+    }
 }
 
 /// Puts a control back when its call is over, also by a panic.
