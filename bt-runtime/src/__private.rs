@@ -61,7 +61,7 @@ pub use crate::support::leaves::values::{
 pub use crate::support::leaves::verdicts::{
     NeverFails, Ran, Unwraps, Verdict, judge, must_not_fail, must_not_fail_when_run, must_unwrap,
 };
-pub use crate::support::nesting::control::{Child, Lent, swap};
+pub use crate::support::nesting::control::{Child, ChildTable, Lent, swap};
 pub use crate::support::nesting::inline::{
     Fingerprint, Found, Inline, Inlined, MeetsRequirements, Pair, Reply, ViewedLeaves,
     demand_found, no_context, reply_as,

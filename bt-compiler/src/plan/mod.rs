@@ -15,7 +15,7 @@ pub(crate) use self::code::*;
 pub(crate) use self::layout::value_stores::{Path, Sharing, ValueStore};
 pub(crate) use self::layout::{Field, Interval, bits, forks_around, terms};
 use self::layout::{Layout, packing};
-use self::passes::{cut, fast_path, first_tests, rounds, threading};
+use self::passes::{cut, fast_path, first_tests, heavy, threading};
 use crate::lower::{Machine, Step, Timer, number};
 use crate::resolve::{CallId, Clock, NodeId, Purpose, ROOT, Tree};
 
@@ -65,7 +65,7 @@ pub(crate) fn plan_threading_up_to(
     pending.extend(machine.timers.values().any(wraps).then_some(Job::KeepUp));
     while let Some(job) = pending.pop() {
         routines.entry(job).or_insert_with(|| {
-            let mut assembler = Assembler::new(tree, machine, &layout);
+            let mut assembler = Assembler::new(tree, machine, &layout, goal);
             assembler.write(job);
             pending.append(&mut assembler.callees);
             assembler.finish()
@@ -85,7 +85,7 @@ pub(crate) fn plan_threading_up_to(
             // A subtree is called in several places, so forced copies would multiply with each level.
             forces_inlining =
                 !(tree.calls.values()).any(|it| matches!(it.purpose, Purpose::Subtree));
-            *tick = first_tests::order(rounds::set_apart(threaded), &greatest);
+            *tick = first_tests::order(heavy::set_apart(threaded), &greatest);
         }
         for (job, blocks) in &mut routines {
             if matches!(job, Job::TickChild(_)) {

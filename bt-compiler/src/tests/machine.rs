@@ -98,6 +98,15 @@ fn so_does_a_pipeline_that_never_reaches_its_last_action() {
     }
 }
 
+/// The `utility` has a local, which must outlast the taking of an item.
+#[test]
+fn so_does_a_loop_that_a_utility_chooses() {
+    let source = "tree T for C { utility(inertia = 0.5) { |c| c.a => for_each(n: u8 in |c| c.list) { cond(A) }, |c| c.b => cond(B) } }";
+    for seed in seeds(100) {
+        compare(source, seed);
+    }
+}
+
 /// The outer guards halt through the region's routine, and the inner ones on the spot.
 #[test]
 fn so_does_one_action_below_many_hooks() {

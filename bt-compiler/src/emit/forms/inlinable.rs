@@ -319,7 +319,7 @@ impl Emitter<'_> {
                 ctx: &mut #context,
                 request: __bt::Request,
                 borrow: impl __bt::Fn(&mut __T, &mut dyn __bt::FnMut(&mut Self)),
-                children: &[__bt::Child],
+                children: impl __bt::ChildTable,
                 is_running: impl __bt::Fn(&__T, __bt::Child) -> __bt::bool,
                 obey: impl __bt::FnMut(&mut __T, &mut #context, __bt::Request, __bt::u32) -> __bt::Status,
             ) -> __bt::Status {

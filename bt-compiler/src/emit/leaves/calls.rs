@@ -222,7 +222,7 @@ impl Emitter<'_> {
         });
         let [tick, halt] = [Job::TickChild(control), Job::HaltChild(control)].map(routine_name);
         code_at! {span=>
-            const { &[#(#places),*] },
+            || const { &[#(#places),*] },
             |tree, child| tree.__state.has_run(child),
             |tree, ctx, request, child| match request {
                 __bt::Request::Halt => { tree.#halt(ctx, watch, child); __bt::Success }

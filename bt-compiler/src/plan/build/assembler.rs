@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::lower::{CounterId, Machine};
+use crate::plan::Goal;
 use crate::plan::code::{
     Block, Blocks, Cause, Condition, Exit, Instruction, Job, Label, Name, Slot, Subject,
 };
@@ -21,6 +22,7 @@ pub(crate) struct Assembler<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) machine: &'a Machine,
     pub(crate) layout: &'a Layout,
+    pub(super) goal: Goal,
     /// Routines that this one calls.
     pub(crate) callees: Vec<Job>,
     /// The cause of the halts that are being written.
@@ -36,12 +38,18 @@ pub(crate) struct Assembler<'a> {
 
 impl<'a> Assembler<'a> {
     /// Begins the entry block.
-    pub(crate) fn new(tree: &'a Tree, machine: &'a Machine, layout: &'a Layout) -> Self {
+    pub(crate) fn new(
+        tree: &'a Tree,
+        machine: &'a Machine,
+        layout: &'a Layout,
+        goal: Goal,
+    ) -> Self {
         let (blocks, begun, named, local_counters, node_locals) = Default::default();
         let mut assembler = Self {
             tree,
             machine,
             layout,
+            goal,
             callees: Vec::new(),
             cause: None,
             blocks,

@@ -3,6 +3,7 @@
 use super::assembler::{Assembler, Scratch};
 use super::frame::Frame;
 use crate::lower::{Chooser, CounterId, CounterName, Keys, Op, Overlap, Step, number};
+use crate::plan::Goal;
 use crate::plan::code::{Condition, Exit, Instruction, Label, Lead, Slot};
 use crate::plan::layout::{Interval, is_told_by_a_place};
 use crate::resolve::{Amount, NodeId};
@@ -10,9 +11,19 @@ use crate::resolve::{Amount, NodeId};
 impl Assembler<'_> {
     /// Notes that a run is in its first tick. Children that run together are started only in that tick.
     pub(super) fn note_first_tick(&mut self, node: NodeId) {
-        if self.machine.nodes[node].graph.overlap == Overlap::Parallel {
-            let is_first_tick = self.local_of(node, Scratch::IsFirstTick);
-            self.add(Instruction::Set(is_first_tick, 1));
+        let flow = &self.machine.nodes[node];
+        if flow.graph.overlap != Overlap::Parallel {
+            return;
+        }
+        let is_first_tick = self.local_of(node, Scratch::IsFirstTick);
+        self.add(Instruction::Set(is_first_tick, 1));
+        // The children are idle already. Writing that down lets later passes drop the tests for it.
+        if flow.forks && self.goal == Goal::Speed {
+            for &child in &self.tree.nodes[node].children {
+                if let Some(places) = self.layout.places(child) {
+                    self.add(Instruction::Set(self.place_slot(places.region), 0));
+                }
+            }
         }
     }
 

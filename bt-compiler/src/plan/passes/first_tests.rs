@@ -17,8 +17,7 @@ pub(crate) fn order(mut blocks: Blocks, greatest: &Greatest) -> Blocks {
     for label in blocks.ids() {
         order.push(label);
         let test = &blocks[label].exit;
-        let &Exit::Match(subject @ Subject::Slot(slot @ Slot::Field(field)), _, default) = test
-        else {
+        let &Exit::Match(subject @ Subject::Slot(slot @ Slot::Field(field)), ..) = test else {
             continue;
         };
         let Some(&last) = greatest.get(&field).filter(|&&last| last > 1) else {
@@ -30,7 +29,7 @@ pub(crate) fn order(mut blocks: Blocks, greatest: &Greatest) -> Blocks {
             .filter(|&(_, target)| target != idle)
             .partition(|&(_, target)| leaves_at_once(&blocks[target], slot));
         let count: u32 = lasting.iter().map(|(it, _)| it.last - it.first + 1).sum();
-        if idle != default || !(1..=MAX_COMPARED).contains(&count) {
+        if !(1..=MAX_COMPARED).contains(&count) {
             continue;
         }
         let mut otherwise = idle;

@@ -4,7 +4,7 @@ mod access;
 pub(super) mod cut;
 pub(super) mod fast_path;
 pub(super) mod first_tests;
+pub(super) mod heavy;
 mod keys;
-pub(super) mod rounds;
 pub(super) mod threading;
 pub(super) mod tidy;

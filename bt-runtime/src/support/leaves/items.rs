@@ -124,7 +124,7 @@ pub fn last_round<T>(request: Request, round: Option<&Round<T>>) -> Option<(usiz
 
 #[inline(always)]
 pub fn is_intact<T>(round: Option<&Round<T>>) -> Status {
-    succeeded_if(round.is_none_or(|round| !round.has_shifted))
+    succeeded_if(round.is_some_and(|round| !round.has_shifted))
 }
 
 /// A request, the [`last_round`], and what makes a mark.
@@ -145,12 +145,13 @@ pub fn give_item<T, I: Item<T>>(
         Status::Failure
     };
     let (index, seen, before) = match last {
-        None => (0, Seen::default(), None),
+        None if matches!(request, Request::Start) => (0, Seen::default(), None),
+        None => return Status::Failure,
         Some((index, seen)) => match advance(&mut items, index) {
-            Ok(previous) => (index.wrapping_add(1), seen, mark(&previous)),
+            (Some(previous), _) => (index.wrapping_add(1), seen, mark(&previous)),
             // With nothing left in the list, nothing is passed over.
-            Err(Short::Empty) => return Status::Failure,
-            Err(Short::Shrunk) => return shifted(),
+            (None, true) => return Status::Failure,
+            (None, false) => return shifted(),
         },
     };
     if exact.is_some_and(|length| length < seen.length) {
@@ -168,17 +169,19 @@ pub fn give_item<T, I: Item<T>>(
     let next = items.next().map(|next| mark(&next).unwrap_or(0));
 
     // Items may change where they stand, so only one that turns up elsewhere shows a shift.
-    let mut may_have_moved = false;
+    let mut sought = None;
     if let Some(before) = before.filter(|&before| before != seen.item) {
         keep_order();
-        may_have_moved = seen.item != 0 && here != seen.next;
-        if may_have_moved && (before == seen.next || here == seen.item || next == Some(seen.item)) {
-            return shifted();
+        if seen.item != 0 && here != seen.next {
+            if before == seen.next || here == seen.item || next == Some(seen.item) {
+                return shifted();
+            }
+            sought = Some(seen.item);
         }
     }
     let mut later = usize::from(next.is_some());
-    if next.is_some() && (may_have_moved || exact.is_none()) {
-        let has_moved = |item: &I| may_have_moved && mark(item) == Some(seen.item);
+    if next.is_some() && (sought.is_some() || exact.is_none()) {
+        let has_moved = |other: &I| sought.is_some() && mark(other) == sought;
         let Some(others) = count_unless(items, has_moved) else {
             return shifted();
         };
@@ -206,37 +209,33 @@ fn exact_length(items: &impl Iterator) -> Option<usize> {
     at_most.filter(|&at_most| at_most == at_least)
 }
 
-/// Why a list has no item where it once had one.
-enum Short {
-    Empty,
-    Shrunk,
-}
-
-/// Takes the items up to `index`, and gives the last of them.
+/// Takes the items up to `index`. It gives the last of them, and whether the list has none at all.
 #[inline(always)]
-fn advance<I: Iterator>(items: &mut I, index: usize) -> Result<I::Item, Short> {
+fn advance<I: Iterator>(items: &mut I, index: usize) -> (Option<I::Item>, bool) {
     if let Some(length) = exact_length(items) {
-        let short = if length == 0 {
-            Short::Empty
-        } else {
-            Short::Shrunk
-        };
-        return items.nth(index).ok_or(short);
+        return (items.nth(index), length == 0);
     }
-    let first = items.next().ok_or(Short::Empty)?;
-    let later = |skipped| items.nth(skipped).ok_or(Short::Shrunk);
-    index.checked_sub(1).map_or(Ok(first), later)
+    match (items.next(), index.checked_sub(1)) {
+        (None, _) => (None, true),
+        (first, None) => (first, false),
+        (_, Some(skipped)) => (items.nth(skipped), false),
+    }
 }
 
 /// How many items there are at least, or `None` if one of those that it looks at has moved.
-#[inline]
+#[inline(always)]
 fn count_unless<I>(
     items: impl Iterator<Item = I>,
     has_moved: impl Fn(&I) -> bool,
 ) -> Option<usize> {
     let (at_least, at_most) = items.size_hint();
     let limit = at_most.filter(|&count| count <= MAX_COUNTED);
-    let mut looked_at = items.take(limit.unwrap_or(LOOK_AHEAD));
-    let count = looked_at.try_fold(0, |count, item| (!has_moved(&item)).then_some(count + 1))?;
+    let mut count = 0;
+    for item in items.take(limit.unwrap_or(LOOK_AHEAD)) {
+        if has_moved(&item) {
+            return None;
+        }
+        count += 1;
+    }
     Some(at_least.max(count))
 }

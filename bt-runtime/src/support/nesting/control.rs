@@ -11,6 +11,11 @@ use crate::{Children, Control, Status};
 /// Where a child keeps its place, and the range of the bits of the slow stops in it.
 pub type Child = (Field, u32, u32);
 
+/// Gives a control's children. As a type, it makes their number a constant in the control's own code.
+pub trait ChildTable: Fn() -> &'static [Child] {}
+
+impl<F: Fn() -> &'static [Child]> ChildTable for F {}
+
 impl<P: Place, const BYTES: usize, T> State<P, BYTES, T> {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
@@ -29,7 +34,7 @@ pub trait Lent<C: ?Sized>: Sized {
         tree: &mut T,
         ctx: &mut C,
         exchange: impl Fn(&mut T, &mut Self),
-        children: &[Child],
+        children: impl ChildTable,
         is_running: impl Fn(&T, Child) -> bool,
         obey: impl FnMut(&mut T, &mut C, Request, u32) -> Status,
     ) -> Status;
@@ -42,7 +47,7 @@ pub trait Lent<C: ?Sized>: Sized {
         ctx: &mut C,
         request: Request,
         exchange: impl Fn(&mut T, &mut Self),
-        children: &[Child],
+        children: impl ChildTable,
         is_running: impl Fn(&T, Child) -> bool,
         obey: impl FnMut(&mut T, &mut C, Request, u32) -> Status,
     ) -> Status {
@@ -70,7 +75,7 @@ impl<C: ?Sized, K: Control<C>> Lent<C> for Option<K> {
         tree: &mut T,
         ctx: &mut C,
         exchange: impl Fn(&mut T, &mut Self),
-        children: &[Child],
+        children: impl ChildTable,
         is_running: impl Fn(&T, Child) -> bool,
         obey: impl FnMut(&mut T, &mut C, Request, u32) -> Status,
     ) -> Status {
@@ -147,20 +152,20 @@ impl<T, K, S: Fn(&mut T, &mut Option<K>)> Drop for Loan<'_, T, K, S> {
     }
 }
 
-struct ChildList<'a, T, R, O> {
+struct ChildList<'a, T, L, R, O> {
     tree: &'a mut T,
-    children: &'a [Child],
+    children: L,
     is_running: R,
     obey: O,
 }
 
-impl<T, R, O> ChildList<'_, T, R, O> {
+impl<T, L: ChildTable, R, O> ChildList<'_, T, L, R, O> {
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
     #[track_caller]
     #[expect(clippy::cast_possible_truncation, reason = "a tree has few nodes")]
     fn checked(&self, index: usize) -> u32 {
-        let len = self.children.len();
+        let len = (self.children)().len();
         assert!(
             index < len,
             "child {index} is out of range: the control has {len}"
@@ -169,9 +174,9 @@ impl<T, R, O> ChildList<'_, T, R, O> {
     }
 }
 
-impl<T, R, O> Sealed for ChildList<'_, T, R, O> {}
+impl<T, L: ChildTable, R, O> Sealed for ChildList<'_, T, L, R, O> {}
 
-impl<T, C: ?Sized, R, O> Children<C> for ChildList<'_, T, R, O>
+impl<T, C: ?Sized, L: ChildTable, R, O> Children<C> for ChildList<'_, T, L, R, O>
 where
     R: Fn(&T, Child) -> bool,
     O: FnMut(&mut T, &mut C, Request, u32) -> Status,
@@ -179,7 +184,7 @@ where
     #[cfg_attr(optimized, inline(always))]
     #[cfg_attr(not(optimized), inline)]
     fn len(&self) -> usize {
-        self.children.len()
+        (self.children)().len()
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -187,7 +192,7 @@ where
     #[track_caller]
     fn is_running(&self, index: usize) -> bool {
         self.checked(index);
-        (self.is_running)(self.tree, self.children[index])
+        (self.is_running)(self.tree, (self.children)()[index])
     }
 
     #[cfg_attr(optimized, inline(always))]

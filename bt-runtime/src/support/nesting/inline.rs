@@ -6,7 +6,7 @@
 
 use core::time::Duration;
 
-use super::control::Child;
+use super::control::{Child, ChildTable};
 use crate::Status;
 use crate::protocol::facts::Listener;
 use crate::protocol::request::{Caller, Request};
@@ -96,7 +96,7 @@ pub trait Inlined<C: ?Sized> {
         ctx: &mut C,
         request: Request,
         borrow: impl Fn(&mut T, &mut dyn FnMut(&mut Self)),
-        children: &[Child],
+        children: impl ChildTable,
         is_running: impl Fn(&T, Child) -> bool,
         obey: impl FnMut(&mut T, &mut C, Request, u32) -> Status,
     ) -> Status {

@@ -165,14 +165,19 @@ fn due_at((seconds, nanos): (u64, u32), now: Duration) -> Due {
 
 #[inline]
 fn next_beat(end: (u64, u32), period: Duration, now: Duration) -> (u64, u32) {
-    let last = duration(end).filter(|_| end != PASSED).unwrap_or(now);
-    let mut late = now.saturating_sub(last);
+    let last = match duration(end) {
+        Some(last) if end != PASSED && has_passed(end, now) => last,
+        _ => return end_of(period, now),
+    };
+    let next = end_of(period, last);
     // Only a loop that has missed a beat pays for a division.
-    if late >= period {
-        let nanos = late.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0);
-        let seconds = u64::try_from(nanos / 1_000_000_000).unwrap_or(u64::MAX);
-        late = duration((seconds, (nanos % 1_000_000_000) as u32)).unwrap_or_default();
+    if !has_passed(next, now) {
+        return next;
     }
+    let late = now.saturating_sub(last).as_nanos();
+    let nanos = late.checked_rem(period.as_nanos()).unwrap_or(0);
+    let seconds = u64::try_from(nanos / 1_000_000_000).unwrap_or(u64::MAX);
+    let late = duration((seconds, (nanos % 1_000_000_000) as u32)).unwrap_or_default();
     end_of(period, now.saturating_sub(late))
 }
 
