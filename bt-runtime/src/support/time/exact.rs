@@ -22,8 +22,8 @@ const SECOND_IN_NANOS: u32 = 1_000_000_000;
 
 /// The end of a wait that is over even if the clock goes back.
 const PASSED: (u64, u32) = (0, 0);
-/// No `Duration` has this many nanoseconds, so the wait never ends.
-const NEVER: (u64, u32) = (u64::MAX, u32::MAX);
+/// No `Duration` has this many nanoseconds, nor a second's more or fewer, so the wait never ends.
+const NEVER: (u64, u32) = (u64::MAX, 1 << 31);
 /// Marks the nanoseconds of a frozen timer that holds how late it is, and not the time left.
 const LATE: u32 = 1 << 30;
 
@@ -236,7 +236,9 @@ mod tests {
         for left in [NANO, SECOND / 2, SECOND * 3 / 4, SECOND * 9] {
             assert_eq!(due_at(end_of(left, now), now), Due::After(left));
         }
-        assert_eq!(due_at(NEVER, Duration::MAX), Due::OnChange);
+        for now in [Duration::ZERO, NANO, now, Duration::MAX] {
+            assert_eq!(due_at(NEVER, now), Due::OnChange);
+        }
     }
 
     #[test]
