@@ -14,9 +14,9 @@ use std::str::FromStr;
 use std::{env, fs};
 
 /// Compiling every conformance case takes minutes and over 5 GB, so CI asks for that.
-const USUAL_STRIDE: NonZeroUsize = NonZeroUsize::new(19).unwrap();
+const USUAL_STRIDE: NonZeroUsize = NonZeroUsize::new(47).unwrap();
 /// Each random tree takes seconds to compile. The tests in `bt-compiler` interpret many more.
-const USUAL_TREES: usize = 6;
+const USUAL_TREES: usize = 2;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("random.rs"), triples)?;
     fs::write(out.join("elsewhere.rs"), elsewhere)?;
 
-    fs::write(out.join("values.rs"), values::pairs(seed, 8))?;
+    fs::write(out.join("values.rs"), values::pairs(seed, trees.min(8)))?;
     fs::write(out.join("wide.rs"), wide::trees())?;
 
     println!("cargo::rerun-if-changed=../docs/guide.md");

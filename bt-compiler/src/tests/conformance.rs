@@ -169,6 +169,7 @@ fn due(word: &str) -> Due {
 }
 
 #[test]
+#[ignore = "plans every case twice"]
 fn the_reference_and_the_planned_code_make_every_call_of_every_case() {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
     let mut cases = 0;

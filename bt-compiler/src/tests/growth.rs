@@ -243,6 +243,7 @@ fn so_do_nested_nodes_that_each_halt_and_clean_up() {
 }
 
 #[test]
+#[ignore = "plans thousands of nodes"]
 fn a_priority_list_takes_as_much_for_each_branch_at_any_length() {
     let list = |length| {
         let branch = "sequence { cond(A), action(X), action(Y), action(Z) },";

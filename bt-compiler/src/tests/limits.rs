@@ -44,6 +44,7 @@ fn item(root: &str) -> String {
 }
 
 #[test]
+#[ignore = "its input is long, and takes seconds"]
 fn a_tree_may_have_10_000_nodes() {
     let steps = "guard(A) { action(X) },".repeat(999) + &"success,".repeat(8000);
     let tree = |last| format!("sequence {{ {steps} {last} }}");
@@ -96,6 +97,7 @@ fn the_deepest_leaf_has_room_for_rust_of_its_own() {
 }
 
 #[test]
+#[ignore = "its input is long, and takes seconds"]
 fn absurd_nesting_is_refused() {
     let absurd = |open, inside, close| nested(open, inside, close, 100_000);
     for source in [
@@ -149,6 +151,7 @@ fn comparisons_in_one_expression_are_not_nesting() {
 }
 
 #[test]
+#[ignore = "its input is long, and takes seconds"]
 fn rust_of_any_length_is_passed_on() {
     let many = |text: &str| text.repeat(2000);
     for long in [

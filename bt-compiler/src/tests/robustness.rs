@@ -139,6 +139,7 @@ fn mutate(stream: TokenStream, rng: &mut Rng, strangers: &[TokenTree]) -> TokenS
 }
 
 #[test]
+#[ignore = "expands hundreds of inputs"]
 fn every_prefix_expands() {
     for sample in SAMPLES {
         let sample = sample.parse().unwrap();

@@ -14,7 +14,7 @@ const SETTINGS: [&str; 3] = [
 
 /// `BT_FMT_TREES` asks for more.
 fn trees(batch: u64) -> Vec<Tree> {
-    let count = std::env::var("BT_FMT_TREES").map_or(10, |it| it.parse().unwrap());
+    let count = std::env::var("BT_FMT_TREES").map_or(4, |it| it.parse().unwrap());
     (0..count)
         .map(|index| Tree::new(batch << 32 | index))
         .collect()

@@ -1,4 +1,4 @@
-//! What Graphviz and Chromium make of the output: `cargo test -p bt-inspect -- --ignored`.
+//! What Graphviz and Chromium make of the output: `cargo test -p bt-inspect --test rendered -- --ignored`.
 //!
 //! The pages, diagrams and screenshots are left in `target/tmp/rendered`.
 

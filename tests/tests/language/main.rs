@@ -27,5 +27,4 @@ mod switch;
 mod syntax;
 mod table;
 mod unwarned;
-mod wide;
 mod wrapping;

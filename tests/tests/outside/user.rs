@@ -82,8 +82,8 @@ fn cargo_for(name: &str, dependencies: &str, main: &str) -> (Command, tempfile::
 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(root);
-    // All such crates share a target directory, so that `syn` is built once.
-    cargo.env("CARGO_TARGET_DIR", scratch("outside"));
+    // All such crates share trybuild's target directory, so that the macro is built once.
+    cargo.env("CARGO_TARGET_DIR", scratch("../tests/trybuild"));
     cargo.env("CARGO_INCREMENTAL", "0");
     (cargo, directory)
 }

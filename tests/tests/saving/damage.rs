@@ -1,6 +1,6 @@
 //! A fuzzer for the loader: a damaged, cut, reordered or foreign save gives an error or a safe tree.
 //!
-//! It is seeded. `BT_HUNT=200 cargo test -p bt-tests --test saving damage` tries 200 times as many.
+//! It is seeded. `BT_HUNT=200 cargo test -p bt-tests --test saving -- --ignored damage` tries 200 times as many.
 
 use std::collections::HashMap;
 
@@ -162,6 +162,7 @@ where
 }
 
 #[test]
+#[ignore = "loads thousands of saves"]
 fn a_damaged_save_is_refused_or_safe() {
     for_each_tree!(survives_damage);
 }

@@ -9,13 +9,7 @@ mod formats;
 mod game;
 mod kept;
 mod kept_2;
-mod or_fresh;
-mod patches;
 mod restart;
 mod round_trip;
-mod settings;
-#[rustfmt::skip]
-#[allow(clippy::all, clippy::pedantic, unreachable_pub, unused_must_use)]
-mod shipped;
 mod trees;
 mod world;

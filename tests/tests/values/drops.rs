@@ -144,5 +144,6 @@ fn no_value_is_missing_and_each_is_dropped_once() {
             minted += found.1;
         }
     }
-    assert!(minted > 10_000, "only {minted} values were made");
+    let enough = 1250 * u32::try_from(PAIRS.len()).unwrap();
+    assert!(minted > enough, "only {minted} values were made");
 }

@@ -4,31 +4,17 @@ use bt_ros2::{ActionType, Error, MessageType, ServiceType};
 use serde::{Deserialize, Serialize};
 
 use crate::calls::block_on;
+use crate::generated::Fibonacci;
+use crate::generated::types::test_msgs;
 use crate::robot::{PATIENT, ms};
 use crate::server::{Domain, wait_for};
 use crate::services::BasicTypes;
 use crate::topics::{message, order};
 
-#[allow(
-    warnings,
-    clippy::all,
-    clippy::pedantic,
-    reason = "the code is generated"
-)]
-mod generated {
-    roslibrust::find_and_generate_ros_messages_without_ros_package_path!(
-        "bt-ros2/tests/interfaces"
-    );
-}
-use generated::test_msgs;
-
-struct Fibonacci;
-
-impl ActionType for Fibonacci {
-    const NAME: &'static str = "test_msgs/action/Fibonacci";
-    type Goal = test_msgs::FibonacciGoal;
-    type Result = test_msgs::FibonacciResult;
-    type Feedback = test_msgs::FibonacciFeedback;
+#[test]
+fn the_manual_shows_the_generated_types_as_they_are_compiled() {
+    let (_heading, example) = include_str!("generated.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../MANUAL.md").contains(example));
 }
 
 #[test]

@@ -3,18 +3,21 @@
 
 mod calls;
 mod connections;
+#[rustfmt::skip]
+#[allow(warnings, clippy::all, clippy::pedantic, reason = "the code is generated")]
+mod generated;
 mod goals;
 mod losses;
 mod memory;
-#[path = "../../examples/warehouse/types.rs"]
+#[path = "../examples/warehouse/types.rs"]
 #[expect(dead_code, reason = "rclpy has no wheel with the types of Nav2")]
 mod messages;
 mod node;
 mod outages;
-#[path = "../common/robot.rs"]
+#[path = "../tests/common/robot.rs"]
 mod robot;
 mod saves;
-#[path = "../common/served.rs"]
+#[path = "../tests/common/served.rs"]
 mod served;
 mod server;
 mod services;

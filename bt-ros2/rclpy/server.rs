@@ -105,10 +105,7 @@ impl Domain {
 
     pub(crate) fn run(&self, script: &str, options: &str) -> Server {
         let mut process = Command::new(env::var_os("BT_ROS2_PYTHON").expect("set by .ci/ros2"))
-            .arg(format!(
-                "{}/tests/rclpy/{script}",
-                env!("CARGO_MANIFEST_DIR")
-            ))
+            .arg(format!("{}/{script}", env!("CARGO_MANIFEST_DIR")))
             .args(["--namespace", self.namespace])
             .args(options.split_whitespace())
             .env("ROS_DOMAIN_ID", self.id.to_string())

@@ -5,7 +5,8 @@ use std::time::Duration;
 use bt_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Count, Game, Say, goes_on, patched, pay, ship};
+use crate::game::{Count, Game, Say, pay, ship};
+use crate::outcome::{goes_on, patched};
 
 const THREE: u32 = 3;
 const FOUR: u32 = 4;

@@ -3,7 +3,8 @@
 
 use bt_runtime::prelude::*;
 
-use crate::game::{Count, Game, patched, pay, ship, thank};
+use crate::game::{Count, Game, pay, ship, thank};
+use crate::outcome::{assert_outcome, goes_on, patched};
 
 #[test]
 fn steps_may_come_and_go_around_the_running_one() {
@@ -146,8 +147,8 @@ fn a_patch_reaches_into_subtrees_and_inline_trees() {
         #[derive(serde::Deserialize)]
         tree Once for Game { parallel { subtree(Trade::new()), inline(Trade::new()) } }
     }
-    let log = crate::game::goes_on::<Once>(1, old::Day::new());
-    crate::game::assert_outcome(&log, Ok("1 pay 1 pay ship thank ship thank"));
+    let log = goes_on::<Once>(1, old::Day::new());
+    assert_outcome(&log, Ok("1 pay 1 pay ship thank ship thank"));
 }
 
 #[test]
