@@ -1,7 +1,7 @@
 // What `bt!` makes of the tree in `examples/src/patrol.rs`, as a test keeps it.
 //
 // Start at `__tick`. `self.__state.place` is where the tree rests: 0 while idle, 1 in `Navigate`
-// and 2 in `charge`. The number in a name or a report is a node's position in `__NODES`. Under
+// and 2 in `charge`. The number in a name or a report is a node's position in `__nodes`. Under
 // plain `tick`, `watch` does nothing and compiles to nothing.
 
 const _: () = {
@@ -51,7 +51,7 @@ const _: () = {
     }
     impl Patrol {
         /// The tree's nodes in source order, without those inside its subtrees.
-        pub const NODES: &'static [__bt::Node] = __NODES;
+        pub const NODES: &'static [__bt::Node] = __nodes::<()>();
         /// Builds the tree, idle.
         #[inline]
         pub fn new() -> Self {
@@ -73,12 +73,12 @@ const _: () = {
         /// The tree's nodes in source order, without those inside its subtrees.
         #[inline]
         pub fn nodes(&self) -> &'static [__bt::Node] {
-            __NODES
+            __nodes::<()>()
         }
         /// The [`nodes`](Self::nodes) that are in a run.
         #[inline]
         pub fn running_nodes(&self) -> __bt::RunningNodes<__bt::u8, 0> {
-            self.__state.running_nodes(__NODES)
+            self.__state.running_nodes(__nodes::<()>())
         }
     }
     impl Patrol {
@@ -111,44 +111,44 @@ const _: () = {
                                                                     }
                                                                     _ => {}
                                                                 }
-                                                                watch.report(0, __bt::Started);
-                                                                watch.report(1, __bt::Started);
-                                                                watch.report(2, __bt::Started);
+                                                                watch.started(0);
+                                                                watch.started(1);
+                                                                watch.started(2);
                                                                 if __bt::Condition::<
                                                                     Robot,
                                                                 >::check(&mut self.__leaf_0, ctx) {
                                                                     break 'step_4;
                                                                 } else {
-                                                                    watch.report(2, __bt::Failed);
+                                                                    watch.failed(2);
                                                                     break 'step_14;
                                                                 }
                                                             }
-                                                            watch.report(2, __bt::Started);
+                                                            watch.started(2);
                                                             if !__bt::Condition::<
                                                                 Robot,
                                                             >::check(&mut self.__leaf_0, ctx) {
-                                                                watch.report(2, __bt::Failed);
+                                                                watch.failed(2);
                                                                 break 'step_13;
                                                             }
-                                                            watch.report(2, __bt::Succeeded);
-                                                            watch.report(3, __bt::Started);
+                                                            watch.succeeded(2);
+                                                            watch.started(3);
                                                             if self.__cond_3(ctx) {
                                                                 break 'step_7;
                                                             } else {
-                                                                watch.report(3, __bt::Failed);
+                                                                watch.failed(3);
                                                                 break 'step_13;
                                                             }
                                                         }
-                                                        watch.report(2, __bt::Succeeded);
-                                                        watch.report(3, __bt::Started);
+                                                        watch.succeeded(2);
+                                                        watch.started(3);
                                                         if self.__cond_3(ctx) {
                                                             break 'step_8;
                                                         } else {
-                                                            watch.report(3, __bt::Failed);
+                                                            watch.failed(3);
                                                             break 'step_14;
                                                         }
                                                     }
-                                                    watch.report(3, __bt::Succeeded);
+                                                    watch.succeeded(3);
                                                     match __bt::Action::<
                                                         Robot,
                                                     >::__answer(
@@ -169,9 +169,9 @@ const _: () = {
                                                         }
                                                     }
                                                 }
-                                                watch.report(3, __bt::Succeeded);
+                                                watch.succeeded(3);
                                                 watch.tick_again();
-                                                watch.report(4, __bt::Started);
+                                                watch.started(4);
                                                 self.__state.place = 1;
                                                 match __bt::Action::<
                                                     Robot,
@@ -186,12 +186,12 @@ const _: () = {
                                                 }
                                             }
                                             self.__state.place = 0;
-                                            watch.report(4, __bt::Succeeded);
-                                            watch.report(1, __bt::Succeeded);
+                                            watch.succeeded(4);
+                                            watch.succeeded(1);
                                             break 'step_23;
                                         }
                                         self.__state.place = 0;
-                                        watch.report(4, __bt::Failed);
+                                        watch.failed(4);
                                         break 'step_14;
                                     }
                                     watch.because(1, __bt::Why::Ending(__bt::Failed));
@@ -199,23 +199,23 @@ const _: () = {
                                     __bt::Action::<Robot>::halt(&mut self.__leaf_2, ctx);
                                     watch.halted(4, 2);
                                 }
-                                watch.report(1, __bt::Failed);
-                                watch.report(5, __bt::Started);
-                                watch.report(6, __bt::Started);
+                                watch.failed(1);
+                                watch.started(5);
+                                watch.started(6);
                                 if !self.__cond_6(ctx) {
-                                    watch.report(6, __bt::Failed);
+                                    watch.failed(6);
                                     break 'step_22;
                                 }
-                                watch.report(6, __bt::Succeeded);
+                                watch.succeeded(6);
                                 watch.tick_again();
-                                watch.report(7, __bt::Started);
+                                watch.started(7);
                                 if !self.__effect_7(ctx) {
-                                    watch.report(7, __bt::Failed);
+                                    watch.failed(7);
                                     break 'step_22;
                                 }
-                                watch.report(7, __bt::Succeeded);
+                                watch.succeeded(7);
                                 watch.tick_again();
-                                watch.report(8, __bt::Started);
+                                watch.started(8);
                                 self.__state.place = 2;
                                 match self
                                     .__action_8(ctx, __bt::Request::Start, watch.caller())
@@ -245,18 +245,18 @@ const _: () = {
                             }
                         }
                         self.__state.place = 0;
-                        watch.report(8, __bt::Succeeded);
-                        watch.report(5, __bt::Succeeded);
+                        watch.succeeded(8);
+                        watch.succeeded(5);
                         break 'step_23;
                     }
                     self.__state.place = 0;
-                    watch.report(8, __bt::Failed);
+                    watch.failed(8);
                 }
-                watch.report(5, __bt::Failed);
-                watch.report(0, __bt::Failed);
+                watch.failed(5);
+                watch.failed(0);
                 return __bt::Failure;
             }
-            watch.report(0, __bt::Succeeded);
+            watch.succeeded(0);
             return __bt::Success;
         }
         #[inline]
@@ -284,6 +284,17 @@ const _: () = {
                     return;
                 }
             }
+        }
+        #[inline]
+        fn __tick_hosted<__W: __bt::Watch>(
+            &mut self,
+            ctx: &mut __bt::Context<Robot>,
+            reporter: __W,
+            waker: __bt::Option<&__bt::Waker>,
+        ) -> (__bt::Status, __bt::Due) {
+            let mut watch = __bt::Hosted::new(reporter, waker);
+            let status = self.__tick(ctx, &mut watch);
+            (status, watch.due_after(status))
         }
     }
     impl __bt::Behavior<Robot> for Patrol {
@@ -313,11 +324,11 @@ const _: () = {
             ctx: &mut Robot,
             observer: &mut __bt::AnyObserver<'_>,
         ) -> __bt::Status {
-            self.__tick(ctx, &mut __bt::Observed::new(__NODES, observer))
+            self.__tick(ctx, &mut __bt::Observed::new(__nodes::<()>(), observer))
         }
         #[inline]
         fn halt_with(&mut self, ctx: &mut Robot, observer: &mut __bt::AnyObserver<'_>) {
-            self.__halt(ctx, &mut __bt::Observed::new(__NODES, observer));
+            self.__halt(ctx, &mut __bt::Observed::new(__nodes::<()>(), observer));
         }
         #[cfg_attr(debug_assertions, inline)]
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -327,22 +338,13 @@ const _: () = {
             host: __bt::Host<'_>,
         ) -> (__bt::Status, __bt::Due) {
             match __bt::lent_by(host) {
-                (waker, __bt::None) => {
-                    __bt::identity(|| {
-                        let mut watch = __bt::Hosted::new([], waker);
-                        let status = self.__tick(ctx, &mut watch);
-                        (status, watch.due_after(status))
-                    })()
-                }
+                (waker, __bt::None) => self.__tick_hosted(ctx, [], waker),
                 (waker, __bt::Some(observer)) => {
-                    __bt::identity(move || {
-                        let mut watch = __bt::Hosted::new(
-                            __bt::Observed::new(__NODES, observer),
-                            waker,
-                        );
-                        let status = self.__tick(ctx, &mut watch);
-                        (status, watch.due_after(status))
-                    })()
+                    self.__tick_hosted(
+                        ctx,
+                        __bt::Observed::new(__nodes::<()>(), observer),
+                        waker,
+                    )
                 }
             }
         }
@@ -355,7 +357,7 @@ const _: () = {
         }
         #[inline]
         fn walk(&self, visit: &mut __bt::Visitor<'_>) {
-            self.__state.walk(__NODES, visit, |node, visit| {});
+            self.__state.walk(__nodes::<()>(), visit, __bt::no_subtrees);
         }
         #[inline]
         fn __may_stop_slowly(&mut self) -> __bt::bool {
@@ -396,62 +398,106 @@ const _: () = {
             Self::new()
         }
     }
-    const __FILE: &__bt::str = __bt::file!();
-    const __NODES: &[__bt::Node; 9] = &[
-        __bt::node((0, 0), (__bt::Role::Composite, 23), "fallback", "", (__FILE, 8))
-            .__places(__bt::Field::Main, 1, 2)
-            .__first_of(1518910),
-        __bt::node(
-                (1, 0),
-                (__bt::Role::Composite, 23),
-                "reactive_sequence",
-                "",
-                (__FILE, 9),
+    #[inline(always)]
+    const fn __nodes<__Lazy>() -> &'static [__bt::Node] {
+        use __bt::rows as __r;
+        const {
+            &__r::table(
+                &[
+                    (0, "fallback", "", 8, __r::Composite, 23, __bt::Field::Main, 1, 2),
+                    (
+                        0,
+                        "reactive_sequence",
+                        "",
+                        9,
+                        __r::Composite,
+                        23,
+                        __bt::Field::Main,
+                        1,
+                        1,
+                    ),
+                    (
+                        1,
+                        "cond",
+                        "IsBatteryAbove20",
+                        10,
+                        __r::Condition,
+                        7,
+                        __bt::Field::Empty,
+                        1,
+                        0,
+                    ),
+                    (
+                        1,
+                        "cond",
+                        "| robot | ! robot . emergency_stop",
+                        11,
+                        __r::Condition,
+                        7,
+                        __bt::Field::Empty,
+                        1,
+                        0,
+                    ),
+                    (
+                        1,
+                        "action",
+                        "Navigate",
+                        13,
+                        __r::Action,
+                        23,
+                        __bt::Field::Main,
+                        1,
+                        1,
+                    ),
+                    (0, "sequence", "", 15, __r::Composite, 23, __bt::Field::Main, 2, 2),
+                    (
+                        5,
+                        "cond",
+                        "| robot | ! robot . emergency_stop",
+                        16,
+                        __r::Condition,
+                        7,
+                        __bt::Field::Empty,
+                        1,
+                        0,
+                    ),
+                    (
+                        5,
+                        "effect",
+                        "| robot | robot . say (\"docks\")",
+                        17,
+                        __r::Effect,
+                        7,
+                        __bt::Field::Empty,
+                        1,
+                        0,
+                    ),
+                    (
+                        5,
+                        "action",
+                        "Robot :: charge",
+                        18,
+                        __r::Action,
+                        23,
+                        __bt::Field::Main,
+                        2,
+                        2,
+                    ),
+                ],
+                &[
+                    (
+                        0,
+                        __r::Root {
+                            file: __bt::file!(),
+                            tree_id: 1518910,
+                        },
+                    ),
+                    (1, __r::Label("patrol")),
+                    (5, __r::Label("recharge")),
+                ],
             )
-            .__label("patrol")
-            .__places(__bt::Field::Main, 1, 1),
-        __bt::node(
-            (2, 1),
-            (__bt::Role::Condition, 7),
-            "cond",
-            "IsBatteryAbove20",
-            (__FILE, 10),
-        ),
-        __bt::node(
-            (3, 1),
-            (__bt::Role::Condition, 7),
-            "cond",
-            "| robot | ! robot . emergency_stop",
-            (__FILE, 11),
-        ),
-        __bt::node((4, 1), (__bt::Role::Action, 23), "action", "Navigate", (__FILE, 13))
-            .__places(__bt::Field::Main, 1, 1),
-        __bt::node((5, 0), (__bt::Role::Composite, 23), "sequence", "", (__FILE, 15))
-            .__label("recharge")
-            .__places(__bt::Field::Main, 2, 2),
-        __bt::node(
-            (6, 5),
-            (__bt::Role::Condition, 7),
-            "cond",
-            "| robot | ! robot . emergency_stop",
-            (__FILE, 16),
-        ),
-        __bt::node(
-            (7, 5),
-            (__bt::Role::Effect, 7),
-            "effect",
-            "| robot | robot . say (\"docks\")",
-            (__FILE, 17),
-        ),
-        __bt::node(
-                (8, 5),
-                (__bt::Role::Action, 23),
-                "action",
-                "Robot :: charge",
-                (__FILE, 18),
-            )
-            .__places(__bt::Field::Main, 2, 2),
-    ];
+        }
+    }
 };
 /// Drives the route for as long as that is safe, and otherwise charges.
 /**

@@ -10,6 +10,7 @@ pub use core::ops::ControlFlow::{self, Break, Continue};
 pub use core::ops::{Fn, FnMut};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, str, u8, u16, u32, usize};
+pub use core::task::Waker;
 pub use core::time::Duration;
 pub use core::{file, panic};
 
@@ -19,7 +20,7 @@ pub use bt_macros::compile;
 
 pub use crate::__with_serde as with_serde;
 pub use crate::__with_trace as with_trace;
-pub use crate::Change::{Failed, Skipped, Started, Stopping, Succeeded};
+pub use crate::Change::{Failed, Skipped, Succeeded};
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::protocol::request::{
     Caller, Request, Upkeep, Wish, goes_round, is_failure, is_success, keep_order, running_if,
@@ -43,7 +44,7 @@ pub use crate::support::diagnostics::mistakes::{
 pub use crate::support::leaves::choice::{
     drawn, favoured, highest, key, leads, offset, position_in, takes_no_part,
 };
-pub use crate::support::leaves::closures::{Amount, Answering, read, write};
+pub use crate::support::leaves::closures::{Amount, Answering, Argument, read, write};
 #[cfg(feature = "task-storage")]
 pub use crate::support::leaves::fixed_task::{Fixed, FixedTask, PinnedStorage, fixed_task};
 pub use crate::support::leaves::items::{
@@ -68,7 +69,8 @@ pub use crate::support::nesting::inline::{
 };
 pub use crate::support::nesting::subtree::{Subtree, Viewed, keep_up};
 pub use crate::support::observe::hosted::{Hosted, lent_by};
-pub use crate::support::observe::table::{RunningNodes, Visitor, node};
+pub use crate::support::observe::rows;
+pub use crate::support::observe::table::{RunningNodes, Visitor, no_subtrees};
 pub use crate::support::observe::watch::{
     AnyObserver, Observed, Rest, Unobserved, Watch, unobserved,
 };

@@ -164,3 +164,53 @@ fn a_control_reaches_each_of_its_children() {
     tree.halt(&mut crowd);
     crowd.assert_calls((0..WIDTH).map(Halt));
 }
+
+/// An expression with 512 conditions before its last nodes, since one so large calls its closures in
+/// another way.
+macro_rules! after_512_conditions {
+    ($($last:tt)*) => { doubled! { [x x x x x x x x x] [cond(|shelf| shelf.rounds < 9),] $($last)* } };
+}
+
+macro_rules! doubled {
+    ([] [$($first:tt)*] $($last:tt)*) => { bt! { for Shelf { sequence { $($first)* $($last)* } } } };
+    ([x $($more:tt)*] [$($first:tt)*] $($last:tt)*) => {
+        doubled! { [$($more)*] [$($first)* $($first)*] $($last)* }
+    };
+}
+
+#[derive(Default)]
+struct Shelf {
+    rounds: u8,
+    boxes: Vec<u8>,
+    log: Vec<&'static str>,
+}
+
+#[test]
+#[deny(warnings)]
+fn a_large_expression_takes_every_sort_of_closure() {
+    let captured = vec!["captured"];
+    let mut tree = after_512_conditions! {
+        cond(|shelf: &Shelf| shelf.log.is_empty()),
+        cond(|&Shelf { rounds, .. }| -> bool { rounds == 0 }),
+        effect(|Shelf { boxes, .. }| boxes.push(3)),
+        effect(|shelf: &mut _| shelf.log.extend(&captured)),
+        effect(|shelf| {
+            if shelf.boxes.len() == 1 {
+                return true;
+            }
+            false
+        }),
+        switch(|shelf| &shelf.boxes[..]) {
+            [3] => action(
+                |_| Status::Running,
+                start = |shelf| shelf.log.push("start"),
+                halt = |shelf| shelf.log.push("halt"),
+            ),
+            _ => failure,
+        },
+    };
+    let mut shelf = Shelf::default();
+    assert_eq!(tree.tick(&mut shelf), Status::Running);
+    tree.halt(&mut shelf);
+    assert_eq!(shelf.log, ["captured", "start", "halt"]);
+}

@@ -49,6 +49,11 @@ pub(super) fn routine_name(job: Job) -> Ident {
     function_name(job, 0)
 }
 
+/// An expression for the table of nodes, with those of inline trees.
+pub(super) fn all_nodes() -> TokenStream {
+    code!(__nodes::<()>())
+}
+
 pub(super) fn request_name(request: Request) -> TokenStream {
     let variant = ident(&format!("{request:?}"));
     code!(__bt::Request::#variant)

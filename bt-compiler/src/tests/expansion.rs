@@ -12,7 +12,7 @@ const HEADER: &str = "\
 // What `bt!` makes of the tree in `examples/src/patrol.rs`, as a test keeps it.
 //
 // Start at `__tick`. `self.__state.place` is where the tree rests: 0 while idle, 1 in `Navigate`
-// and 2 in `charge`. The number in a name or a report is a node's position in `__NODES`. Under
+// and 2 in `charge`. The number in a name or a report is a node's position in `__nodes`. Under
 // plain `tick`, `watch` does nothing and compiles to nothing.
 
 ";

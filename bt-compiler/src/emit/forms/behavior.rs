@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use crate::emit::leaves::apply::type_of_view;
-use crate::emit::names::routine_name;
+use crate::emit::names::{all_nodes, routine_name};
 use crate::emit::routines::state::{any_is_open, any_is_stopping};
 use crate::emit::{Emitter, ends, number};
 use crate::plan::{Job, Slot};
@@ -28,6 +28,7 @@ impl Emitter<'_> {
         } else {
             code!(#(#signs)||*)
         };
+        let nodes = all_nodes();
         let (state, table) = (self.state_arguments(&code!(__bt)), self.own_table());
         code! {
             /// Whether a run has started and not ended.
@@ -45,7 +46,7 @@ impl Emitter<'_> {
             /// The [`nodes`](Self::nodes) that are in a run.
             #[inline]
             #visibility fn running_nodes(&self) -> __bt::RunningNodes #state {
-                self.__state.running_nodes(__NODES)
+                self.__state.running_nodes(#nodes)
             }
         }
     }
@@ -55,17 +56,19 @@ impl Emitter<'_> {
         let context = self.context();
         let [tick, halt] = [Job::Tick, Job::Halt].map(routine_name);
         let (upkeep, facts) = (self.upkeep_methods(), self.tell_method());
-        let subtrees = if self.tree.is_inlinable() {
-            code!(__bt::Inlined::<#context>::walk(&self.__leaves, __bt::TypeOf::UNKNOWN, node, visit);)
+        let (nodes, subtrees) = (all_nodes(), self.walk_own_subtrees());
+        let subtrees = if subtrees.is_empty() {
+            code!(__bt::no_subtrees)
+        } else if self.tree.is_inlinable() {
+            code!(|node, visit| __bt::Inlined::<#context>::walk(&self.__leaves, __bt::TypeOf::UNKNOWN, node, visit))
         } else {
-            self.walk_own_subtrees()
+            code!(|node, visit| { #subtrees })
         };
         let inline_tick = self.inline_tick();
-        let due = self.due_by_the_clock(code!(watch.due_after(status)));
-        let [keep_up, keep_up_hosted] = [code!(__bt::unobserved()), code!(&mut watch)]
-            .map(|watch| self.keep_subtrees_up(&watch));
-        let hosted =
-            code!(#keep_up_hosted let status = self.#tick(ctx, &mut watch); (status, #due));
+        let (keep_up, hosted) = (
+            self.keep_subtrees_up(&code!(__bt::unobserved())),
+            self.hosted_tick(),
+        );
         let (share_waker, check) = (self.share_waker(), self.check_facts());
         let traced = self.traced_method(&code!(#check #share_waker #hosted));
         code! {
@@ -96,23 +99,22 @@ impl Emitter<'_> {
             fn tick_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) -> __bt::Status {
                 #check
                 #keep_up
-                self.#tick(ctx, &mut __bt::Observed::new(__NODES, observer))
+                self.#tick(ctx, &mut __bt::Observed::new(#nodes, observer))
             }
 
             #[inline]
             fn halt_with(&mut self, ctx: &mut #context, observer: &mut __bt::AnyObserver<'_>) {
-                self.#halt(ctx, &mut __bt::Observed::new(__NODES, observer));
+                self.#halt(ctx, &mut __bt::Observed::new(#nodes, observer));
             }
 
             // Where the caller has no observer, this lets the optimizer drop the table and its text.
-            // The closures keep the ticks themselves from being forced inline too.
             #[cfg_attr(debug_assertions, inline)]
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn tick_hosted(&mut self, ctx: &mut #context, host: __bt::Host<'_>) -> (__bt::Status, __bt::Due) {
                 #check
                 match __bt::lent_by(host) {
-                    (waker, __bt::None) => __bt::identity(|| { let mut watch = __bt::Hosted::new([], waker); #share_waker #hosted })(),
-                    (waker, __bt::Some(observer)) => __bt::identity(move || { let mut watch = __bt::Hosted::new(__bt::Observed::new(__NODES, observer), waker); #share_waker #hosted })(),
+                    (waker, __bt::None) => self.__tick_hosted(ctx, [], waker),
+                    (waker, __bt::Some(observer)) => self.__tick_hosted(ctx, __bt::Observed::new(#nodes, observer), waker),
                 }
             }
 
@@ -125,13 +127,44 @@ impl Emitter<'_> {
 
             #[inline]
             fn walk(&self, visit: &mut __bt::Visitor<'_>) {
-                self.__state.walk(__NODES, visit, |node, visit| { #subtrees });
+                self.__state.walk(#nodes, visit, #subtrees);
             }
 
             #upkeep
             #facts
             #traced
         }
+    }
+
+    /// The method behind `tick_hosted`, which keeps the tick from being forced inline along with
+    /// that. `context_parameter` declares `__C` if that is needed.
+    pub(super) fn hosted_method(
+        &self,
+        context_parameter: &TokenStream,
+        where_clause: &TokenStream,
+    ) -> TokenStream {
+        let (context, share_waker, hosted) =
+            (self.context(), self.share_waker(), self.hosted_tick());
+        code! {
+            #[inline]
+            fn __tick_hosted<#context_parameter __W: __bt::Watch>(
+                &mut self, ctx: &mut __bt::Context<#context>, reporter: __W, waker: __bt::Option<&__bt::Waker>,
+            ) -> (__bt::Status, __bt::Due) #where_clause {
+                let mut watch = __bt::Hosted::new(reporter, waker);
+                #share_waker
+                #hosted
+            }
+        }
+    }
+
+    /// The body of a hosted tick, once there is a `watch`.
+    fn hosted_tick(&self) -> TokenStream {
+        let (tick, keep_up) = (
+            routine_name(Job::Tick),
+            self.keep_subtrees_up(&code!(&mut watch)),
+        );
+        let due = self.due_by_the_clock(code!(watch.due_after(status)));
+        code!(#keep_up let status = self.#tick(ctx, &mut watch); (status, #due))
     }
 
     fn any_is_stopping(&self) -> Option<TokenStream> {

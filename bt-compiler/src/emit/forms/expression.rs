@@ -9,13 +9,10 @@ use quote::ToTokens;
 
 use crate::emit::editor::blaming;
 use crate::emit::leaves::apply::type_of_view;
-use crate::emit::leaves::closures::{self, Wrapper, wrapper};
+use crate::emit::leaves::closures::{self, Wrapper, is_answering, wrapper};
 use crate::emit::leaves::storage::{Group, Member, is_stored, member_method};
 use crate::emit::{Emitter, ends, ident, number};
 use crate::resolve::{Call, CallId, Callee, Context, Function, Purpose};
-
-/// The most leaves for which a better message is worth the time that their bounds take.
-const MAX_BOUNDS: usize = 500;
 
 impl Emitter<'_> {
     pub(crate) fn expression(&self, epilogue: &TokenStream) -> TokenStream {
@@ -25,6 +22,7 @@ impl Emitter<'_> {
         let context = code!(__C: ?__bt::Sized #clock,);
         let bound = code!(__Leaves: #leaves_trait<__C>);
         let methods = self.methods(&context, &code!(where #bound));
+        let hosted = self.hosted_method(&context, &code!(where #bound));
         let (behavior, inherent) = (self.behavior_methods(), self.inherent_methods(&code!()));
         let (leaf_bounds, leaves_type) = self
             .bounds_on_each_leaf()
@@ -49,6 +47,7 @@ impl Emitter<'_> {
                 __state: {
                     impl<__Leaves> __Tree<__Leaves> {
                         #methods
+                        #hosted
                         #inherent
                     }
 
@@ -82,7 +81,7 @@ impl Emitter<'_> {
     /// Where no context is named, a leaf's fault shows only at `tick`, and rustc names the leaf
     /// there only if `impl Behavior` has a bound on it. Returns those and the type of the tuple.
     fn bounds_on_each_leaf(&self) -> Option<(TokenStream, TokenStream)> {
-        if !matches!(self.tree.context, Context::Inferred) || self.tree.calls.len() > MAX_BOUNDS {
+        if !matches!(self.tree.context, Context::Inferred) || self.tree.is_a_large_expression() {
             return None;
         }
         let name = |id: CallId| ident(&format!("__Leaf{}", id.0));
@@ -202,9 +201,9 @@ impl Emitter<'_> {
             }
             // The value of this `inline` is half-typed, so there are no leaves to wrap.
             (Purpose::Inline, None) => return value,
-            (Purpose::Action | Purpose::Task(_) | Purpose::Items, _) => {
+            _ if is_answering(call) => {
                 let closure = closure(code!());
-                code!(__bt::Answering(#[inline(always)] #closure))
+                code!({ #[inline(always)] #closure })
             }
             _ => closure(code!()),
         };
@@ -276,8 +275,8 @@ fn stored_as(purpose: &Purpose, ty: TokenStream) -> TokenStream {
 }
 
 fn bound(call: &Call) -> TokenStream {
-    if call.is_slow_action() && call.is_wrapped() {
-        return code!(__bt::Action<__C>);
+    if is_answering(call) {
+        return code!(__bt::Answering<__C>);
     }
     let required = closures::required_trait(call, &code!(__C), Span::call_site());
     let slow_stop = needs_slow_stop(call).then(|| code!(+ __bt::SlowStop<__C>));

@@ -61,10 +61,12 @@ impl Emitter<'_> {
             refusal_to_run(item)
         } else {
             let routines = self.methods(&code!(#context_parameter), &code!());
+            let hosted = self.hosted_method(&code!(#context_parameter), &code!());
             let behavior = self.behavior_methods();
             code! {
                 impl #impl_generics #name #type_generics #where_clause {
                     #routines
+                    #hosted
                 }
 
                 impl #behavior_generics __bt::Behavior<#context> for #name #type_generics #where_clause {

@@ -5,13 +5,36 @@ use syn::Expr;
 
 use crate::emit::ends;
 use crate::resolve::{
-    ActionOption, Call, Closure, Fragment, Function, replace_self, returns_early,
+    ActionOption, Call, Closure, Fragment, Function, Tree, replace_self, returns_early,
 };
 use crate::tokens::{is_block, is_group, is_mark, is_word, unwrapped, visible};
 
-pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
+/// How rustc learns the type of a closure's parameter, which it needs before it checks the body.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Typing {
+    /// The closure is passed to a generic function. Until rustc has checked the function around them,
+    /// it keeps a question open about each such closure, and goes through them all at every step. An
+    /// expression has all of its closures in one function, so that time grows with their square.
+    #[default]
+    ByBound,
+    /// The closure is called on the spot, and its parameter becomes the pattern of a `match`. That
+    /// accepts the same programs, but rustc's help for a mistake is worse.
+    ByMatch,
+}
+
+impl Typing {
+    pub(crate) fn of(tree: &Tree) -> Self {
+        if tree.is_a_large_expression() {
+            Self::ByMatch
+        } else {
+            Self::ByBound
+        }
+    }
+}
+
+pub(crate) fn apply(function: &Function, writes: bool, typing: Typing) -> TokenStream {
     match function {
-        Function::Closure(closure) => apply_closure(closure, &closure.body.tokens, writes),
+        Function::Closure(closure) => apply_closure(closure, &closure.body.tokens, writes, typing),
         Function::Path(path) => {
             let (first, last) = ends(path);
             let ctx = reborrowed(first, writes);
@@ -21,7 +44,15 @@ pub(crate) fn apply(function: &Function, writes: bool) -> TokenStream {
 }
 
 /// Calls a closure, with `body` in place of its own.
-pub(super) fn apply_closure(closure: &Closure, body: &TokenStream, writes: bool) -> TokenStream {
+pub(super) fn apply_closure(
+    closure: &Closure,
+    body: &TokenStream,
+    writes: bool,
+    typing: Typing,
+) -> TokenStream {
+    if let Typing::ByMatch = typing {
+        return call_on_the_spot(closure, body, writes);
+    }
     let (first, last) = (closure.bars[0], ends(&closure.body.tokens).1);
     let helper = if writes {
         code_at!(first=> __bt::write)
@@ -36,6 +67,21 @@ pub(super) fn apply_closure(closure: &Closure, body: &TokenStream, writes: bool)
         None => enclosed(body),
     };
     code_at!(last=> #helper(#ctx, #open #parameter #annotation #close #rest))
+}
+
+fn call_on_the_spot(closure: &Closure, body: &TokenStream, writes: bool) -> TokenStream {
+    let (first, last) = (closure.bars[0], ends(&closure.body.tokens).1);
+    let (ctx, parameter, body) = (
+        reborrowed(first, writes),
+        &closure.parameter,
+        enclosed(body),
+    );
+    let ty = (closure.annotation.as_ref()).map_or_else(|| code!(_), |ty| code!(#ty));
+    let output = closure.output.as_ref().map(|ty| code!(-> #ty));
+    let moved = code_at!(first=> __bt::identity::<__bt::Argument<#ty>>(argument));
+    let callee = code_at!(first=> (|| #output { match #moved.0 { #parameter => #body } }));
+    let scrutinee = code_at!(first=> match __bt::Argument(#ctx));
+    code_at!(last=> #scrutinee { argument => #callee() })
 }
 
 fn reborrowed(span: Span, writes: bool) -> TokenStream {
@@ -77,7 +123,7 @@ pub(crate) fn bind_view(view: &Closure, writes: bool) -> TokenStream {
         .as_ref()
         .map_or_else(|| code_at!(view.bars[0]=> #borrow _), |ty| code!(#ty));
     if returns_early(&view.body) {
-        let call = apply_closure(view, &view.body.tokens, writes);
+        let call = apply_closure(view, &view.body.tokens, writes, Typing::ByBound);
         return code!(let ctx: #output = #call;);
     }
     let (parameter, body) = (&view.parameter, enclosed(&view.body.tokens));
@@ -86,15 +132,15 @@ pub(crate) fn bind_view(view: &Closure, writes: bool) -> TokenStream {
 }
 
 /// Statements that answer with `halt = ..` and `stopped = ..`, and return.
-pub(super) fn stopping_closures(call: &Call) -> TokenStream {
+pub(super) fn stopping_closures(call: &Call, typing: Typing) -> TokenStream {
     let halt = call.option(ActionOption::Halt).map(|halt| {
-        let halt = apply(halt, true);
+        let halt = apply(halt, true, typing);
         let halt = code_at!(ends(&halt).0=> __bt::EffectResult::succeeded(#halt));
         // With a `;`, Clippy would report a `todo!()` in the closure.
         code!(if let __bt::Request::Halt = request { return __bt::running_if(!#halt) })
     });
     let stopped = call.option(ActionOption::Stopped).map(|stopped| {
-        let stopped = apply(stopped, true);
+        let stopped = apply(stopped, true, typing);
         code!(if let __bt::Request::HasStopped = request { let stopped: __bt::bool = #stopped; return __bt::running_if(!stopped); })
     });
     code!(#halt #stopped)

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::closures::{has_stopped, needs_no_halt, trait_call};
+use super::closures::{has_stopped, is_answering, needs_no_halt, trait_call};
 use super::route::Route;
 use super::scopes::built_leaf;
 use crate::emit::names::{request_name, routine_name};
@@ -138,19 +138,19 @@ impl Emitter<'_> {
         self.call(id, &message, |value| {
             let (context, span, name) = (self.context(), call.span(), &message.request);
             let ctx = code_at!(span=> ctx);
+            if is_answering(call) {
+                let caller = match request {
+                    Request::Halt => code_at!(span=> __bt::Caller::plain()),
+                    _ => code_at!(span=> watch.caller()),
+                };
+                return code_at!(span=> __bt::Answering::<#context>::answer(#value, ctx, #name, #caller));
+            }
             let (method, arguments) = match request {
-                Request::Start if !call.is_wrapped() => ("start", ctx),
+                Request::Start => ("start", ctx),
                 Request::Halt => ("halt", ctx),
-                Request::HasStopped if !call.is_wrapped() => {
-                    return has_stopped(&context, &value, span);
-                }
+                Request::HasStopped => return has_stopped(&context, &value, span),
                 _ => ("__answer", code_at!(span=> #ctx, #name, watch.caller())),
             };
-            // An expression stores an action that has `on` inside a closure, which is the leaf here.
-            if call.is_slow_action() && call.is_wrapped() {
-                let method = ident(method);
-                return code_at!(span=> __bt::Action::<#context>::#method(#value, #arguments));
-            }
             trait_call(call, &context, method, &value, &arguments)
         })
     }

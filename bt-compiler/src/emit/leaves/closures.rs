@@ -4,7 +4,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::apply::{apply, apply_closure, bind_view, reader, stopping_closures};
+use super::apply::{Typing, apply, apply_closure, bind_view, reader, stopping_closures};
 use super::scopes::Scope;
 use super::tasks;
 use crate::emit::editor::blaming;
@@ -27,6 +27,15 @@ pub(super) fn needs_no_halt(call: &Call) -> bool {
     is_work
         && matches!(call.callee, Callee::Function(_))
         && call.option(ActionOption::Halt).is_none()
+}
+
+/// Whether an expression stores the call as one closure that answers every request.
+pub(crate) fn is_answering(call: &Call) -> bool {
+    call.is_wrapped()
+        && matches!(
+            call.purpose,
+            Purpose::Action | Purpose::Task(_) | Purpose::Items
+        )
 }
 
 /// `value` is a `&mut` to the stored value, if the call has one. Only an item gives its `context`.
@@ -58,9 +67,13 @@ pub(crate) fn wrapper(
     } = scope;
     let mut prelude = code!(#no_halt #bindings #view);
     let result = match &call.callee {
-        Callee::Function(function) if call.is_task() => {
-            tasks::answer(call, function, value, &std::mem::take(&mut prelude))
-        }
+        Callee::Function(function) if call.is_task() => tasks::answer(
+            call,
+            function,
+            value,
+            &std::mem::take(&mut prelude),
+            scope.typing,
+        ),
         Callee::Function(function) => call_function(call, function, writes, scope),
         Callee::Value(_) => {
             verdict.of_value(call_value(call, value, context.filter(|_| view.is_none())))
@@ -104,9 +117,9 @@ pub(super) fn has_stopped(context: &TokenStream, value: &TokenStream, span: Span
 }
 
 fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) -> TokenStream {
-    let verdict = scope.verdict;
+    let (verdict, typing) = (scope.verdict, scope.typing);
     let result = match (function, editor::with_mentions(call)) {
-        (_, Some(path)) => apply(&Function::Path(path), writes),
+        (_, Some(path)) => apply(&Function::Path(path), writes, typing),
         (Function::Closure(closure), _)
             if matches!(call.purpose, Purpose::Action) && !call.may_drop_a_status =>
         {
@@ -114,9 +127,10 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
                 closure,
                 &dropped_status::checked(&closure.body.tokens),
                 writes,
+                typing,
             )
         }
-        _ => apply(function, writes),
+        _ => apply(function, writes, typing),
     };
     let span = call.span();
     match &call.purpose {
@@ -132,6 +146,7 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
             answer_with_closures(
                 call,
                 &code_at!(span=> __bt::give_in_time(&mut given, #result, #read)),
+                typing,
             )
         }
         _ if call.gives.is_some() => {
@@ -139,9 +154,11 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
             code_at!(span=> __bt::give(&mut given, #result, #read))
         }
         Purpose::Effect => code_at!(span=> __bt::EffectResult::succeeded(#result)),
-        Purpose::Action => {
-            answer_with_closures(call, &code_at!(span=> __bt::ActionResult::status(#result)))
-        }
+        Purpose::Action => answer_with_closures(
+            call,
+            &code_at!(span=> __bt::ActionResult::status(#result)),
+            typing,
+        ),
         Purpose::Selector { arms, .. } => {
             let indices = (0..arms.len()).map(number);
             code_at!(span=> match #result { #(#arms => #indices,)* })
@@ -151,16 +168,16 @@ fn call_function(call: &Call, function: &Function, writes: bool, scope: &Scope) 
 }
 
 /// An action that is a closure, with those that its options give.
-fn answer_with_closures(call: &Call, tick: &TokenStream) -> TokenStream {
-    let stopping = stopping_closures(call);
+fn answer_with_closures(call: &Call, tick: &TokenStream, typing: Typing) -> TokenStream {
+    let stopping = stopping_closures(call, typing);
     let start = call.option(ActionOption::Start).map(|start| {
-        let start = apply(start, true);
+        let start = apply(start, true, typing);
         code!(if let __bt::Request::Start = request { let () = #start; })
     });
     let Some(due) = call.option(ActionOption::Due) else {
         return code!(#stopping #start caller.polls(#tick));
     };
-    let due = apply(due, false);
+    let due = apply(due, false, typing);
     code! {
         #stopping #start
         let (status, mut caller) = (#tick, caller);

@@ -5,7 +5,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::apply::{apply, bind_view};
+use super::apply::{Typing, apply, bind_view};
 use crate::emit::{Emitter, ends, ident};
 use crate::resolve::{ActionOption, Call, ValueId};
 
@@ -33,7 +33,7 @@ impl Emitter<'_> {
         let own = (name != "_").then(|| code!(let #name = &mut value;));
         let touched = super::scopes::touch(name);
         let view = call.view.as_ref().map(|view| bind_view(view, true));
-        let result = apply(call.release.as_ref()?, true);
+        let result = apply(call.release.as_ref()?, true, Typing::ByBound);
         let result = code_at!(ends(&result).0=> __bt::EffectResult::succeeded(#result));
         Some(code! {
             #[inline]

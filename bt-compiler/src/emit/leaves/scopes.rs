@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::apply::{apply_closure, without_cast};
+use super::apply::{Typing, apply_closure, without_cast};
 use super::verdicts::Verdict;
 use crate::emit::{Emitter, editor, ends, ident};
 use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
@@ -17,6 +17,7 @@ pub(crate) struct Scope {
     /// The last statements, for when the borrows are over and the result is in `answer`.
     pub(crate) after: TokenStream,
     pub(crate) verdict: Verdict,
+    pub(super) typing: Typing,
     /// The tree can be saved, so a position in a list must mean the same after loading.
     pub(super) is_saved: bool,
 }
@@ -43,6 +44,7 @@ impl Emitter<'_> {
             bindings: code!(#reborrow #bindings),
             after,
             verdict,
+            typing: Typing::of(self.tree),
             is_saved: self.tree.can_be_saved(),
         }
     }
@@ -87,7 +89,7 @@ impl Emitter<'_> {
             return Default::default();
         };
         let bindings = self.bindings(call, &call.named_values, None, &missing);
-        let made = apply_closure(new, &without_cast(&new.body), true);
+        let made = apply_closure(new, &without_cast(&new.body), true, Typing::ByBound);
         let (Some(value), Callee::Value(Some(ty))) = (call.gives, &call.callee) else {
             // The leaf's type is not known, and the closure is here only for an editor.
             let unwrap = matches!(call.purpose, Purpose::Subtree | Purpose::Inline)

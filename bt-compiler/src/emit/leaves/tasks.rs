@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::apply::{apply, reader, stopping_closures, without_cast};
+use super::apply::{Typing, apply, reader, stopping_closures, without_cast};
 use crate::emit::{Emitter, ends};
 use crate::request::Request;
 use crate::resolve::{Call, Function, FutureHome, Purpose};
@@ -23,8 +23,12 @@ pub(crate) fn answer(
     function: &Function,
     task: &TokenStream,
     prelude: &TokenStream,
+    typing: Typing,
 ) -> TokenStream {
-    let (stopping, future) = (stopping_closures(call), apply(function, true));
+    let (stopping, future) = (
+        stopping_closures(call, typing),
+        apply(function, true, typing),
+    );
     let span = call.span();
     let (read, given) = match call.gives {
         Some(_) => (reader(span, "__given"), code!(given)),

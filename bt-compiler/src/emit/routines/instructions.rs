@@ -16,11 +16,15 @@ impl Emitter<'_> {
         let expression = match instruction {
             Instruction::ReportStart(node) => {
                 let node = number(node.0);
-                code!(watch.report(#node, __bt::Started))
+                code!(watch.started(#node))
             }
             Instruction::ReportEnd(node, outcome) => {
-                let (node, change) = (number(node.0), change(outcome));
-                code!(watch.report(#node, #change))
+                let node = number(node.0);
+                match outcome {
+                    Outcome::Success => code!(watch.succeeded(#node)),
+                    Outcome::Failure => code!(watch.failed(#node)),
+                    _ => code!(watch.skipped(#node)),
+                }
             }
             Instruction::ReportCause(cause) => report_cause(cause),
             Instruction::ReportHalt {
@@ -57,7 +61,7 @@ impl Emitter<'_> {
             }
             Instruction::ReportStopping(node) => {
                 let node = number(node.0);
-                code!(watch.report(#node, __bt::Stopping))
+                code!(watch.stopping(#node))
             }
             Instruction::TickAgain => code!(watch.tick_again()),
             Instruction::KeepOrder => code!(__bt::keep_order()),

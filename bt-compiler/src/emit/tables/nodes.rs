@@ -1,91 +1,103 @@
 //! The tree for tools to look at: its table of nodes.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 
+use crate::emit::names::all_nodes;
 use crate::emit::routines::state::field;
 use crate::emit::{Emitter, ident, number};
 use crate::outcome::Outcome;
+use crate::plan::Field;
 use crate::resolve::{NodeId, ROOT};
 
 impl Emitter<'_> {
-    /// A constant that nothing reads is not in the binary, so plain ticks pay nothing for it.
+    /// Functions that give constants. One that nothing calls is not in the binary, so plain ticks pay
+    /// nothing for it. Their unused parameter keeps rustc from even working such a constant out.
     pub(crate) fn table(&self) -> TokenStream {
-        // Each tree counts its own nodes, so that an inline tree's rows are the same in any caller.
-        let mut trees: BTreeMap<Option<NodeId>, Vec<NodeId>> = BTreeMap::new();
-        for (id, node) in self.tree.nodes.iter() {
-            trees.entry(node.part()).or_default().push(id);
-        }
-        let rows = (self.tree.nodes.iter()).map(|(id, node)| self.row(id, &trees[&node.part()]));
-        let count = number(self.tree.nodes.len());
-        let own = (trees.len() > 1).then(|| {
-            let rows = trees[&None].iter().map(|id| number(id.0));
-            code!(const __OWN_NODES: &[__bt::Node] = &[#(__NODES[#rows]),*];)
+        let ids = || self.tree.nodes.ids();
+        let rows = ids().map(|id| self.row(id));
+        let details: TokenStream = ids().map(|id| self.details(id)).collect();
+        let own = self.has_parts().then(|| {
+            let count = number(
+                ids()
+                    .filter(|&id| self.tree.nodes[id].part().is_none())
+                    .count(),
+            );
+            code! {
+                #[inline(always)]
+                const fn __own_nodes<__Lazy>() -> &'static [__bt::Node] {
+                    const { &__bt::rows::own::<#count>(__nodes::<__Lazy>()) }
+                }
+            }
         });
         code! {
-            const __FILE: &__bt::str = __bt::file!();
-            const __NODES: &[__bt::Node; #count] = &[#(#rows),*];
+            #[inline(always)]
+            const fn __nodes<__Lazy>() -> &'static [__bt::Node] {
+                use __bt::rows as __r;
+                const { &__r::table(&[#(#rows),*], &[#details]) }
+            }
             #own
         }
     }
 
     /// The table without the nodes of inline trees.
     pub(crate) fn own_table(&self) -> TokenStream {
-        if self.tree.nodes.values().any(|node| node.part().is_some()) {
-            code!(__OWN_NODES)
+        if self.has_parts() {
+            code!(__own_nodes::<()>())
         } else {
-            code!(__NODES)
+            all_nodes()
         }
     }
 
-    /// `table` has the nodes that are written in the same tree.
-    fn row(&self, id: NodeId, table: &[NodeId]) -> TokenStream {
+    fn has_parts(&self) -> bool {
+        self.tree.nodes.values().any(|node| node.part().is_some())
+    }
+
+    /// The runtime's `Row`.
+    fn row(&self, id: NodeId) -> TokenStream {
         let node = &self.tree.nodes[id];
-        let position = |id| table.binary_search(&id).unwrap_or(0);
-        let index = number(position(id));
-        let parent = number(node.parent.map_or(0, position));
+        let above = number(node.parent.map_or(0, |above| above.0));
         let role = ident(&format!("{:?}", node.role));
         let changes = number(self.changes(id) | self.hidden_timer_bit(id));
         let (kind, arguments, line) = (node.word.to_string(), &node.arguments, number(node.line()));
-        let file = node.part().map_or(code!(__FILE), |part| {
-            self.tree.parts[&part].file.to_token_stream()
-        });
+        let (place, first, last) = (self.code.places_in_a_run(id))
+            .map_or((Field::Empty, 1, 0), |(place, interval)| {
+                (place, interval.first, interval.last)
+            });
+        let (place, first, last) = (field(place), number(first as usize), number(last as usize));
+        code!((#above, #kind, #arguments, #line, __r::#role, #changes, #place, #first, #last))
+    }
 
-        let label = node.label.as_ref().map(|label| code!(.__label(#label)));
+    /// Each of the runtime's `Detail`s that a node has, with the number of its row.
+    fn details(&self, id: NodeId) -> TokenStream {
+        let (node, flow) = (&self.tree.nodes[id], &self.machine.nodes[id]);
+        let root = (id == ROOT).then(|| {
+            let tree_id = self.tree_id();
+            code!(Root { file: __bt::file!(), tree_id: #tree_id })
+        });
+        let part = node
+            .part()
+            .filter(|&part| node.parent == Some(part))
+            .map(|part| {
+                let file = &self.tree.parts[&part].file;
+                code!(RootOfPart { file: #file })
+            });
+        let label = node.label.as_ref().map(|label| code!(Label(#label)));
         let pattern = node
             .pattern
             .as_ref()
-            .map(|pattern| code!(.__pattern(#pattern)));
-        let places = self.code.places_in_a_run(id).map(|(place, interval)| {
-            let first = number(interval.first as usize);
-            let last = number(interval.last as usize);
-            let place = field(place);
-            code!(.__places(#place, #first, #last))
-        });
-        let flow = &self.machine.nodes[id];
+            .map(|pattern| code!(Pattern(#pattern)));
         let slow_stops = flow.can_be_stopping.then(|| {
             let first = number(flow.slow_stops.start);
             let last = number(flow.slow_stops.end - 1);
-            code!(.__slow_stops(#first, #last))
+            code!(SlowStops(#first, #last))
         });
-        let moved = node
-            .parent
-            .filter(|above| node.part().is_some() || position(*above) != above.0);
-        let spliced = moved.map(|above| {
-            let (above, part) = (number(above.0), node.part().map(|part| number(part.0)));
-            let part = part.map_or(code!(__bt::None), |part| code!(__bt::Some(#part)));
-            code!(.__spliced(#above, #part))
-        });
-        let first = (id == ROOT).then(|| {
-            let tree_id = self.tree_id();
-            code!(.__first_of(#tree_id))
-        });
-        code! {
-            __bt::node((#index, #parent), (__bt::Role::#role, #changes), #kind, #arguments, (#file, #line))
-                #label #pattern #places #slow_stops #spliced #first
-        }
+        let (row, details) = (
+            number(id.0),
+            [root, part, label, pattern, slow_stops]
+                .into_iter()
+                .flatten(),
+        );
+        code!(#((#row, __r::#details),)*)
     }
 
     /// What an observer may hear of a node, as the bits that `Node::can` reads.

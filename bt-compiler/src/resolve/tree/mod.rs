@@ -51,6 +51,11 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// Whether the code that gives the best messages would take rustc too long to check.
+    pub(crate) fn is_a_large_expression(&self) -> bool {
+        self.item.is_none() && self.calls.len() > 500
+    }
+
     /// A node's parent, then its parent's parent, and so on.
     pub(crate) fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.nodes[node].parent, |&node| self.nodes[node].parent)

@@ -2,8 +2,8 @@
 
 use core::time::Duration;
 
+use crate::Status;
 use crate::protocol::request::{Caller, Request};
-use crate::{Action, Status};
 
 /// Calls a closure that reads. Passing it here tells Rust the type of its parameter.
 #[inline(always)]
@@ -17,29 +17,23 @@ pub fn write<'a, C: ?Sized, R>(ctx: &'a mut C, closure: impl FnOnce(&'a mut C) -
     closure(ctx)
 }
 
+/// The context of a closure that is called on the spot. It is not `Copy`, so the closure that moves
+/// it is `FnOnce` as those above are, and may return a borrow of what it captures.
+pub struct Argument<T>(pub T);
+
 /// An action made of one closure, so that its `start`, its `halt` and the rest share what they capture.
-#[derive(Clone, Copy)]
-pub struct Answering<F>(pub F);
+#[diagnostic::on_unimplemented(
+    message = "this action does not run on `{C}`",
+    label = "its closures need to take `&mut {C}`"
+)]
+pub trait Answering<C: ?Sized> {
+    fn answer(&mut self, ctx: &mut C, request: Request, caller: Caller<'_>) -> Status;
+}
 
-impl<C: ?Sized, F: FnMut(&mut C, Request, Caller<'_>) -> Status> Action<C> for Answering<F> {
+impl<C: ?Sized, F: FnMut(&mut C, Request, Caller<'_>) -> Status> Answering<C> for F {
     #[inline(always)]
-    fn start(&mut self, ctx: &mut C) -> Status {
-        self.0(ctx, Request::Start, Caller::plain())
-    }
-
-    #[inline(always)]
-    fn tick(&mut self, ctx: &mut C) -> Status {
-        self.0(ctx, Request::Tick, Caller::plain())
-    }
-
-    #[inline(always)]
-    fn halt(&mut self, ctx: &mut C) {
-        self.0(ctx, Request::Halt, Caller::plain());
-    }
-
-    #[inline(always)]
-    fn __answer(&mut self, ctx: &mut C, request: Request, caller: Caller<'_>) -> Status {
-        self.0(ctx, request, caller)
+    fn answer(&mut self, ctx: &mut C, request: Request, caller: Caller<'_>) -> Status {
+        self(ctx, request, caller)
     }
 }
 

@@ -1,9 +1,9 @@
-//! Building a tree's table of nodes, and reading its state against that table.
+//! Reading a tree's state against its table of nodes.
 //!
 //! Generated code works with one table, which has the nodes of inline trees too. Tools see each of
 //! those trees as they see a subtree: behind its `inline` node, with indices of its own.
 
-use bt_common::field::{Field, Within, is_live};
+use bt_common::field::{Within, is_live};
 
 use crate::support::state::fields::State;
 use crate::support::state::place::Place;
@@ -12,64 +12,12 @@ use crate::{Node, Path, Role, Visit};
 /// The parameter of `Behavior::walk`.
 pub type Visitor<'a> = dyn FnMut(Visit<'_>) + 'a;
 
-pub const fn node(
-    (index, parent): (u16, u16),
-    (role, changes): (Role, u8),
-    kind: &'static str,
-    arguments: &'static str,
-    (file, line): (&'static str, u32),
-) -> Node {
-    Node {
-        index,
-        parent,
-        role,
-        changes,
-        kind,
-        arguments,
-        label: None,
-        pattern: None,
-        file,
-        line,
-        places: (Field::Empty, 1, 0),
-        slow_stops: None,
-        above: if index == 0 { None } else { Some(parent) },
-        inlined_at: None,
-        tree_id: 0,
-    }
-}
+/// The last argument of [`State::walk`] for a tree that has no `subtree`.
+#[inline]
+pub fn no_subtrees(_: usize, _: &mut Visitor<'_>) {}
 
 #[doc(hidden)]
 impl Node {
-    pub const fn __label(mut self, label: &'static str) -> Self {
-        self.label = Some(label);
-        self
-    }
-
-    pub const fn __pattern(mut self, pattern: &'static str) -> Self {
-        self.pattern = Some(pattern);
-        self
-    }
-
-    pub const fn __places(mut self, field: Field, first: u16, last: u16) -> Self {
-        self.places = (field, first, last);
-        self
-    }
-
-    pub const fn __slow_stops(mut self, first: u16, last: u16) -> Self {
-        self.slow_stops = Some((first, last));
-        self
-    }
-
-    pub const fn __spliced(mut self, above: u16, inlined_at: Option<u16>) -> Self {
-        (self.above, self.inlined_at) = (Some(above), inlined_at);
-        self
-    }
-
-    pub const fn __first_of(mut self, tree_id: u32) -> Self {
-        self.tree_id = tree_id;
-        self
-    }
-
     /// Whether the node has a timer, in a tree that derives neither `Hash` nor `Debug` and so shows none.
     pub const fn __hides_a_timer(&self) -> bool {
         self.changes >> 7 != 0

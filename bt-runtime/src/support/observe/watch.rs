@@ -11,6 +11,37 @@ pub type AnyObserver<'a> = dyn Observer + 'a;
 pub trait Watch {
     fn report(&mut self, node: u32, change: Change);
 
+    // Over half the statements of a tick are reports, so each change has a call that is quick to compile.
+    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(not(optimized), inline)]
+    fn started(&mut self, node: u32) {
+        self.report(node, Change::Started);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(not(optimized), inline)]
+    fn succeeded(&mut self, node: u32) {
+        self.report(node, Change::Succeeded);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(not(optimized), inline)]
+    fn failed(&mut self, node: u32) {
+        self.report(node, Change::Failed);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(not(optimized), inline)]
+    fn skipped(&mut self, node: u32) {
+        self.report(node, Change::Skipped);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(not(optimized), inline)]
+    fn stopping(&mut self, node: u32) {
+        self.report(node, Change::Stopping);
+    }
+
     /// Reports `node` as halted, and then each ancestor whose index is `from` or more.
     fn halted(&mut self, node: u32, from: u32);
 

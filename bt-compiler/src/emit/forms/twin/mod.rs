@@ -9,7 +9,7 @@ mod calls;
 use proc_macro2::TokenStream;
 
 use super::lookup;
-use crate::emit::names::{generics_with, routine_name};
+use crate::emit::names::{all_nodes, generics_with, routine_name};
 use crate::emit::routines::jumps::Unit;
 use crate::emit::{Emitter, number};
 use crate::plan::{Condition, Exit, Job, KeyArray, Label, Routine, Subject};
@@ -64,7 +64,8 @@ impl Emitter<'_> {
     fn twin_behavior(&self) -> TokenStream {
         let [tick, halt] = [Job::Tick, Job::Halt].map(routine_name);
         let (kept_bits, visit_timers) = (number(self.code.layout.kept_bits), self.visit_timers());
-        let observed = code!(&mut __bt::Observed::new(__NODES, observer));
+        let nodes = all_nodes();
+        let observed = code!(&mut __bt::Observed::new(#nodes, observer));
         let [plain_tick, observed_tick] = [&code!(__bt::unobserved()), &observed].map(|watch| {
             code! {
                 // Stale bits would tell apart ticks that `Script::passes` should find alike.
@@ -101,7 +102,7 @@ impl Emitter<'_> {
             }
 
             fn walk(&self, visit: &mut __bt::Visitor<'_>) {
-                self.__state.walk(__NODES, visit, |_, _| {});
+                self.__state.walk(#nodes, visit, __bt::no_subtrees);
             }
 
             fn __upkeep(&mut self, _: __bt::Option<&mut __C>, upkeep: __bt::Upkeep) {
@@ -122,13 +123,14 @@ impl Emitter<'_> {
         let timers = || self.machine.timers.values();
         let timed = timers().map(|timer| number(timer.node.0));
         let has_wrapping_clock = timers().any(|timer| timer.clock == Clock::Wrapping);
+        let nodes = all_nodes();
         let allow = item.is_deprecated.then(|| code!(#[allow(deprecated)]));
         code! {
             #allow
             #[doc(hidden)]
             impl #impl_generics __bt::script::Scriptable<__C> for #name #arguments #where_clause {
                 type Twin = __Twin;
-                const ALL_NODES: &'static [__bt::Node] = __NODES;
+                const ALL_NODES: &'static [__bt::Node] = #nodes;
                 const CALLS: &'static [__bt::script::Call] = &[#(#calls),*];
                 const TIMED: &'static [__bt::usize] = &[#(#timed),*];
                 const HAS_WRAPPING_CLOCK: __bt::bool = #has_wrapping_clock;
