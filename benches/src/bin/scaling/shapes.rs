@@ -34,11 +34,17 @@ pub(crate) fn compare(package: &Package) -> Result<()> {
         println!("| {name} | {small:.2} | {large:.2} | {growth:.1}× | {megabytes:.0} |");
     }
 
-    let (output, cost) = (package.run_cargo(&doubling(30), CHECK)?).context("it took too long")?;
-    let errors = String::from_utf8_lossy(&output.stderr);
-    ensure!(errors.contains("passes 10,000 nodes"), "{errors}");
-    let (seconds, megabytes) = (cost.seconds, cost.megabytes);
-    println!("\n30 doubling trees are refused in {seconds:.2} s and {megabytes:.0} MB.");
+    println!();
+    for (name, between) in [("one `bt!`", "\n"), ("a `bt!` each", "}\nbt! {")] {
+        let run = package.run_cargo(&doubling(30, between), CHECK)?;
+        let (output, cost) = run.context("the check took too long")?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(errors.contains("passes 10,000 nodes"), "{errors}");
+        let (seconds, megabytes) = (cost.seconds, cost.megabytes);
+        println!(
+            "30 doubling trees in {name} are refused in {seconds:.2} s and {megabytes:.0} MB."
+        );
+    }
     Ok(())
 }
 
@@ -59,12 +65,15 @@ fn row(child: &str, copies: u32) -> String {
 }
 
 /// Each tree inlines the one before it twice.
-fn doubling(levels: u32) -> String {
+fn doubling(levels: u32, between: &str) -> String {
     let mut trees = "inline tree Level0 for World { action(|w| w.work(0)) }".to_owned();
     for level in 1..=levels {
         let part = format!("inline(Level{}::new())", level - 1);
         let root = format!("sequence {{ {part}, {part} }}");
-        let _ = write!(trees, "\ninline tree Level{level} for World {{ {root} }}");
+        let _ = write!(
+            trees,
+            "{between}inline tree Level{level} for World {{ {root} }}"
+        );
     }
     let tree = format!("let mut tree = Level{levels}::new();");
     around(&format!("bt! {{ {trees} }}"), &tree)

@@ -74,16 +74,15 @@ fn trees_in(workload: &str) -> Result<String> {
     });
     let trees: String = items.collect();
     ensure!(!trees.is_empty(), "there is no `bt!`");
-    Ok(trees)
+    // Only the flat character has a twin for scripts, and the macro would spend time writing it.
+    Ok(trees.replace("#[cfg_attr(test, scripted)]", ""))
 }
 
 #[test]
 fn the_trees_are_found_in_both_workloads() {
     for workload in [FLAT, SPLIT] {
-        assert!(
-            trees_in(workload)
-                .unwrap()
-                .contains("tree Character for Npc")
-        );
+        let trees = trees_in(workload).unwrap();
+        assert!(trees.contains("tree Character for Npc"));
+        assert!(!trees.contains("scripted"));
     }
 }
