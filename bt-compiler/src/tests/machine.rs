@@ -98,12 +98,16 @@ fn so_does_a_pipeline_that_never_reaches_its_last_action() {
     }
 }
 
-/// The `utility` has a local, which must outlast the taking of an item.
+/// A `utility` has a local, which must outlast a thaw or the taking of an item.
 #[test]
-fn so_does_a_loop_that_a_utility_chooses() {
-    let source = "tree T for C { utility(inertia = 0.5) { |c| c.a => for_each(n: u8 in |c| c.list) { cond(A) }, |c| c.b => cond(B) } }";
-    for seed in seeds(100) {
-        compare(source, seed);
+fn so_does_a_utility_below_a_pause_or_a_loop() {
+    for source in [
+        "pause_while(A) { utility(halt_after) { 0.5 => wait_until(C), 0.5 => wait_until(B) } }",
+        "tree T for C { for_each(n: u8 in |c| c.list) { utility(halt_after, inertia = 0.5) { 0.5 => sleep(4ms) } } }",
+    ] {
+        for seed in seeds(100) {
+            compare(source, seed);
+        }
     }
 }
 
