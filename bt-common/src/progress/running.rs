@@ -112,7 +112,9 @@ impl<'a> Matcher<'a> {
             let node = self.shape.node(candidate);
             let found = witnesses.clone().filter(|&it| is_in(it, candidate)).count();
             let has_its_name = row.kind.is_named() && row.name.spell(node.name);
-            found + usize::from(has_its_name) + usize::from(row.heading == Some(node.heading))
+            // A closure can be mended to call anything, so what it calls does not tell it from another.
+            let is_called_alike = has_its_name || is_leaf && row.is_closure && node.is_closure;
+            found + usize::from(is_called_alike) + usize::from(row.heading == Some(node.heading))
         };
         let highest = candidates.clone().map(score).max()?;
         let best = only(candidates.clone().filter(|&it| score(it) == highest))?;

@@ -39,6 +39,10 @@ impl<'a> Matcher<'a> {
             is_decided && node.holds_a_proof && row.mark != node.mark,
         )?;
 
+        if row.kind == Keyword::PipelineSequence {
+            self.demand_no_proof_of_earlier_stages(row, number)?;
+        }
+
         match row.kind.family() {
             Family::Steps => {
                 let current = open.or(before_child).filter(|_| row.is_open);
@@ -60,6 +64,24 @@ impl<'a> Matcher<'a> {
             }
             _ => self.compare(row, number, Passed::Before(0, 0)),
         }
+    }
+
+    /// A pipeline ticks every child that it has reached, also while an earlier one is running. So its
+    /// proofs rest on those earlier ones having succeeded before, as they were then written.
+    fn demand_no_proof_of_earlier_stages(&self, row: Row<'a>, number: u16) -> Result<(), Loss> {
+        let old = |child| row.children().find(|it| it.id == self.links.get(child).row);
+        let position = |child| self.position_of(child, number);
+        let open = row.children().filter(|child| child.is_open);
+        let reached = open.filter_map(position).max().unwrap_or(0);
+        for child in self.shape.children(number).take(reached) {
+            let node = self.shape.node(child);
+            // Rows that come later have lower ids.
+            let has_succeeded = old(child).is_some_and(|old| {
+                old.mark == node.mark && row.children().any(|it| it.is_open && it.id < old.id)
+            });
+            self.demand_no_proof(child, node.holds_a_proof && !has_succeeded)?;
+        }
+        Ok(())
     }
 
     /// Refuses a child that now has another job. Says whether the node's course rests on how its

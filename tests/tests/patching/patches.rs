@@ -89,6 +89,28 @@ fn no_proof_rests_on_a_condition_that_was_never_checked() {
 }
 
 #[test]
+fn nor_on_a_stage_that_a_pipeline_has_passed() {
+    patched!(1: { pipeline_sequence { rate(9s) { effect(pay) }, sequence { action(ship), effect(thank) } } }
+        => { pipeline_sequence { rate(9s) { guard(is_safe) { effect(pay) } }, sequence { action(ship), #[after(is_safe)] effect(thank) } } }
+        Err("is new or has changed"));
+    patched!(1: { pipeline_sequence { action(ship), effect(thank) } }
+        => { pipeline_sequence { wait_until(is_safe), action(ship), #[after(is_safe)] effect(thank) } }
+        Err("is new or has changed"));
+    patched!(1: { pipeline_sequence { cond(is_safe), action(ship), effect(pay) } }
+        => { pipeline_sequence { cond(is_safe), action(ship), #[after(is_safe)] effect(thank) } } Ok("ship thank"));
+}
+
+#[test]
+fn of_two_new_closures_neither_is_taken_for_the_running_one() {
+    patched!(1: { sequence { effect(pay), action(|g| g.work("dock")) } }
+        => { sequence { effect(pay), action(|g| { g.say("slowly"); g.work("dock") }), action(|g| g.work("home")) } }
+        Err("was running"));
+    patched!(1: { sequence { effect(pay), "dock": action(|g| g.work("dock")) } }
+        => { sequence { effect(pay), "dock": action(|g| { g.say("slowly"); g.work("dock") }), action(|g| g.work("home")) } }
+        Ok("pay slowly dock home"));
+}
+
+#[test]
 fn a_parallel_keeps_its_count_or_is_refused() {
     patched!(1: { parallel(success = 2) { effect(pay), action(ship), sleep(5s) } }
         => { parallel(success = 3) { effect(pay), action(ship), sequence { sleep(5s), effect(thank) } } } Ok("pay ship thank"));
