@@ -72,6 +72,30 @@ fn a_control_that_has_finished_is_not_halted_after_a_panic() {
 }
 
 #[test]
+fn a_control_is_halted_after_the_hook_that_a_panic_has_left_below_it() {
+    struct Forward;
+    impl Control<Robot> for Forward {
+        fn tick(&mut self, robot: &mut Robot, children: &mut impl Children<Robot>) -> Status {
+            children.tick(0, robot)
+        }
+
+        fn halt(&mut self, robot: &mut Robot) {
+            robot.say("control.halt");
+        }
+    }
+    in_both_forms!(for Robot {
+        control(Forward) {
+            finally(|r| r.say("finally")) { sequence { effect(|r| assert!(r.alarm)), running } }
+        }
+    } |tree| {
+        let mut robot = Robot::default();
+        catch_unwind(AssertUnwindSafe(|| tree.tick(&mut robot))).unwrap_err();
+        tree.halt(&mut robot);
+        assert_eq!(robot.said(), "finally control.halt");
+    });
+}
+
+#[test]
 fn a_clock_that_panics_loses_no_action() {
     struct Broken(Robot);
     impl Clock for Broken {

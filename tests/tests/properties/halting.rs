@@ -28,7 +28,7 @@ impl Runs {
     fn step(&mut self, step: &Step) -> Result<(), String> {
         let after_panic = std::mem::replace(&mut self.panicked, step.ending == Ending::Panicked);
         if step.command != Command::Tick {
-            self.only_halts_in_order(step)?;
+            self.only_halts_in_order(step, after_panic)?;
         }
         for (node, call) in step.calls() {
             self.call(node, call)?;
@@ -83,21 +83,23 @@ impl Runs {
         Ok(())
     }
 
-    fn only_halts_in_order(&self, step: &Step) -> Result<(), String> {
+    fn only_halts_in_order(&self, step: &Step, after_panic: bool) -> Result<(), String> {
         let tree = self.specimen;
-        let mut previous = None;
+        let mut earlier = Vec::new();
         for (node, call) in step.calls() {
             let is_hook = matches!(tree.row(node).kind(), "on_halted" | "finally");
             let is_halt = matches!(call, Call::Halt | Call::Steer(Steer::Halt));
             require!(is_hook || is_halt, "halting calls {node}.{call:?}");
-            if let Some(previous) = previous.replace(node) {
-                let is_left =
-                    tree.position(previous) < tree.position(node) && !tree.is_below(node, previous);
+            for &previous in &earlier {
+                // A halt that a panic broke off is finished first, and a hook that it left comes last.
+                let is_left = after_panic || tree.position(previous) < tree.position(node);
                 require!(
-                    is_left || tree.is_below(previous, node),
+                    previous != node && is_left && !tree.is_below(node, previous)
+                        || tree.is_below(previous, node),
                     "{previous} is halted before {node}"
                 );
             }
+            earlier.push(node);
         }
         Ok(())
     }

@@ -27,12 +27,16 @@ impl Assembler<'_> {
         if self.machine.nodes[node].graph.on_stop.is_empty() {
             return;
         }
+        self.sweep_if_any_is_open_below(node);
+        self.clean_up_only(node);
+    }
+
+    pub(super) fn sweep_if_any_is_open_below(&mut self, node: NodeId) {
         let below = node.0 + 1..self.tree.extent(node).end;
         self.when_open(self.layout.open_bits.of_nodes(below), |assembler| {
             let sweep = assembler.call_of(Job::Sweep(node));
             assembler.add(sweep);
         });
-        self.clean_up_only(node);
     }
 
     /// What a halt ends with.

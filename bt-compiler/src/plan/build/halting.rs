@@ -266,6 +266,7 @@ impl Assembler<'_> {
         let flow = &machine.nodes[node];
         let is_told_now = was_working && flow.forks && flow.graph.on_stop.is_empty();
         if let Some(control) = flow.graph.work.filter(|_| is_told_now) {
+            self.sweep_if_any_is_open_below(node);
             self.add(Instruction::Halt(control));
         }
         self.clean_up(node);
