@@ -139,11 +139,7 @@ impl Emitter<'_> {
             let (context, span, name) = (self.context(), call.span(), &message.request);
             let ctx = code_at!(span=> ctx);
             if is_answering(call) {
-                let caller = match request {
-                    Request::Halt => code_at!(span=> __bt::Caller::plain()),
-                    _ => code_at!(span=> watch.caller()),
-                };
-                return code_at!(span=> __bt::Answering::<#context>::answer(#value, ctx, #name, #caller));
+                return code_at!(span=> __bt::Answering::<#context>::answer(#value, ctx, #name, watch.caller()));
             }
             let (method, arguments) = match request {
                 Request::Start => ("start", ctx),

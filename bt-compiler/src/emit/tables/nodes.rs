@@ -14,14 +14,11 @@ impl Emitter<'_> {
     /// nothing for it. Their unused parameter keeps rustc from even working such a constant out.
     pub(crate) fn table(&self) -> TokenStream {
         let ids = || self.tree.nodes.ids();
-        let rows = ids().map(|id| self.row(id));
+        let (rows, count) = (ids().map(|id| self.row(id)), number(self.tree.nodes.len()));
         let details: TokenStream = ids().map(|id| self.details(id)).collect();
         let own = self.has_parts().then(|| {
-            let count = number(
-                ids()
-                    .filter(|&id| self.tree.nodes[id].part().is_none())
-                    .count(),
-            );
+            let own = self.tree.nodes.values().filter(|it| it.part().is_none());
+            let count = number(own.count());
             code! {
                 #[inline(always)]
                 const fn __own_nodes<__Lazy>() -> &'static [__bt::Node] {
@@ -33,7 +30,9 @@ impl Emitter<'_> {
             #[inline(always)]
             const fn __nodes<__Lazy>() -> &'static [__bt::Node] {
                 use __bt::rows as __r;
-                const { &__r::table(&[#(#rows),*], &[#details]) }
+                const __ROWS: &[__r::Row] = &[#(#rows),*];
+                const __DETAILS: &[(__bt::usize, __r::Detail)] = &[#details];
+                const { &__r::table::<#count>(__ROWS, __DETAILS) }
             }
             #own
         }

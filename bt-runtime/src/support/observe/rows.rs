@@ -49,7 +49,7 @@ const BLANK: Node = Node {
 };
 
 /// Each of the `details` comes after the number of its row, and they are in the order of the rows.
-pub const fn table<const N: usize>(rows: &[Row; N], mut details: &[(usize, Detail)]) -> [Node; N] {
+pub const fn table<const N: usize>(rows: &[Row], mut details: &[(usize, Detail)]) -> [Node; N] {
     let mut nodes = [BLANK; N];
     // Each tree counts its own nodes, so that an inline tree's are the same in any caller. A tree's
     // count is kept at the row of its root.
@@ -82,10 +82,10 @@ pub const fn table<const N: usize>(rows: &[Row; N], mut details: &[(usize, Detai
         {
             match *detail {
                 Root { file, tree_id } => {
-                    (node.file, node.tree_id, node.above) = (file, tree_id, None)
+                    (node.file, node.tree_id, node.above) = (file, tree_id, None);
                 }
                 RootOfPart { file } => {
-                    (node.file, node.parent, node.inlined_at) = (file, 0, Some(above))
+                    (node.file, node.parent, node.inlined_at) = (file, 0, Some(above));
                 }
                 Label(label) => node.label = Some(label),
                 Pattern(pattern) => node.pattern = Some(pattern),
