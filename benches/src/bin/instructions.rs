@@ -51,15 +51,10 @@ fn main() -> Result<()> {
 
 /// The workloads that miss the usual bound, each with a count that it must not pass.
 /// `docs/performance.md` says why.
-const KNOWN_LOSSES: [(&str, f64); 4] = [
-    ("control", 25.0),
-    ("race", 26.5),
-    ("for_each", 59.0),
-    ("scheduled", 28.0),
-];
+const KNOWN_LOSSES: [(&str, f64); 3] = [("control", 23.0), ("race", 26.0), ("for_each", 27.0)];
 
 /// The most that the geometric mean of all workloads may be, which is what the README says.
-const MAX_MEAN: f64 = 1.135;
+const MAX_MEAN: f64 = 1.075;
 
 /// The most instructions that a tick may take, given those of its twin.
 fn bound(workload: &str, by_hand: f64) -> f64 {
