@@ -413,7 +413,7 @@ const _: () = {
                 7,
                 __bt::Field::Empty,
                 1,
-                0,
+                1,
             ),
             (
                 1,
@@ -424,7 +424,7 @@ const _: () = {
                 7,
                 __bt::Field::Empty,
                 1,
-                0,
+                1,
             ),
             (1, "action", "Navigate", 13, __r::Action, 23, __bt::Field::Main, 1, 1),
             (0, "sequence", "", 15, __r::Composite, 23, __bt::Field::Main, 2, 2),
@@ -437,7 +437,7 @@ const _: () = {
                 7,
                 __bt::Field::Empty,
                 1,
-                0,
+                1,
             ),
             (
                 5,
@@ -448,7 +448,7 @@ const _: () = {
                 7,
                 __bt::Field::Empty,
                 1,
-                0,
+                1,
             ),
             (
                 5,

@@ -1,12 +1,12 @@
 //! The tree for tools to look at: its table of nodes.
 
+use bt_common::field::Within;
 use proc_macro2::TokenStream;
 
 use crate::emit::names::all_nodes;
 use crate::emit::routines::state::field;
 use crate::emit::{Emitter, ident, number};
 use crate::outcome::Outcome;
-use crate::plan::Field;
 use crate::resolve::{NodeId, ROOT};
 
 impl Emitter<'_> {
@@ -58,10 +58,8 @@ impl Emitter<'_> {
         let role = ident(&format!("{:?}", node.role));
         let changes = number(self.changes(id) | self.hidden_timer_bit(id));
         let (kind, arguments, line) = (node.word.to_string(), &node.arguments, number(node.line()));
-        let (place, first, last) = (self.code.places_in_a_run(id))
-            .map_or((Field::Empty, 1, 0), |(place, interval)| {
-                (place, interval.first, interval.last)
-            });
+        let layout = &self.code.layout;
+        let Within(place, first, last) = layout.within(layout.places_in_a_run(id));
         let (place, first, last) = (field(place), number(first as usize), number(last as usize));
         code!((#above, #kind, #arguments, #line, __r::#role, #changes, #place, #first, #last))
     }
