@@ -230,7 +230,7 @@ impl Emitter<'_> {
         let arguments = signature
             .is_amount()
             .then(|| code_at!(first=> ::<_, __bt::#amount, _>));
-        if needs_slow_stop(call) {
+        if call.is_slow_action() {
             return checked_by("AsSlowAction", None, value);
         }
         checked_by(&format!("As{}", signature.bound), arguments, value)
@@ -279,11 +279,6 @@ fn bound(call: &Call) -> TokenStream {
         return code!(__bt::Answering<__C>);
     }
     let required = closures::required_trait(call, &code!(__C), Span::call_site());
-    let slow_stop = needs_slow_stop(call).then(|| code!(+ __bt::SlowStop<__C>));
+    let slow_stop = call.is_slow_action().then(|| code!(+ __bt::SlowStop<__C>));
     code!(#required #slow_stop)
-}
-
-/// Whether the tree itself calls `has_stopped` on what it stores.
-fn needs_slow_stop(call: &Call) -> bool {
-    call.is_slow_action() && !call.is_wrapped()
 }

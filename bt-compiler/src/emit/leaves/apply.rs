@@ -10,12 +10,11 @@ use crate::resolve::{
 use crate::tokens::{is_block, is_group, is_mark, is_word, unwrapped, visible};
 
 /// How rustc learns the type of a closure's parameter, which it needs before it checks the body.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) enum Typing {
     /// The closure is passed to a generic function. Until rustc has checked the function around them,
     /// it keeps a question open about each such closure, and goes through them all at every step. An
     /// expression has all of its closures in one function, so that time grows with their square.
-    #[default]
     ByBound,
     /// The closure is called on the spot, and its parameter becomes the pattern of a `match`. That
     /// accepts the same programs, but rustc's help for a mistake is worse.

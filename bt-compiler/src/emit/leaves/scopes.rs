@@ -8,7 +8,6 @@ use crate::emit::{Emitter, editor, ends, ident};
 use crate::resolve::{Call, Callee, Purpose, Value, ValueId};
 
 /// Statements for a wrapper. They are all empty in a tree that has no values.
-#[derive(Default)]
 pub(crate) struct Scope {
     /// The first statements, which build the leaf or make a variable for what the closure gives.
     pub(crate) before: TokenStream,
